@@ -1,0 +1,1 @@
+"""Auto-graded exam practice for introductory machine learning."""

@@ -1,0 +1,32 @@
+"""The errors that reach people. Anything else that is raised is a bug in mlexam."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class MlexamError(Exception):
+    """A failure whose message is written for the person who has to fix it."""
+
+
+class InputError(MlexamError):
+    """A file or a request is at fault. The message names the file, the line and the cause."""
+
+
+class FamilyError(MlexamError):
+    """A problem family is at fault. The message is for its author."""
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> str:
+    """Say that a name is unknown, and suggest the nearest.
+
+    >>> unknown("topic", "bays", ["bayes", "knn"])
+    "Unknown topic 'bays'. Did you mean 'bayes'?"
+    """
+    names = sorted(known)
+    wanted = name.lower()
+    nearest = get_close_matches(wanted, names, n=1, cutoff=0.7)
+    nearest = nearest or [other for other in names if wanted and wanted in other][:3]
+    nearest = nearest or get_close_matches(wanted, names, n=1, cutoff=0.5)
+    if nearest:
+        return f"Unknown {what} {name!r}. Did you mean {' or '.join(map(repr, nearest))}?"
+    return f"Unknown {what} {name!r}. Choose from: {', '.join(names) or 'none'}."

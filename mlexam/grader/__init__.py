@@ -1,0 +1,1 @@
+"""Answer files, marking, follow-through and feedback."""

@@ -1,0 +1,25 @@
+"""The blocks that questions and solutions are made of.
+
+Their strings are *markup*: `$...$` is inline LaTeX, `$$...$$` is displayed LaTeX, `**...**` is
+bold and `\\$` is a dollar sign. Every other character stands for itself.
+"""
+
+from mlexam.records.base import Record
+from mlexam.records.figures import Figure
+
+
+class Text(Record, tag="text"):
+    """One paragraph."""
+
+    markup: str
+
+
+class Table(Record, tag="table"):
+    """`header` is the top row and may be empty. With `stub`, each row's first cell is a heading."""
+
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    stub: bool = False
+
+
+Block = Text | Table | Figure

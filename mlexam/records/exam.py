@@ -1,0 +1,137 @@
+"""An exam as drawn: everything that printing it and marking against its keys needs."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from string import ascii_lowercase
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta
+
+from mlexam.records.base import Record
+from mlexam.records.blocks import Block
+
+MAX_PROBLEMS = 200
+MAX_PARTS = len(ascii_lowercase)
+
+KindName = Literal[
+    "number",
+    "integer",
+    "vector",
+    "matrix",
+    "direction",
+    "set",
+    "choice",
+    "multi",
+    "bool",
+    "label",
+    "labels",
+    "expression",
+]
+Paper = Literal["a4", "letter"]
+Size = Annotated[int, Meta(ge=1, le=100)]
+
+
+class Form(Record):
+    """What an answer looks like. It is printed on the sheet, so it gives nothing away.
+
+    shape      rows and columns; a vector, a direction or a list of labels has one column
+    options    what may be typed: letters (choice, multi), labels, or a set's possible members
+    choices    markup printed beside each option, where the options are letters
+    entries    markup that names each entry of a vector or of a list of labels
+    variables  what an expression is to be written in
+    """
+
+    kind: KindName
+    shape: tuple[Size, Size] = (1, 1)
+    options: tuple[str, ...] = ()
+    choices: tuple[str, ...] = ()
+    entries: tuple[str, ...] = ()
+    variables: tuple[str, ...] = ()
+
+
+class SlipValue(Record):
+    """The answer that a known wrong method gives. `advice` is markup."""
+
+    id: str
+    advice: str
+    value: str
+
+
+class Part(Record):
+    """One thing to answer.
+
+    `key`, `also` (other right answers) and slip values are text in the answer grammar. `expected`
+    is the key as a person would type it, and `shown` is the key as markup. `lead` is printed
+    before the prompt.
+    """
+
+    name: str
+    prompt: str
+    form: Form
+    points: Fraction
+    key: str
+    expected: str
+    shown: str
+    hint: str
+    work: tuple[Block, ...]
+    also: tuple[str, ...] = ()
+    slips: tuple[SlipValue, ...] = ()
+    lead: tuple[Block, ...] = ()
+
+
+class Problem(Record):
+    """One draw of a family. `given` is what the family needs to pose it again."""
+
+    family: str
+    revision: int
+    title: str
+    topic: str
+    minutes: int
+    given: dict[str, Any]
+    stem: tuple[Block, ...]
+    parts: Annotated[tuple[Part, ...], Meta(min_length=1, max_length=MAX_PARTS)]
+
+    @property
+    def points(self) -> Fraction:
+        return sum((part.points for part in self.parts), Fraction(0))
+
+
+class Credit(Record):
+    """The share of a part's points that a carried answer earns, and whether entries earn any."""
+
+    carried: Fraction
+    partial: bool
+
+
+class Exam(Record):
+    """`title` and `instructions` are a user's plain text, not markup."""
+
+    format: int
+    release: str
+    code: Annotated[str, Meta(pattern=r"\A[0-9A-Z]{4}-[0-9A-Z]{4}\Z")]
+    title: str
+    instructions: str
+    minutes: int
+    calculator: bool
+    paper: Paper
+    credit: Credit
+    problems: Annotated[tuple[Problem, ...], Meta(min_length=1, max_length=MAX_PROBLEMS)]
+
+    @property
+    def points(self) -> Fraction:
+        return sum((problem.points for problem in self.problems), Fraction(0))
+
+    def parts(self) -> Iterator[tuple[str, Part]]:
+        """Each part with its id, in the order printed."""
+        for number, problem in enumerate(self.problems, 1):
+            for index, part in enumerate(problem.parts):
+                yield part_id(number, index), part
+
+
+def part_id(number: int, index: int) -> str:
+    """The id of a problem's part, as answer files and marks spell it.
+
+    >>> part_id(3, 0)
+    '3a'
+    """
+    return f"{number}{ascii_lowercase[index]}"
