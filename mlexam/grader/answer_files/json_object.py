@@ -1,0 +1,100 @@
+"""Read a flat JSON object, keeping each number's digits and each name's line."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from mlexam.errors import InputError
+from mlexam.grader.answer_files.entries import Entries, quote
+from mlexam.grader.answer_files.labels import find_key
+
+MAX_DEPTH = 50
+MAX_TOKENS = 50_000
+
+TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"?\s*+(:)?|[\[\]{}]', re.DOTALL)
+# JSON takes the start of \frac, \begin and \times for escapes.
+SWALLOWED = re.compile(r"[\f\b]|\t(?=imes|heta|ext|frac|op)|\r(?=ight)")
+SURROGATE = re.compile("[\ud800-\udfff]")
+
+Members = tuple[tuple[str, "Value"], ...]
+Value = str | bool | None | list["Value"] | Members
+
+
+def read_json(text: str, entries: Entries) -> None:
+    lines = _name_lines(text, entries)
+    try:
+        document = json.loads(
+            text,
+            object_pairs_hook=tuple,
+            parse_float=str,
+            parse_int=str,
+            parse_constant=str,
+            strict=False,
+        )
+    except json.JSONDecodeError as error:
+        raise InputError(f"{entries.where(error.lineno)}: broken JSON: {_cause(error)}.") from None
+    if not isinstance(document, tuple):
+        raise InputError(
+            f"{entries.source}: this is a JSON list. Write one object, such as "
+            '{"exam": "7KQ2-M9XD", "1a": "0.25"}.'
+        )
+    if {"code", "problems"} <= dict(document).keys():
+        raise InputError(
+            f"{entries.source}: this is an exam's key, not answers to it. "
+            "Give the answers.txt that you filled in."
+        )
+    _read_members(document, iter(lines), entries)
+
+
+def _name_lines(text: str, entries: Entries) -> list[int]:
+    """The line of every member's name, in order. Refuses deep nesting before `json` meets it."""
+    lines = []
+    line, counted, depth = 1, 0, 0
+    for count, token in enumerate(TOKEN.finditer(text)):
+        line += text.count("\n", counted, token.start())
+        counted = token.start()
+        depth += (token[0] in "[{") - (token[0] in "]}")
+        if depth > MAX_DEPTH:
+            raise InputError(f"{entries.where(line)}: nested more than {MAX_DEPTH} deep.")
+        if count > MAX_TOKENS:
+            raise InputError(f"{entries.where(line)}: over {MAX_TOKENS:,} strings and brackets.")
+        if token[1]:
+            lines.append(line)
+    return lines
+
+
+def _cause(error: json.JSONDecodeError) -> str:
+    before = error.doc[: error.pos].rstrip()
+    if before.endswith(",") and error.doc[error.pos :].startswith(("}", "]")):
+        return "a comma comes before the closing bracket"
+    cause = error.msg.removesuffix(" at")
+    return f"{cause[0].lower()}{cause[1:]} at column {error.colno}"
+
+
+def _read_members(members: Members, lines: Iterator[int], entries: Entries) -> None:
+    for name, value in members:
+        line = next(lines)
+        if name.lower() == "answers" and isinstance(value, tuple):
+            _read_members(value, lines, entries)
+            continue
+        text = "" if value is None else _as_text(value, lines)
+        if key := find_key(name):
+            entries.add(key, text, line)
+        else:
+            entries.warn(line, f"ignored {quote(name)}, which is not a part id such as '1a'.")
+
+
+def _as_text(value: Value, lines: Iterator[int]) -> str:
+    """A value as it would be typed. Passes over the lines of any names inside it."""
+    if isinstance(value, str):
+        text = SWALLOWED.sub(lambda control: json.dumps(control[0]).strip('"'), value)
+        return SURROGATE.sub("\ufffd", text).replace("\r\n", "\n")
+    if isinstance(value, list):
+        return f"[{', '.join(_as_text(entry, lines) for entry in value)}]"
+    if isinstance(value, tuple):
+        pairs = []
+        for name, entry in value:
+            next(lines)
+            pairs.append(f"{_as_text(name, lines)}: {_as_text(entry, lines)}")
+        return f"{{{', '.join(pairs)}}}"
+    return json.dumps(value)

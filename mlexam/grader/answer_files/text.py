@@ -1,0 +1,93 @@
+"""Read lines of `label: value`, where a value may run on over later lines."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mlexam.grader.answer_files.drafts import BROKEN_LABEL, Draft, is_prose
+from mlexam.grader.answer_files.entries import Entries, quote
+from mlexam.grader.answer_files.labels import Label, find_label
+
+COMMENT = re.compile(r"\s#(?!\d)")
+PROMPT = re.compile(r"#+ *(?:\([a-z]\)|\d+\.) ")
+OPERATOR = re.compile(r"[*/^×·]|\+\s")
+DASH = re.compile(r"[-–—]\s+")
+COMMON_LETTERS = "abcdefgh"
+
+
+class Line(NamedTuple):
+    """`text` is stripped, and `indent` is how far in it began."""
+
+    number: int
+    text: str
+    indent: int
+    label: Label | None
+    fault: str = ""
+
+
+def read_text(text: str, entries: Entries) -> None:
+    read_lines([scan(raw, number) for number, raw in enumerate(text.split("\n"), 1)], entries)
+
+
+def scan(raw: str, number: int) -> Line:
+    """Split off a line's indent and trailing comment, and find what could be its label."""
+    text = raw.strip()
+    indent = len(raw) - len(raw.lstrip())
+    if not text.startswith("#"):
+        text = COMMENT.split(text, maxsplit=1)[0].rstrip()
+    return Line(number, text, indent, find_label(text))
+
+
+def read_lines(lines: list[Line], entries: Entries) -> None:
+    """Give each line to an entry, or report it as ignored."""
+    drafts: list[Draft] = []
+    for number, text, indent, label, fault in _settle_dashes(list(_drop_false_labels(lines))):
+        draft = drafts[-1] if drafts else None
+        if not text or text.startswith("#"):
+            if draft and PROMPT.match(text):  # what follows is about the next part
+                draft.closed = True
+        elif label and not (draft and draft.claims(label, text, indent)):
+            drafts.append(Draft(label, number, indent, fault))
+            drafts[-1].append(label.rest, number)
+        elif draft and (label or draft.takes(text, number, indent)):
+            draft.append(" " * indent + text, number)
+            draft.fault = draft.fault or fault
+        elif draft or (BROKEN_LABEL.match(text) and not is_prose(text)):
+            entries.warn(number, f"ignored {quote(text)}, which has no part id such as '1a:'.")
+            if draft:
+                draft.closed = True
+    for draft in drafts:
+        entries.add(draft.label.key, "\n".join(draft.lines), draft.number, draft.fault)
+
+
+def _drop_false_labels(lines: list[Line]) -> Iterator[Line]:
+    """Unlabel formulas (`2x + 1`), headings (`2. A line`) and remarks (`1b was hard`)."""
+    labels = [line.label for line in lines if line.label]
+    keys = {label.key for label in labels}
+    answered = {label.key for label in labels if label.rest and not label.bare}
+    for line in lines:
+        label = line.label
+        if label and not label.sure:
+            number, letter = label.key[:-1], label.key[-1]
+            in_sequence = letter in COMMON_LETTERS or f"{number}{chr(ord(letter) - 1)}" in keys
+            formula = label.bare and OPERATOR.match(label.rest)
+            remark = label.key in answered or label.style.endswith(" A")
+            if not in_sequence or formula or (label.bare and remark and is_prose(label.rest)):
+                line = line._replace(label=None)
+        yield line
+
+
+def _settle_dashes(lines: list[Line]) -> Iterator[Line]:
+    """In `1a - 3` the dash is a separator if all parts have one. Otherwise it may be a minus."""
+    labels = [line.label for line in lines if line.label and line.label.is_part]
+    dashed = [label.bare and DASH.match(label.rest) for label in labels if label.rest]
+    habitual = len(dashed) > 1 and all(dashed)
+    for line in lines:
+        label = line.label
+        if label and label.bare and (dash := DASH.match(label.rest)):
+            if habitual:
+                line = line._replace(label=label._replace(rest=label.rest[dash.end() :]))
+            else:
+                fault = f"The dash after {label.key} could be a minus sign. Write '{label.key}:'."
+                line = line._replace(fault=fault)
+        yield line
