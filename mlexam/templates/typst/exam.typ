@@ -1,0 +1,117 @@
+// Answer boxes, and the sharing out of each page's spare room among the parts on it.
+
+#import "sheet.typ": *
+
+#let cell-width = 21mm
+#let cell-height = 10mm
+
+#let answer-box(width: 45mm, height: cell-height) = box(width: width, height: height, stroke: 0.7pt)
+
+#let tick(many: false) = box(
+  width: 0.95em,
+  height: 0.95em,
+  baseline: 0.15em,
+  stroke: 0.6pt,
+  radius: if many { 0pt } else { 50% },
+)
+
+#let answer-grid(rows, columns) = fit(grid(
+  columns: (if columns > 4 { 16mm } else { cell-width },) * columns,
+  rows: (if rows > 3 { 8mm } else { cell-height },) * rows,
+  stroke: (x, y) => (
+    left: if x == 0 { 0.7pt } else { 0.4pt + grey },
+    top: if y == 0 { 0.7pt } else { 0.4pt + grey },
+    ..if x == columns - 1 { (right: 0.7pt) },
+    ..if y == rows - 1 { (bottom: 0.7pt) },
+  ),
+))
+
+// A row of cells, each under its caption, that wraps if it must.
+#let answer-cells(captions, narrow: false) = context {
+  let least = if narrow { 13mm } else if captions.len() > 7 { 16mm } else { cell-width }
+  let width = calc.max(least, ..captions.map(caption => measure(caption).width + 3mm))
+  for caption in captions {
+    box(grid(
+      align: center + bottom,
+      row-gutter: 0.45em,
+      ..if caption != [] { (text(size: 9.5pt, caption),) },
+      answer-box(width: width),
+    ))
+  }
+}
+
+#let answer-rows(captions, narrow: false) = grid(
+  columns: (1fr, auto),
+  column-gutter: 1em,
+  row-gutter: 0.35em,
+  align: (if narrow { left } else { right } + horizon, horizon),
+  ..captions
+    .map(caption => (caption, answer-box(width: if narrow { 16mm } else { 30mm }, height: 7.5mm)))
+    .flatten(),
+)
+
+#let with-form(words, answer) = align(right, {
+  block(below: 0.45em, answer)
+  block(above: 0.45em, aside(words))
+})
+
+#let room-per-minute = 13mm
+#let problem-gap = 8mm
+#let part-gap = 4mm
+
+// A piece is what is never split: a question, room to work, and then its answer box.
+#let piece(question, answer: none, minutes: 0, gap: part-gap) = (
+  question: question,
+  answer: answer,
+  room: minutes * room-per-minute,
+  gap: gap,
+)
+
+#let set-piece(piece, room, breakable: false) = block(
+  width: 100%,
+  spacing: 0pt,
+  breakable: breakable,
+  {
+    piece.question
+    if piece.answer != none { block(width: 100%, above: 0.8em + room, indented(piece.answer)) }
+  },
+)
+
+// The height that pieces take if each gets this share of the room it would like.
+#let needed(pieces, share) = pieces.map(p => p.gap + p.height + share * p.room).sum(default: 0pt)
+
+// A group stays on one page if it fits on one. It gives up some room rather than leave much of a
+// page empty.
+#let paginate(groups, height) = {
+  let pages = ((),)
+  for group in groups {
+    let runs = if needed(group, 0) <= height { (group,) } else {
+      (group.slice(0, calc.min(2, group.len())), ..group.slice(calc.min(2, group.len())).chunks(1))
+    }
+    for run in runs {
+      let share = if needed(pages.last(), 0) < 0.4 * height { 0.15 } else { 0.45 }
+      if pages.last() != () and needed(pages.last() + run, share) > height { pages.push(()) }
+      pages.last() += run
+    }
+  }
+  pages
+}
+
+#let paper(..groups) = context {
+  let width = page.width - 2 * margin.x
+  let height = page.height - margin.top - margin.bottom - 1mm
+  let measured(piece) = piece + (height: measure(set-piece(piece, 0pt), width: width).height)
+  // The first piece of a page has no gap above it.
+  let pages = paginate(groups.pos().map(group => group.map(measured)), height + part-gap)
+  for pieces in pages {
+    pieces.first().gap = 0pt
+    let wanted = pieces.map(piece => piece.room).sum()
+    let spare = height - needed(pieces, 0)
+    let share = if wanted > 0pt { calc.clamp(spare / wanted, 0, 1.6) } else { 0 }
+    pagebreak(weak: true)
+    for piece in pieces {
+      v(piece.gap)
+      set-piece(piece, share * piece.room, breakable: piece.height > height / 2)
+    }
+  }
+}

@@ -1,0 +1,53 @@
+// Formulas that keep within the margins, and the constructs that Typst's maths lacks.
+
+#let shrink(body, width) = {
+  let natural = measure(body).width
+  if natural <= width { return body }
+  scale(width / natural * 100%, reflow: true, box(width: natural, body))
+}
+
+#let fit(body) = layout(size => shrink(body, size.width))
+
+// A line of text may break between the terms.
+#let inline-formula(..terms) = {
+  terms.pos().map(term => context box(shrink(term, 14cm))).join(sym.zws)
+}
+
+// Each step is an array of terms. A formula that is too wide breaks between steps where it can,
+// and between terms where a step is itself too wide. A term that is still too wide shrinks.
+#let display-formula(..steps) = block(width: 100%, spacing: 0.9em, layout(size => {
+  let equation(terms) = math.equation(block: true, terms.map(term => term.body).join())
+  let fits(terms, width) = measure(equation(terms)).width <= width
+  let whole = steps.pos().flatten()
+  if fits(whole, size.width) { return equation(whole) }
+
+  let indent = 2em.to-absolute()
+  let width = size.width - indent
+  let lines = ((),)
+  for step in steps.pos() {
+    let pieces = if fits(step, width) { (step,) } else { step.map(term => (term,)) }
+    for piece in pieces {
+      if lines.last() != () and not fits(lines.last() + piece, width) { lines.push(()) }
+      lines.last() += piece
+    }
+  }
+  show math.equation: set align(left)
+  align(center, box(align(left, stack(
+    spacing: 0.8em,
+    ..lines.enumerate().map(((index, terms)) => {
+      pad(left: if index > 0 { indent } else { 0pt }, shrink(equation(terms), width))
+    }),
+  ))))
+}))
+
+#let stacked(top, bottom) = math.vec(delim: none, top, bottom)
+
+#let boxed(body) = {
+  h(0.3em)
+  box(stroke: 0.5pt, outset: 0.25em, {
+    set text(top-edge: "bounds", bottom-edge: "bounds")
+    set par(leading: 0pt)
+    math.equation(math.display(body))
+  })
+  h(0.3em)
+}

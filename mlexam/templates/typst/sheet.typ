@@ -1,0 +1,121 @@
+// The look of the exam paper and its solutions.
+
+#import "maths.typ": *
+
+#let grey = luma(85)
+#let indent = 2em
+#let margin = (x: 20mm, top: 20mm, bottom: 22mm)
+
+#let aside(body) = text(size: 9pt, fill: grey, body)
+
+#let sheet(title: "", code: "", paper: "a4", body) = {
+  set document(title: title, date: none)
+  set text(font: ("New Computer Modern", "Libertinus Serif"), size: 10.5pt, lang: "en", region: "gb")
+  set par(leading: 0.62em, spacing: 0.9em)
+  set page(
+    paper: if paper == "letter" { "us-letter" } else { paper },
+    margin: margin,
+    footer: context aside[
+      Exam code #code #h(1fr) Page #counter(page).display("1 of 1", both: true)
+    ],
+  )
+  show heading: set text(size: 12pt)
+  show heading: set block(above: 0pt, below: 0pt)
+  // Without this, a tall inline formula would touch the lines around it.
+  show math.equation.where(block: false): set text(top-edge: "bounds", bottom-edge: "bounds")
+  body
+}
+
+#let masthead(name, ..facts) = block(width: 100%, below: 1.2em, align(center, {
+  show title: set text(size: 18pt)
+  title(name)
+  v(0.2em)
+  facts.pos().join(h(0.7em) + sym.dot.c + h(0.7em))
+}))
+
+#let name-line = block(above: 2.2em, below: 1.3em, grid(
+  columns: (auto, 3fr, auto, 1fr),
+  column-gutter: 0.6em,
+  [Name], grid.cell(stroke: (bottom: 0.5pt))[], [#h(1em) Date], grid.cell(stroke: (bottom: 0.5pt))[],
+))
+
+#let notice(body) = block(width: 100%, stroke: 0.5pt, inset: 0.8em, {
+  set text(size: 9.5pt)
+  set par(spacing: 0.8em, leading: 0.55em)
+  body
+})
+
+#let problem-heading(number, title, points) = block(
+  sticky: true,
+  below: 0.9em,
+  stroke: (bottom: 0.5pt),
+  inset: (bottom: 0.5em),
+  grid(
+    columns: (1fr, auto),
+    column-gutter: 1em,
+    align: bottom,
+    heading[#number.#h(0.6em)#title], points,
+  ),
+)
+
+#let prompt(letter, points, body) = grid(
+  columns: (1fr,),
+  par(hanging-indent: indent)[#box(width: indent, strong[(#letter)])#aside[[#points]]#h(0.5em)#body],
+)
+
+#let indented(body) = pad(left: indent, body)
+
+#let paragraph(body) = block(width: 100%, body)
+
+// A table and a plot share a row where there is room for both.
+#let centred(..items) = block(width: 100%, spacing: 1.1em, layout(size => {
+  let items = items.pos().map(item => item(size.width))
+  let gap = 3em.to-absolute()
+  if items.map(item => measure(item).width + gap).sum() - gap > size.width {
+    return for item in items { align(center, block(shrink(item, size.width))) }
+  }
+  align(center, if items.len() == 1 { items.first() } else {
+    grid(columns: items.len(), column-gutter: gap, align: horizon, ..items)
+  })
+}))
+
+// `prose` says of each column whether it holds sentences, which wrap if the table is too wide.
+#let data-table(header, rows, stub, prose) = width => {
+  let with-columns(columns) = table(
+    columns: columns,
+    align: (x, _) => horizon + if prose.at(x) or (stub and x == 0) { left } else { center },
+    inset: (x: 0.7em, y: 0.42em),
+    stroke: (x, _) => if stub and x == 1 { (left: 0.4pt) },
+    table.hline(stroke: 0.8pt),
+    ..if header != () { (table.header(..header), table.hline(stroke: 0.4pt)) },
+    ..rows.flatten(),
+    table.hline(stroke: 0.8pt),
+  )
+  let natural = with-columns(prose.len())
+  if measure(natural).width <= width or true not in prose { return natural }
+  let share = calc.max(width * 0.75 / prose.filter(wraps => wraps).len(), 4cm)
+  with-columns(prose.map(wraps => if wraps { share } else { auto }))
+}
+
+#let drawing(alt, columns, panels, legend) = _ => {
+  let picture(svg) = image(bytes(svg), format: "svg")
+  figure(alt: alt, stack(
+    spacing: 0.3em,
+    grid(columns: columns, gutter: 0.5em, align: bottom, ..panels.map(picture)),
+    ..if legend != none { (picture(legend),) },
+  ))
+}
+
+// Short options share a line; long ones have a line each.
+#let options(items) = layout(size => {
+  let item((mark, body)) = grid(columns: 2, column-gutter: 0.5em, mark, body)
+  let gap = 2em.to-absolute()
+  if items.map(each => measure(item(each)).width + gap).sum(default: gap) - gap <= size.width {
+    items.map(((mark, body)) => [#mark#h(0.5em)#body]).join(h(gap))
+  } else {
+    for (mark, body) in items {
+      let hang = measure(mark).width + 0.5em
+      block(spacing: 0.75em, par(hanging-indent: hang)[#mark#h(0.5em)#body])
+    }
+  }
+})

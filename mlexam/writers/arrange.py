@@ -1,0 +1,63 @@
+"""Choices of layout that the PDF and the HTML share."""
+
+from collections.abc import Sequence
+
+from mlexam.records.blocks import Block, Table, Text
+from mlexam.records.exam import Form, Part, Problem
+from mlexam.records.figures import Figure
+from mlexam.writers.plain import plain
+
+WORD_KINDS = frozenset({"bool", "choice", "multi", "labels"})
+_SHORT_CAPTION = 14  # characters that fit above an answer's cell
+_SHORT_CELL = 28  # characters beyond which a table's cell is prose
+
+
+def side_by_side(blocks: Sequence[Block]) -> list[list[Block]]:
+    """Group blocks into rows: a table shares one with a single plot that follows it."""
+    rows: list[list[Block]] = []
+    for block in blocks:
+        is_plot = isinstance(block, Figure) and len(block.plots) == 1
+        if is_plot and rows and isinstance(rows[-1][-1], Table):
+            rows[-1].append(block)
+        else:
+            rows.append([block])
+    return rows
+
+
+def is_concept(problem: Problem) -> bool:
+    """Whether a problem is answered by choosing alone, and so needs no room to work."""
+    return all(part.form.kind in WORD_KINDS for part in problem.parts)
+
+
+def may_split(problem: Problem) -> bool:
+    """Whether a problem's parts stand alone, so that a page may end between them."""
+    leads = [block for part in problem.parts for block in part.lead]
+    return is_concept(problem) and all(isinstance(b, Text) for b in [*problem.stem, *leads])
+
+
+def working_minutes(problem: Problem, part: Part) -> float:
+    """The share of a problem's time that goes into written working for one part."""
+    if is_concept(problem) or problem.points <= 0:
+        return 0
+    return float(min(max(problem.minutes * part.points / problem.points, 0), 60))
+
+
+def has_long_captions(form: Form) -> bool:
+    """Whether each entry of an answer needs a line of its own, as in matching."""
+    return any(len(plain(entry)) > _SHORT_CAPTION for entry in form.entries)
+
+
+def rectangular(table: Table) -> Table:
+    """The table with its short rows filled out."""
+    width = max(1, len(table.header), *map(len, table.rows))
+    header, *rows = ((*row, *[""] * (width - len(row))) for row in (table.header, *table.rows))
+    return Table(header if table.header else (), tuple(rows), table.stub)
+
+
+def prose_columns(table: Table) -> list[bool]:
+    """For each column of a rectangular table, whether it holds sentences, which may wrap."""
+    columns = zip(*(table.rows or [table.header]), strict=True)
+    return [
+        any(len(plain(cell)) > _SHORT_CELL and not cell.startswith("$") for cell in column)
+        for column in columns
+    ]

@@ -1,0 +1,70 @@
+"""Figures as SVG, the same for the PDF and the HTML. Lengths are in points."""
+
+from dataclasses import dataclass
+
+from markupsafe import Markup
+
+from mlexam.records.figures import Figure, Layer
+from mlexam.writers.figures.frame import is_number_line
+from mlexam.writers.figures.labels import text_width
+from mlexam.writers.figures.panel import lay_out
+from mlexam.writers.jinja import environment
+from mlexam.writers.markup import one_line
+
+# For each number of panels: how many go in a row, and the most room for each one's data.
+_GRIDS = {
+    1: (1, (215, 175)),
+    2: (2, (175, 140)),
+    3: (3, (115, 105)),
+    4: (2, (160, 110)),
+    5: (3, (115, 105)),
+    6: (3, (115, 105)),
+}
+_LEGEND_WIDTH = 260
+_LEGEND_LINE = 13
+_SWATCH = 24
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """Panels are separate images, so that a narrow screen can stack them."""
+
+    panels: list[Markup]
+    columns: int
+    legend: Markup | None
+
+
+def draw(figure: Figure) -> Drawing:
+    columns, room = _GRIDS[len(figure.plots)]
+    if all(map(is_number_line, figure.plots)):
+        columns, room = 1, (320, 0)
+    panels = [_svg(panel=lay_out(plot, room)) for plot in figure.plots]
+    layers = [layer for plot in figure.plots for layer in plot.layers if layer.legend]
+    return Drawing(panels, columns, _legend(layers) if layers else None)
+
+
+def _legend(layers: list[Layer]) -> Markup:
+    """One entry for each name, in lines from left to right."""
+    entries = []
+    x = y = width = 0.0
+    for name, layer in {layer.legend: layer for layer in layers}.items():
+        length = _SWATCH + text_width(name) + 8
+        if x and x + length > _LEGEND_WIDTH:
+            x, y = 0, y + _LEGEND_LINE
+        entries.append((x, y + _LEGEND_LINE / 2, layer))
+        x += length
+        width = max(width, x)
+    return _svg(legend=entries, width=width, height=y + _LEGEND_LINE)
+
+
+def _svg(**values: object) -> Markup:
+    return Markup(_ENV.get_template("figure.svg.jinja").render(values))
+
+
+def _tidy(value: object) -> object:
+    if isinstance(value, float):
+        return f"{value:.2f}".rstrip("0").rstrip(".")
+    return one_line(value) if type(value) is str else value
+
+
+_ENV = environment(finalize=_tidy, kind=lambda layer: type(layer).__name__.lower())

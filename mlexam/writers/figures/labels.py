@@ -1,0 +1,112 @@
+"""Put each label where it covers the least ink."""
+
+import math
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+
+from mlexam.writers.figures.frame import Frame, Point
+
+FONT_SIZE = 9.5
+_CELL = 2  # the side of the squares in which ink is counted
+_HALF_HEIGHT = 4.5
+_MAX_HALF_WIDTH = 150
+_LINE, _EDGE, _MARKER, _LABEL = 3, 4, 8, 8  # the cost of covering one square of each
+_STRAY = 40  # the cost of standing nearer to another marker than to one's own
+# Sides of an anchor in order of preference, as degrees anticlockwise from its right.
+SIDES = (45, 135, 315, 225, 90, 0, 180, 270)
+ABOVE = (90, 60, 120)
+
+
+@dataclass(frozen=True)
+class Label:
+    """Text, and the point at its centre."""
+
+    text: str
+    x: float
+    y: float
+
+
+def text_width(text: str) -> float:
+    """An estimate, since the PDF and the HTML use different fonts."""
+    return FONT_SIZE * sum(map(_advance, text))
+
+
+def _advance(char: str) -> float:
+    if unicodedata.combining(char):
+        return 0
+    if unicodedata.east_asian_width(char) == "W":
+        return 1
+    if char.isupper() or char in "mw=+−<>":
+        return 0.78
+    return 0.34 if char in " .,:;()fijlrt" else 0.52
+
+
+class Ink:
+    """What has been drawn in a frame so far."""
+
+    def __init__(self, frame: Frame) -> None:
+        self._frame = frame
+        self._cost: Counter[tuple[int, int]] = Counter()
+        self._markers: set[tuple[int, int]] = set()
+
+    def add_marker(self, at: Point, radius: float) -> None:
+        self._markers.add((round(at[0]), round(at[1])))
+        self._cover(at, radius, radius, _MARKER)
+
+    def add_line(self, points: Sequence[Point]) -> None:
+        for point in points:
+            self._cover(point, 0.5, 0.5, _LINE)
+
+    def label(
+        self, text: str, anchors: Sequence[Point], gap: float, sides: Sequence[int] = SIDES
+    ) -> Label:
+        """Place text beside one of the anchors. Earlier anchors and sides win a tie."""
+        half = min(text_width(text) / 2 + 0.5, _MAX_HALF_WIDTH)
+
+        def cost(choice: tuple[float, Point, int]) -> float:
+            distance, anchor, side = choice
+            centre = _beside(anchor, side, distance, half)
+            covered = sum(map(self._cost_of, _cells(centre, half, _HALF_HEIGHT)))
+            return covered + 2 * (distance - gap) + _STRAY * self._strays(centre, anchor)
+
+        distance, anchor, side = min(product((gap, gap + 5), anchors, sides), key=cost)
+        centre = _beside(anchor, side, distance, half)
+        self._cover(centre, half + 1, _HALF_HEIGHT, _LABEL)
+        return Label(text, *centre)
+
+    def _cover(self, centre: Point, half_width: float, half_height: float, cost: int) -> None:
+        for cell in _cells(centre, half_width, half_height):
+            self._cost[cell] = max(self._cost[cell], cost)
+
+    def _cost_of(self, cell: tuple[int, int]) -> int:
+        x, y = cell[0] * _CELL, cell[1] * _CELL
+        is_inside = 0 < x < self._frame.width - _CELL and 0 < y < self._frame.height - _CELL
+        return self._cost.get(cell, 0) + (0 if is_inside else _EDGE)
+
+    def _strays(self, centre: Point, anchor: Point) -> bool:
+        own = math.dist(centre, anchor)
+        return any(
+            math.dist(centre, marker) < own + 2 and math.dist(anchor, marker) > 1
+            for marker in self._markers
+        )
+
+
+def _beside(anchor: Point, side: int, distance: float, half_width: float) -> Point:
+    """The centre of a label whose nearest edge or corner is `distance` from the anchor."""
+    dx, dy = math.cos(math.radians(side)), -math.sin(math.radians(side))
+    reach = max(abs(dx), abs(dy))
+    return (
+        anchor[0] + dx * (distance + half_width / reach),
+        anchor[1] + dy * (distance + _HALF_HEIGHT / reach),
+    )
+
+
+def _cells(centre: Point, half_width: float, half_height: float) -> Iterator[tuple[int, int]]:
+    across, down = (
+        range(int((middle - half) // _CELL), int((middle + half) // _CELL) + 1)
+        for middle, half in zip(centre, (half_width, half_height), strict=True)
+    )
+    return product(across, down)

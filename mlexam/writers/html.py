@@ -1,0 +1,81 @@
+"""The worksheet, the solutions and the report, each as one HTML file that makes no request."""
+
+from base64 import b64encode
+from functools import cache, lru_cache
+from xml.etree.ElementTree import Element, tostring
+
+from markupsafe import Markup, escape
+
+from mlexam.errors import MlexamError
+from mlexam.records.exam import Exam
+from mlexam.records.marks import Marks, PartMark
+from mlexam.writers.figures import draw
+from mlexam.writers.jinja import TEMPLATES, environment
+from mlexam.writers.markup import Formula, Words, spans
+from mlexam.writers.mathml import parse
+from mlexam.writers.operators import Term, inline_terms, steps
+
+
+def exam_html(exam: Exam) -> str:
+    """The worksheet. It holds the questions and their hints, and no answer."""
+    return _render("exam", exam=exam)
+
+
+def solutions_html(exam: Exam) -> str:
+    """Each question with its working, its answer and its common slips."""
+    return _render("solutions", exam=exam)
+
+
+def report_html(exam: Exam, marks: Marks) -> str:
+    """One attempt's marks and feedback, with the worked solutions."""
+    by_id = {mark.id: mark for mark in marks.parts}
+    return _render("report", exam=exam, marks=marks, mark_of=by_id)
+
+
+def _render(page: str, **values: object) -> str:
+    return _ENV.get_template(f"html/{page}.html.jinja").render(values, font=_font())
+
+
+@cache
+def _font() -> Markup:
+    return Markup(b64encode((TEMPLATES / "font" / "maths.woff2").read_bytes()).decode("ascii"))
+
+
+def _markup(markup: str) -> Markup:
+    return Markup().join(map(_span, spans(markup)))
+
+
+def _span(span: Words | Formula) -> Markup:
+    if isinstance(span, Formula):
+        return _formula(span)
+    return Markup("<strong>{}</strong>").format(span.text) if span.bold else escape(span.text)
+
+
+@lru_cache(maxsize=4096)
+def _formula(formula: Formula) -> Markup:
+    """Chromium never breaks a line inside <math>, so a long formula is set in several."""
+    math = parse(formula)
+    if not formula.display:
+        return Markup("<wbr>".join(_math(term, display=False) for term in inline_terms(math)))
+    pieces = ("".join(_math(term, display=True) for term in step) for step in steps(math))
+    body = "".join(f"<span>{piece}</span>" for piece in pieces)
+    return Markup(f'<span class="display"><span>{body}</span></span>')
+
+
+def _math(term: Term, display: bool) -> str:
+    math = Element("math", {"displaystyle": "true"} if display else {})
+    math.extend(term)
+    return tostring(math, encoding="unicode", short_empty_elements=False)
+
+
+def _reading(mark: PartMark) -> Markup:
+    """How an answer was read. A student's oddest input must not cost them their report."""
+    try:
+        return (
+            _formula(Formula(mark.read_latex, False)) if mark.read_latex else escape(mark.read_as)
+        )
+    except MlexamError:
+        return escape(mark.read_as)
+
+
+_ENV = environment(markup=_markup, reading=_reading, draw=draw)

@@ -1,0 +1,35 @@
+"""The Jinja environments through which every file is written."""
+
+from collections.abc import Callable
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from mlexam.records.blocks import Table, Text
+from mlexam.records.exam import part_id
+from mlexam.records.marks import format_points
+from mlexam.writers import arrange, wording
+from mlexam.writers.plain import plain
+
+TEMPLATES = files("mlexam") / "templates"
+
+
+def environment(finalize: Callable[[Any], Any] | None = None, **filters: Any) -> Environment:
+    """Templates that escape every value: as XML, unless `finalize` has made it safe already."""
+    env = Environment(
+        loader=PackageLoader("mlexam"),
+        autoescape=True,
+        finalize=finalize,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        auto_reload=False,
+    )
+    env.globals.update(arrange=arrange, wording=wording, part_id=part_id)
+    env.filters.update(filters, plain=plain, number=format_points, points=wording.points)
+    env.tests.update(
+        text=lambda block: isinstance(block, Text), table=lambda block: isinstance(block, Table)
+    )
+    return env

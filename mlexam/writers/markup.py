@@ -1,0 +1,63 @@
+"""Split markup into words and formulas."""
+
+import re
+from dataclasses import dataclass
+
+from mlexam.errors import MlexamError
+
+_TOKEN = re.compile(
+    r"""
+      \$\$ (?P<display> (?: \\. | [^\\$] )+ ) \$\$
+    | \$   (?P<inline>  (?: \\. | [^\\$] )+ ) \$
+    | (?P<unbalanced> \$ )
+    | (?P<bold> \*\* )
+    | \\ (?P<dollar> \$ )
+    | (?P<words> [^\\$*]+ | . )
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+_CONTROLS = re.compile(r"[\x00-\x20\x7f-\x9f\u2028\u2029\ufffe\uffff]+")
+
+
+@dataclass(frozen=True)
+class Words:
+    text: str
+    bold: bool
+
+
+@dataclass(frozen=True)
+class Formula:
+    latex: str
+    display: bool
+
+
+def spans(markup: str) -> list[Words | Formula]:
+    """The pieces of some markup, in order. A `**` that nothing closes stands for itself.
+
+    >>> spans("**Find** $x$")[::2]
+    [Words(text='Find', bold=True), Formula(latex='x', display=False)]
+    """
+    tokens = list(_TOKEN.finditer(one_line(markup)))
+    toggles = sum(token.lastgroup == "bold" for token in tokens) // 2 * 2
+    found: list[Words | Formula] = []
+    for token in tokens:
+        kind = token.lastgroup or "words"
+        if kind == "unbalanced":
+            raise MlexamError(f"A $ is never closed in {excerpt(markup)}. Write \\$ for a dollar.")
+        if kind in ("display", "inline"):
+            found.append(Formula(token[kind], display=kind == "display"))
+        elif kind == "bold" and toggles:
+            toggles -= 1
+        else:
+            found.append(Words(token[kind], bold=toggles % 2 == 1))
+    return found
+
+
+def one_line(text: str) -> str:
+    """Turn each run of spaces, line breaks and control characters into one space."""
+    return _CONTROLS.sub(" ", text)
+
+
+def excerpt(text: str, limit: int = 200) -> str:
+    """Quote text in an error message."""
+    return f"`{one_line(text[:limit])}{'…' if len(text) > limit else ''}`"

@@ -1,0 +1,113 @@
+"""LaTeX to MathML, limited to the part of MathML that every writer can render."""
+
+import re
+from functools import lru_cache
+from xml.etree.ElementTree import Element, ParseError, fromstring
+
+from math_core import LatexError, LatexToMathML
+
+from mlexam.errors import MlexamError
+from mlexam.writers.markup import Formula, excerpt
+from mlexam.writers.operators import APPLY, set_spacing
+
+MAX_LENGTH = 10_000
+MAX_DEPTH = 40
+
+_LENGTH = r"0|-?\d{1,2}(\.\d+)?em"
+_FLAG = "true|false"
+_STYLE = {"displaystyle": _FLAG, "scriptlevel": "[012]"}
+_CELL_STYLE = (
+    rf"((text-align|justify-items): ?\w+;|padding-(left|right): ?({_LENGTH});"
+    r"|border-(top|right): 0\.05em solid currentcolor;)*"
+)
+# Each element that the writers know, with a pattern for each attribute that it may have.
+_KNOWN: dict[str, dict[str, str]] = {
+    "math": {"display": "block"},
+    "mrow": _STYLE,
+    "mi": {"mathvariant": "normal"},
+    "mn": {},
+    "mtext": {},
+    **{tag: {} for tag in ("b", "i", "em", "code")},  # the HTML that styles an <mtext>
+    "mo": {
+        **dict.fromkeys(["lspace", "rspace", "minsize", "maxsize"], _LENGTH),
+        **dict.fromkeys(["stretchy", "symmetric", "movablelimits"], _FLAG),
+        "form": "prefix|infix|postfix",
+    },
+    "mspace": {"width": _LENGTH, "style": rf"margin-left:({_LENGTH});"},
+    "mfrac": {"displaystyle": _FLAG, "linethickness": "0"},
+    "msqrt": {},
+    "mroot": {},
+    "msub": {},
+    "msup": {},
+    "msubsup": {},
+    "mover": {"accent": "true"},
+    "munder": {"accentunder": "true"},
+    "munderover": {},
+    "menclose": {"notation": "box"},
+    "mphantom": {},
+    "mpadded": {"style": rf"(padding-(left|right): ?({_LENGTH});)+"},
+    "mtable": _STYLE,
+    "mtr": {},
+    "mtd": {"style": _CELL_STYLE},
+}
+# Each accent as math-core spells it, and the combining character that puts it on a letter.
+ACCENTS = {"ˆ": "\u0302", "¯": "\u0304", "˜": "\u0303", "˙": "\u0307", "¨": "\u0308"} | {
+    mark: mark for mark in "\u0302\u0303\u20d7"
+}
+RULE, OVERBRACE, UNDERBRACE = "\u0332", "⏞", "⏟"
+
+_CONVERTER = LatexToMathML(fancy_error=False)
+_COMMAND = re.compile(r"\\[A-Za-z]+|\\.|%")
+_DEFINITION = re.compile(r"\\(\w*command|[gex]?def|let|DeclareMathOperator)")
+# math-core would print the "[4pt]". The writers set rows far enough apart without it.
+_ROW_GAP = re.compile(r"\\\\\[-?[\d.]+ ?(pt|em|ex|mm)\]")
+
+
+@lru_cache(maxsize=4096)
+def parse(formula: Formula) -> Element:
+    """A formula's MathML, with the space around each operator written out. Do not change it."""
+    try:
+        _check_latex(formula.latex)
+        latex = _ROW_GAP.sub(r"\\\\ ", formula.latex)
+        xml = _CONVERTER.convert_with_local_state(latex, displaystyle=formula.display)
+        math = fromstring(xml.replace("&ApplyFunction;", APPLY))
+        _check_element(math, depth=0)
+    except (LatexError, ParseError, ValueError) as error:
+        cause = re.sub(r"^\d+: ", "", str(error))
+        raise MlexamError(f"Cannot typeset the formula {excerpt(formula.latex)}: {cause}") from None
+    set_spacing(math)
+    return math
+
+
+def css(element: Element) -> dict[str, str]:
+    """The properties by which math-core aligns, pads and rules an element."""
+    return dict(re.findall(r"([\w-]+): ?([^;]+);", element.get("style", "")))
+
+
+def _check_latex(latex: str) -> None:
+    """Refuse what math-core would drop in silence, or could expand without bound."""
+    if len(latex) > MAX_LENGTH:
+        raise ValueError(f"It is longer than {MAX_LENGTH} characters.")
+    commands = set(_COMMAND.findall(latex))
+    if "%" in commands:
+        raise ValueError("Write \\% for a percent sign.")
+    if "\\\\" in commands and "\\begin" not in commands:
+        raise ValueError("A line break needs an environment, such as aligned.")
+    if any(map(_DEFINITION.fullmatch, commands)):
+        raise ValueError("A formula cannot define commands.")
+
+
+def _check_element(element: Element, depth: int) -> None:
+    if depth > MAX_DEPTH:
+        raise ValueError(f"It nests more than {MAX_DEPTH} levels deep.")
+    known = _KNOWN.get(element.tag)
+    if known is None:
+        raise ValueError(f"The MathML element <{element.tag}> is not supported.")
+    for name, value in element.items():
+        if name not in known or not re.fullmatch(known[name], value):
+            raise ValueError(f'The MathML <{element.tag} {name}="{value}"> is not supported.')
+    is_accented = element.get("accent") or element.get("accentunder")
+    if is_accented and element[1].text not in (*ACCENTS, RULE, OVERBRACE, UNDERBRACE):
+        raise ValueError(f"The accent {element[1].text} is not supported.")
+    for child in element:
+        _check_element(child, depth + 1)

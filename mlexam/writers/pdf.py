@@ -1,0 +1,112 @@
+"""The exam paper and its solutions as PDF, typeset by Typst."""
+
+import re
+import threading
+import warnings
+from functools import cache, lru_cache
+
+import typst
+from markupsafe import Markup
+
+from mlexam.errors import MlexamError
+from mlexam.records.exam import Exam
+from mlexam.writers.figures import draw
+from mlexam.writers.jinja import TEMPLATES, environment
+from mlexam.writers.markup import Formula, Words, one_line, spans
+from mlexam.writers.mathml import parse
+from mlexam.writers.operators import inline_terms, steps
+from mlexam.writers.typst_math import row, string
+
+_LONG_WORD = re.compile(r"\S{30}(?=\S)")
+_ZERO_WIDTH_SPACE = "\u200b"
+
+
+def exam_pdf(exam: Exam) -> bytes:
+    """The question paper, with room to work and a box for each answer."""
+    return _typeset("exam", exam)
+
+
+def solutions_pdf(exam: Exam) -> bytes:
+    """Each question with its working, its answer and its common slips."""
+    return _typeset("solutions", exam)
+
+
+def _typeset(document: str, exam: Exam) -> bytes:
+    source = _ENV.get_template(f"typst/{document}.typ.jinja").render(exam=exam)
+    unusual = [char for char in sorted(set(source)) if not char.isascii()]
+    # The machine's own fonts are a last resort, because they make the file depend on the machine.
+    lacking = [char for char in unusual if not _has_glyph(char, system_fonts=False)]
+    if boxes := [char for char in lacking if not _has_glyph(char, system_fonts=True)]:
+        warnings.warn(
+            f"No installed font has {' '.join(boxes[:10])}{' …' if boxes[10:] else ''}, so the PDF "
+            "shows empty boxes there. Install a font that does (Noto, say), or use the HTML.",
+            stacklevel=3,
+        )
+    try:
+        return _compile(source, system_fonts=len(boxes) < len(lacking))
+    except typst.TypstError as error:
+        raise MlexamError(f"Cannot typeset exam {exam.code}: {error.message}.") from None
+
+
+@cache
+def _has_glyph(char: str, system_fonts: bool) -> bool:
+    """Typst prints a missing glyph as a box, and objects only when held to PDF/UA."""
+    probe = f'#set document(title: "Probe")\n#{string("a" + char)}'
+    try:
+        _compiler(system_fonts).compile(probe.encode(), pdf_standards="ua-1")
+    except typst.TypstError:
+        return False
+    return True
+
+
+def _compile(source: str, system_fonts: bool) -> bytes:
+    pdf = _compiler(system_fonts).compile(source.encode())
+    assert isinstance(pdf, bytes)
+    return pdf
+
+
+_thread = threading.local()
+
+
+def _compiler(system_fonts: bool) -> typst.Compiler:
+    """This thread's compiler: one cannot be shared, and a new one starts with empty caches."""
+    compilers: dict[bool, typst.Compiler] = vars(_thread).setdefault("compilers", {})
+    if system_fonts not in compilers:
+        fonts = typst.Fonts(include_system_fonts=system_fonts)
+        compilers[system_fonts] = typst.Compiler(root=str(TEMPLATES / "typst"), font_paths=fonts)
+    return compilers[system_fonts]
+
+
+def _literal(value: object) -> Markup:
+    """Any value as a Typst expression. Text becomes a string, so it is never run as code."""
+    if isinstance(value, Markup):
+        return value
+    if isinstance(value, bool | int | float):
+        return Markup(str(value).lower())
+    lines = "\n".join(map(one_line, str(value).splitlines()))
+    return Markup(string(_LONG_WORD.sub(rf"\g<0>{_ZERO_WIDTH_SPACE}", lines)))
+
+
+def _markup(markup: str) -> Markup:
+    return Markup(f"[{''.join(map(_span, spans(markup)))}]")
+
+
+def _span(span: Words | Formula) -> str:
+    if isinstance(span, Formula):
+        return _formula(span)
+    words = _literal(span.text)
+    return f"#strong({words})" if span.bold else f"#{words}"
+
+
+@lru_cache(maxsize=4096)
+def _formula(formula: Formula) -> str:
+    math = parse(formula)
+    if not formula.display:
+        return f"#inline-formula({','.join(f'${row(term)}$' for term in inline_terms(math))})"
+    arrays = ("".join(f"${row(term)}$," for term in step) for step in steps(math))
+    return f"#display-formula({','.join(f'({array})' for array in arrays)})"
+
+
+_ENV = environment(
+    finalize=_literal, markup=_markup, draw=draw, svg=lambda svg: Markup(string(str(svg)))
+)

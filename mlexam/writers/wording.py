@@ -1,0 +1,110 @@
+"""What every format tells a student about the marking and about the form of an answer."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from string import ascii_lowercase
+
+from mlexam.records.exam import Credit, Exam, Form
+from mlexam.records.marks import format_points
+
+MARKING_RULE = (
+    "Give the exact value, or a decimal that is within 1% of it or correctly rounded to at least "
+    "two significant figures. Fractions and whole-number results must be exact. Keep four figures "
+    "while you work."
+)
+_MAX_PATTERN = 9  # entries that an answer's pattern spells out
+
+
+def conditions(exam: Exam) -> list[str]:
+    """The time, the total and the calculator rule, for the head of a paper."""
+    time = f"{exam.minutes} minute{'' if exam.minutes == 1 else 's'}"
+    return [time, points(exam.points), "Calculator allowed" if exam.calculator else "No calculator"]
+
+
+def credit_policy(credit: Credit) -> str:
+    """What a carried answer and a partly right one earn."""
+    share = {Fraction(1): "full marks", Fraction(0): "no marks"}.get(
+        credit.carried, f"{format_points(credit.carried * 100)}% of the marks"
+    )
+    carried = f"The right method applied to your own wrong earlier answer earns {share}."
+    if not credit.partial:
+        return f"{carried} Otherwise each part is marked all or nothing."
+    return (
+        f"{carried} Each right entry of a vector, matrix or matching earns its share. A select-all "
+        "earns the share of right options ticked, less the share of wrong options ticked."
+    )
+
+
+def points(value: Fraction) -> str:
+    """Points with their unit.
+
+    >>> points(Fraction(1)), points(Fraction(3, 2))
+    ('1 point', '1.5 points')
+    """
+    return f"{format_points(value)} point{'' if value == 1 else 's'}"
+
+
+def describe(form: Form) -> str:
+    """The form of an answer in a few words.
+
+    >>> describe(Form("matrix", shape=(2, 3)))
+    'a 2×3 matrix'
+    """
+    rows, columns = form.shape
+    options = [option for option, _ in labelled_options(form)]
+    return {
+        "number": "a number",
+        "integer": "a whole number",
+        "vector": f"a vector of {rows} numbers",
+        "matrix": f"a {rows}×{columns} matrix",
+        "direction": f"a vector of {rows} numbers, at any nonzero scale",
+        "set": f"a set drawn from {', '.join(options)}" if options else "a set of whole numbers",
+        "choice": f"one of {_series(options, 'or')}",
+        "multi": f"all that apply of {_series(options, 'and')}",
+        "bool": _series(options, "or"),
+        "label": f"one of {_series(options, 'or')}",
+        "labels": f"{_series(options, 'or')} for each of the {rows}",
+        "expression": f"an expression in {_series(form.variables or ['numbers'], 'and')}",
+    }[form.kind]
+
+
+def typing_advice(form: Form) -> str:
+    """How to type an answer that is more than one word or number, or "".
+
+    >>> typing_advice(Form("matrix", shape=(2, 2)))
+    'typed as [a, b; c, d]'
+    """
+    rows, columns = form.shape
+    match form.kind:
+        case "vector" | "direction" if rows <= _MAX_PATTERN:
+            return f"typed as [{', '.join(ascii_lowercase[:rows])}]"
+        case "matrix" if rows * columns <= _MAX_PATTERN:
+            lines = (ascii_lowercase[i * columns : (i + 1) * columns] for i in range(rows))
+            return f"typed as [{'; '.join(map(', '.join, lines))}]"
+        case "matrix":
+            return "with commas between entries and semicolons between rows"
+        case "vector" | "direction" | "set" | "multi" | "labels":
+            return "separated by commas"
+        case "expression":
+            return "with ^ for a power"
+        case _:
+            return ""
+
+
+def labelled_options(form: Form) -> list[tuple[str, str]]:
+    """Each thing that may be typed, with the markup printed beside it or ""."""
+    options = form.options or (("true", "false") if form.kind == "bool" else ())
+    return list(zip(options, _padded(form.choices, len(options)), strict=True))
+
+
+def captions(form: Form) -> list[str]:
+    """The markup that names each entry of a vector or of a list of labels, or ""."""
+    return _padded(form.entries, form.shape[0])
+
+
+def _padded(texts: Sequence[str], count: int) -> list[str]:
+    return [*texts[:count], *[""] * (count - len(texts))]
+
+
+def _series(words: Sequence[str], conjunction: str) -> str:
+    return f" {conjunction} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
