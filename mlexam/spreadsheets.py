@@ -20,10 +20,10 @@ from mlexam.errors import InputError
 from mlexam.files import MEGABYTE
 
 MAX_ROWS = 10_000
-MAX_CELLS = 500_000
+MAX_CELLS = 100_000
 MAX_BROKEN_ROWS = 20
 MAX_UNPACKED = 5 * MEGABYTE
-MAX_MEMORY = 250 * MEGABYTE
+MAX_MEMORY = 150 * MEGABYTE
 MAX_SECONDS = 30
 
 ZIP = b"PK\x03\x04"
@@ -40,7 +40,7 @@ DAMAGED = (
 HIDDEN_CELLS = (
     (rb'(<(?:\w+:)?c [^<>]*\bt=)"e"', rb'\1"str"'),
     (rb'(<c r="\w+")[^<>]*><f>([^<]+)</f>(?:<v ?/>|<v></v>)?</c>', rb'\1 t="str"><v>=\2</v></c>'),
-    (rb' office:string-value=""(?= calcext:value-type="error")', rb""),
+    (rb' office:string-value="" calcext:value-type="error"', rb""),
 )
 
 

@@ -6,13 +6,13 @@ from pathlib import Path
 from mlexam.errors import InputError
 from mlexam.files import MEGABYTE, decode, read_bytes
 from mlexam.grader.answer_files.entries import AnswerFile, Entries
-from mlexam.grader.answer_files.json_object import read_json
+from mlexam.grader.answer_files.json_object import is_json, read_json
 from mlexam.grader.answer_files.tables import find_delimiter, read_sheets, read_table
 from mlexam.grader.answer_files.text import read_text
 from mlexam.spreadsheets import COMPOUND_FILE, MAX_ROWS, ZIP, read_delimited, read_workbook
 
 MAX_FILE = 20 * MEGABYTE  # roomy, so that a scan or a photo is told what it is
-MAX_TEXT = MEGABYTE
+MAX_TEXT = MEGABYTE // 2
 
 TYPE_THEM = "Type your answers into answers.txt and hand that in."
 SAVE_AS_TEXT = "Save it as plain text (.txt) and hand that in."
@@ -35,7 +35,6 @@ DOCUMENT_MEMBERS = (
 WORKBOOK_MEMBERS = (b"xl/workbook", b"opendocument.spreadsheet")
 
 MARKUP = re.compile(r"\s*<(?:!doctype|!--|\?xml|html|head|body|meta|table|div|p)\b", re.I)
-JSON = re.compile(r'\s*(?:\{|\[\s*[\[\]{"])')
 CONTROL = re.compile(r"[\0-\x08\x0e-\x19]")
 LINE_END = re.compile(r"\r{0,2}\n|[\r\v\x85\u2028\u2029]")
 
@@ -58,7 +57,7 @@ def parse_answer_file(data: bytes, source: str) -> AnswerFile:
         return read_sheets(read_workbook(data, source), source).finish()
     text = _plain_text(data, source)
     entries = Entries(source, "line")
-    if JSON.match(text):
+    if is_json(text):
         read_json(text, entries)
     elif delimiter := find_delimiter(text):
         entries = Entries(source, "row")
@@ -84,11 +83,11 @@ def _other_format(data: bytes) -> str:
 
 def _plain_text(data: bytes, source: str) -> str:
     if len(data) > MAX_TEXT:
-        raise InputError(f"{source}: larger than the limit of {MAX_TEXT // MEGABYTE} MB.")
+        raise InputError(f"{source}: larger than the limit of {MAX_TEXT / MEGABYTE:g} MB.")
     text = decode(data).replace("\ufeff", "").rstrip("\0\x1a") if data else ""
     if not text.strip():
         raise InputError(f"{source}: the file is empty. Check that it was saved.")
-    if CONTROL.search(text):
+    if len(CONTROL.findall(text)) > 1 + len(text) // 50:  # a stray one costs only its line
         raise InputError(f"{source}: this is binary data. Save your answers as UTF-8 plain text.")
     if MARKUP.match(text):
         raise InputError(f"{source}: this is a web page (HTML) or XML. {TYPE_THEM}")

@@ -2,21 +2,25 @@
 
 import re
 from collections import Counter
+from typing import NamedTuple
 
 from mlexam.errors import InputError
 from mlexam.grader.answer_files.entries import Entries, quote
 from mlexam.grader.answer_files.labels import Label, find_key, find_label
-from mlexam.grader.answer_files.text import Line, read_lines, scan
+from mlexam.grader.answer_files.text import COMMENT, Line, read_lines, scan
 from mlexam.spreadsheets import Row
 
+MAX_TITLE_ROWS = 10
+
 DECLARED = re.compile(r'"?sep=([,;\t|])', re.I)
-FIRST_CELL = re.compile(r'[,;\t| ]*+"?([^,;\t|"]{1,60})"? *([,;\t|])')
+FIRST_CELL = re.compile(r'[,;\t| ]*+"?([^,;\t|"]{1,60}+)"? *+([,;\t|])')
 ANSWER_HEADING = re.compile(r"(?:(?:your|my|final) )?(?:answers?|values?|responses?):?", re.I)
+PART_HEADING = re.compile(r"(?:part|question|problem|q)s?(?:[ _]id)?|id|key|field", re.I)
 QUOTED = re.compile(r'"([^"]*)"')
 
 MONTH = (  # as English, French, German, Spanish, Italian and Dutch spreadsheets shorten them
     r"(?:jan|ene|gen|f[eé][bv]|m[aä]r|mrz|mrt|a[pbv]r|ma[yig]|mei|ju[nli]|giu|lug|aug|ago|aoû"
-    r"|se[pt]|o[ckt]t|nov|d[eéi][cz])[a-zä]{0,6}\.?"
+    r"|se[pt]|o[ckt]t|nov|d[eéi][cz])(?:[a-z]|r?uary|ch|il|ust|t?ember|ober)?\.?"
 )
 DATE = (
     rf"\d\d?[-./ ]+{MONTH}(?:[-/ ]\d{{2,4}})?|{MONTH}[-/ ]\d{{1,4}}(?:, \d{{4}})?"
@@ -27,6 +31,25 @@ DATE_OR_TIME = re.compile(rf"(?:{DATE})(?:[ T](?:{TIME}|\d\d?:\d\d))?|{TIME}", r
 ERROR = re.compile(r"#[A-Z][A-Z/0_]+[!?]|#N/?[AV]|#{3,}|Err:\d{3}")
 
 
+class Columns(NamedTuple):
+    """What a header row says that each column holds."""
+
+    part: int
+    answer: int
+    notes: frozenset[int]
+    width: int
+
+    def pick(self, cells: list[str]) -> list[str]:
+        """A row's label and then its value. A row that spills past the header loses nothing."""
+        notes = self.notes if _extent(cells)[1] <= self.width else frozenset()
+        values = [
+            cell
+            for column, cell in enumerate(cells[self.answer :], self.answer)
+            if column != self.part and column not in notes
+        ]
+        return cells[self.part : self.part + 1] + values
+
+
 def find_delimiter(text: str) -> str:
     """The delimiter that follows most labels, or "" if more are followed by their answers."""
     if declared := DECLARED.match(text):
@@ -34,12 +57,19 @@ def find_delimiter(text: str) -> str:
     votes = Counter({"": 0})
     for line in text.split("\n"):
         cell = FIRST_CELL.match(line)
-        if cell and find_key(cell[1]) and not (cell[2] == "\t" and cell[1].endswith(":")):
+        if cell and find_key(cell[1]) and not (cell[2] == "\t" and cell[1].rstrip().endswith(":")):
             votes[cell[2]] += 1
-        elif (label := find_label(line)) and label.rest:
-            quoted_whole = line.startswith('"') and line.endswith('"')
-            votes["\t" if quoted_whole else ""] += 1
-    return votes.most_common(1)[0][0]
+        elif (label := find_label(line)) and label.is_part and label.rest:
+            if QUOTED.fullmatch(line):  # whole lines were pasted into one column
+                return "\t"
+            votes[""] += 1
+    if votes.total():
+        return votes.most_common(1)[0][0]
+    for line in text.replace('"', "").split("\n", MAX_TITLE_ROWS)[:MAX_TITLE_ROWS]:
+        for delimiter in ",;\t":  # the labels are in some other column
+            if _read_header(line.split(delimiter)):
+                return delimiter
+    return ""
 
 
 def read_sheets(sheets: dict[str, list[Row]], source: str) -> Entries:
@@ -60,21 +90,19 @@ def read_sheets(sheets: dict[str, list[Row]], source: str) -> Entries:
 def read_table(rows: list[Row], delimiter: str, entries: Entries) -> None:
     """Read rows as lines. A value that spills over several cells is joined up by `delimiter`."""
     lines = []
-    notes: set[int] = set()
-    width = 0
+    columns = None
     for number, cells in rows:
-        start, end = _extent(cells)
-        if any(ANSWER_HEADING.fullmatch(cell.strip()) for cell in cells[start + 1 :]):
-            notes, width = _note_columns(Row(number, cells), entries), len(cells)
-            continue
-        if _runs_across(cells[start:end]):
+        if _runs_across(cells):
             raise InputError(
                 f"{entries.where(number)}: the part ids run along a row. "
                 "Put them in one column, with the answers in the next."
             )
-        if end <= width:  # a longer row has spilled, so its cells are not under their headings
-            cells = [cell for column, cell in enumerate(cells) if column not in notes]
-        lines.append(_as_line(Row(number, cells), delimiter))
+        if header := _read_header(cells):
+            columns = header
+            if notes := ", ".join(cells[column] for column in sorted(header.notes)):
+                entries.warn(number, f"ignored the columns headed {quote(notes)}.")
+        else:
+            lines.append(_as_line(columns.pick(cells) if columns else cells, number, delimiter))
     read_lines(lines, entries)
 
 
@@ -89,35 +117,40 @@ def _extent(cells: list[str]) -> tuple[int, int]:
 
 
 def _runs_across(cells: list[str]) -> bool:
-    keys = [find_key(cell) for cell in cells[:4]]
-    return len(keys) > 2 and all(keys) and ("exam" in keys or keys[:2] == ["1a", "1b"])
+    filled = [cell for cell in cells if cell.strip()]
+    keys = [find_key(cell) for cell in filled[:4]] if len(filled) > 2 else [""]
+    return all(keys) and ("exam" in keys or keys[:2] == ["1a", "1b"])
 
 
-def _note_columns(header: Row, entries: Entries) -> set[int]:
-    """The columns that a header row names as neither the part nor the answer."""
-    named = {column: cell.strip() for column, cell in enumerate(header.cells) if cell.strip()}
-    _, *others = named
-    notes = {column for column in others if not ANSWER_HEADING.fullmatch(named[column])}
-    if notes:
-        names = ", ".join(named[column] for column in sorted(notes))
-        entries.warn(header.number, f"ignored the columns headed {quote(names)}.")
-    return notes
+def _read_header(cells: list[str]) -> Columns | None:
+    named = {column: cell.strip() for column, cell in enumerate(cells) if cell.strip()}
+    answer = next((column for column in named if ANSWER_HEADING.fullmatch(named[column])), None)
+    others = [column for column in named if column != answer]
+    if answer is None or not others:
+        return None
+    part = next((column for column in others if PART_HEADING.fullmatch(named[column])), None)
+    if part is None and (answer < others[0] or find_key(named[others[0]])[:1].isdigit()):
+        return None
+    part = others[0] if part is None else part
+    return Columns(part, answer, frozenset(others) - {part}, len(cells))
 
 
-def _as_line(row: Row, delimiter: str) -> Line:
-    start, end = _extent(row.cells)
-    cells = row.cells[start:end]
+def _as_line(row: list[str], number: int, delimiter: str) -> Line:
+    start, end = _extent(row)
+    cells = row[start:end]
     key = find_key(cells[0]) if cells else ""
     if not key:
-        line = scan(delimiter.join(cells), row.number)
-        return line._replace(indent=start, fault=_fault(cells))
+        line = scan(delimiter.join(cells), number)
+        indent = start + line.indent
+        return line._replace(indent=indent, fault=_fault(cells), mislabelled=len(cells) > 1)
     first, last = _extent(cells[1:])
     values = cells[first + 1 : last + 1]
     text = delimiter.join(values).strip()
     if quoted := QUOTED.fullmatch(text):  # csv keeps the quotes after a space: 1b, "2/3, 0.5"
         text = quoted[1]
-    label = Label(key, scan(text, row.number).text if "\n" not in text else text, "", True, False)
-    return Line(row.number, cells[0].strip(), start, label, _fault(values))
+    text = "\n".join(COMMENT.split(line, maxsplit=1)[0] for line in text.split("\n"))
+    label = Label(key, text, style="", sure=True, bare=False)
+    return Line(number, cells[0].strip(), start, label, _fault(values))
 
 
 def _fault(cells: list[str]) -> str:

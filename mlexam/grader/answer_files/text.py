@@ -2,27 +2,33 @@
 
 import re
 from collections.abc import Iterator
+from statistics import mode
 from typing import NamedTuple
 
-from mlexam.grader.answer_files.drafts import BROKEN_LABEL, Draft, is_prose
+from mlexam.grader.answer_files.drafts import Draft, is_prose
 from mlexam.grader.answer_files.entries import Entries, quote
 from mlexam.grader.answer_files.labels import Label, find_label
 
 COMMENT = re.compile(r"\s#(?!\d)")
 PROMPT = re.compile(r"#+ *(?:\([a-z]\)|\d+\.) ")
+MISTYPED_ID = re.compile(r"\(?\w{1,3}[:;)]|\d+[a-h]\W", re.I)
 OPERATOR = re.compile(r"[*/^×·]|\+\s")
 DASH = re.compile(r"[-–—]\s+")
-COMMON_LETTERS = "abcdefgh"
+COMMON_LETTERS = "abcdfgh"  # others, as in 2e or 2x, need the part before them
 
 
 class Line(NamedTuple):
-    """`text` is stripped, and `indent` is how far in it began."""
+    """`text` is stripped, and `indent` is how far in it began.
+
+    A table's row is `mislabelled` if its label's cell holds something else.
+    """
 
     number: int
     text: str
     indent: int
     label: Label | None
     fault: str = ""
+    mislabelled: bool = False
 
 
 def read_text(text: str, entries: Entries) -> None:
@@ -41,7 +47,8 @@ def scan(raw: str, number: int) -> Line:
 def read_lines(lines: list[Line], entries: Entries) -> None:
     """Give each line to an entry, or report it as ignored."""
     drafts: list[Draft] = []
-    for number, text, indent, label, fault in _settle_dashes(list(_drop_false_labels(lines))):
+    for line in _settle_dashes(list(_drop_false_labels(lines))):
+        number, text, indent, label, fault, mislabelled = line
         draft = drafts[-1] if drafts else None
         if not text or text.startswith("#"):
             if draft and PROMPT.match(text):  # what follows is about the next part
@@ -49,15 +56,23 @@ def read_lines(lines: list[Line], entries: Entries) -> None:
         elif label and not (draft and draft.claims(label, text, indent)):
             drafts.append(Draft(label, number, indent, fault))
             drafts[-1].append(label.rest, number)
-        elif draft and (label or draft.takes(text, number, indent)):
+        elif draft and (label or draft.takes(text, number, indent, mislabelled)):
             draft.append(" " * indent + text, number)
             draft.fault = draft.fault or fault
-        elif draft or (BROKEN_LABEL.match(text) and not is_prose(text)):
+        elif draft or MISTYPED_ID.match(text):
             entries.warn(number, f"ignored {quote(text)}, which has no part id such as '1a:'.")
             if draft:
                 draft.closed = True
     for draft in drafts:
-        entries.add(draft.label.key, "\n".join(draft.lines), draft.number, draft.fault)
+        value = "\n".join(draft.lines).strip()
+        entries.add(draft.label.key, value, draft.number, draft.fault or _bullet_fault(value))
+
+
+def _bullet_fault(value: str) -> str:
+    lines = value.split("\n")
+    if len(lines) > 1 and all(DASH.match(line.lstrip()) for line in lines):
+        return "The dashes could be bullets or minus signs. Write a list as [1, -2]."
+    return ""
 
 
 def _drop_false_labels(lines: list[Line]) -> Iterator[Line]:
@@ -65,13 +80,14 @@ def _drop_false_labels(lines: list[Line]) -> Iterator[Line]:
     labels = [line.label for line in lines if line.label]
     keys = {label.key for label in labels}
     answered = {label.key for label in labels if label.rest and not label.bare}
+    usual = mode([label.style for label in labels if label.is_part] or [""])
     for line in lines:
         label = line.label
         if label and not label.sure:
             number, letter = label.key[:-1], label.key[-1]
             in_sequence = letter in COMMON_LETTERS or f"{number}{chr(ord(letter) - 1)}" in keys
             formula = label.bare and OPERATOR.match(label.rest)
-            remark = label.key in answered or label.style.endswith(" A")
+            remark = label.key in answered or (label.style.endswith("A") and label.style != usual)
             if not in_sequence or formula or (label.bare and remark and is_prose(label.rest)):
                 line = line._replace(label=None)
         yield line
