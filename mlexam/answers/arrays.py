@@ -1,0 +1,159 @@
+"""Vectors and matrices: brackets, nesting, a common factor and transposes."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+
+from mlexam.answers import chains, limits
+from mlexam.answers.assignments import assignments
+from mlexam.answers.entries import arrange
+from mlexam.answers.errors import Unreadable, quote
+from mlexam.answers.grammar import formula
+from mlexam.answers.quantities import Quantity, quantity
+from mlexam.answers.rows import Cells, cells, commas_are_tight, latex_cells
+from mlexam.answers.tokens import END, ENVIRONMENT, Token, Tokens, has, spell, trim, without
+from mlexam.answers.tree import ONE, ZERO, Binary, Negative, Node
+from mlexam.answers.vocabulary import CONTAINERS
+
+Grid = list[list[Quantity]]
+
+_SEPARATORS = (",", ";", "\n", "\t")
+_TRANSPOSE = re.compile(r"\.?'|[.^]?[Tt]|\^[{(][Tt'][})]|\^'|transposed?")
+
+
+def array(tokens: Tokens, *, vector: bool, entries: Sequence[str] = ()) -> Grid:
+    """Read a rectangle of numbers. A `vector` comes back as a column, however it was typed."""
+    if vector and (named := assignments(tokens)):
+        return [[entry] for entry in arrange(named, entries)]
+    read = partial(_scaled, vector=vector)
+    members = chains.values(tokens, partial(chains.names_a_value, read=read))
+    grids = [_transpose(g) if vector and len(g) == 1 else g for g in map(read, members)]
+    if len({(len(grid), len(grid[0])) for grid in grids}) > 1:
+        raise Unreadable("The two sides of '=' have different shapes. Give only the one you mean.")
+    return chains.settle(grids, lambda grid: [entry for row in grid for entry in row])
+
+
+def _scaled(tokens: Tokens, *, vector: bool) -> Grid:
+    """An array in brackets, with what stands before and after it; or else bare rows."""
+    tokens = _without_containers(tokens)
+    places = [index for index in range(len(tokens)) if _is_array(tokens, index)]
+    if not places or _is_list_of_rows(tokens) or has(trim(tokens[: places[-1]]), ";", "&"):
+        return _grid(tokens, vector)
+    before, after = trim(tokens[: places[-1]]), tokens[places[-1] + 1 :]
+    if has(after, ",", ";") or not commas_are_tight(before):
+        return _grid(tokens, vector)
+    grid = _grid([tokens[places[-1]]], vector)
+    if before and before[-1].text.lower() in ("diag", "cbind"):
+        grid = _diagonal(grid) if before[-1].text.lower() == "diag" else _transpose(grid)
+        before = before[:-1]
+    end = next((i for i, token in enumerate(after) if token.is_symbol("*", "/")), len(after))
+    if end:
+        if not _TRANSPOSE.fullmatch(spell(after[:end]).replace(" ", "")):
+            raise Unreadable(
+                f"{quote(spell(after))} after the brackets cannot be read. Give one vector or "
+                "matrix, worked out."
+            )
+        grid = _transpose(grid)
+    if not before and end == len(after):
+        return grid
+    factor = _factor(before, after[end:])
+    return [[quantity(_times(factor, entry.node)) for entry in row] for row in grid]
+
+
+def _without_containers(tokens: Tokens) -> Tokens:
+    """Drop the word of array(...), Matrix(...) and R's c(...)."""
+    return [
+        token
+        for token, after in zip(tokens, [*tokens[1:], END], strict=False)
+        if not (after.is_group("(") and (token.text.lower() in CONTAINERS or token.text == "c"))
+    ]
+
+
+def _is_array(tokens: Tokens, index: int) -> bool:
+    """Whether this is a group of entries, and not arithmetic in brackets."""
+    token = tokens[index]
+    if token.kind != "group" or (index and tokens[index - 1].is_function):
+        return False
+    if index and tokens[index - 1].is_symbol("/", "^", "√", "_"):
+        return False
+    items = _without_containers(token.items)
+    if len(items) == 1:
+        return token.text == "[" or _is_array(items, 0)
+    if token.is_group(ENVIRONMENT, "[", "<") or has(items, *_SEPARATORS):
+        return True
+    return sum(map(len, cells(items, vector=False))) > 1
+
+
+def _is_list_of_rows(tokens: Tokens) -> bool:
+    rows = without(tokens, *_SEPARATORS)
+    return len(rows) > 1 and all(row.text == rows[0].text and _is_array([row], 0) for row in rows)
+
+
+def _grid(tokens: Tokens, vector: bool) -> Grid:
+    table = _cells(tokens, vector)
+    if not table or not all(entry for row in table for entry in row):
+        raise Unreadable(f"An entry is missing in {quote(spell(tokens))}. Give every entry.")
+    for number, row in enumerate(table[1:], 2):
+        if len(row) != len(table[0]):
+            raise Unreadable(
+                f"Rows 1 and {number} have {len(table[0])} and {len(row)} entries. Give every row "
+                "the same number, with commas between them."
+            )
+    return [[chains.scalar(entry) for entry in row] for row in table]
+
+
+def _cells(tokens: Tokens, vector: bool) -> Cells:
+    tokens = _without_containers(trim(tokens, ","))
+    if len(tokens) == 1 and tokens[0].kind == "group":
+        inside = tokens[0].items
+        return latex_cells(inside) if tokens[0].text == ENVIRONMENT else _cells(inside, vector)
+    if not _is_list_of_rows(tokens):
+        return cells(tokens, vector=vector)
+    rows = without(tokens, *_SEPARATORS)
+    if any(has(row.items, ";") for row in rows) and not has(tokens, ";", "\n"):
+        raise Unreadable("These could be rows or columns. Write one matrix, as in [1 2; 3 4].")
+    return [_flatten(_cells([row], True), row) for row in rows]
+
+
+def _flatten(table: Cells, source: Token) -> list[Tokens]:
+    if len(table) > 1 and any(len(row) > 1 for row in table):
+        raise Unreadable(f"{quote(spell([source]))} is not one row. Give one matrix, worked out.")
+    return [entry for row in table for entry in row]
+
+
+def _transpose(grid: Grid) -> Grid:
+    return [list(column) for column in zip(*grid, strict=True)]
+
+
+def _diagonal(grid: Grid) -> Grid:
+    diagonal = [entry for row in grid for entry in row]
+    limits.check(len(diagonal), limits.MAX_DIAGONAL, "entries on a diagonal")
+    if min(len(grid), len(grid[0])) > 1:
+        raise Unreadable("'diag' of a matrix cannot be read. Write the entries out.")
+    zero, size = quantity(ZERO), len(diagonal)
+    return [[entry if i == j else zero for j in range(size)] for i, entry in enumerate(diagonal)]
+
+
+def _factor(before: Tokens, after: Tokens) -> Node:
+    """What multiplies each entry: the arithmetic round the array, with 1 in its place."""
+    if not before or (len(before) == 1 and before[0].is_symbol("+", "-")):
+        before = [*before, Token("number", "1")]
+    elif before[-1].text in ("*", "x"):
+        before = before[:-1]
+    factor = formula([*before, *after])
+    if isinstance(factor, Binary) and factor.operator in "+-":
+        raise Unreadable("Only a factor may stand beside the brackets. Work out each entry.")
+    return factor
+
+
+def _times(factor: Node, entry: Node) -> Node:
+    if isinstance(factor, Negative):
+        product = _times(factor.operand, entry)
+        return product.operand if isinstance(product, Negative) else Negative(product)
+    if entry == ZERO or factor == ONE:
+        return entry
+    if isinstance(entry, Negative):
+        return Negative(_times(factor, entry.operand))
+    if isinstance(factor, Binary) and factor.operator == "/" and factor.left == ONE:
+        return Binary("/", entry, factor.right)
+    return factor if entry == ONE else Binary("*", factor, entry)

@@ -1,0 +1,170 @@
+"""Chains such as `P(A) = 1/3 ≈ 0.33`: names, then values that must agree.
+
+Only one member of a chain is marked, so a chain cannot hold a second guess.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from mlexam.answers import limits
+from mlexam.answers.errors import Unreadable, quote
+from mlexam.answers.grammar import formula
+from mlexam.answers.letters import unknown_word
+from mlexam.answers.plain import plain
+from mlexam.answers.quantities import Quantity, quantity
+from mlexam.answers.sampling import equivalent
+from mlexam.answers.tokens import END, Token, Tokens, has, spell, split, trim
+from mlexam.answers.tolerance import passes
+from mlexam.answers.tree import Node, Variable
+from mlexam.answers.vocabulary import HEDGES, LINKS, UNITS, among
+
+T = TypeVar("T")
+
+RELATIONS = ("=", "≈", "→", ":")
+_APPROXIMATELY = Token("symbol", "≈", True)
+_OPERATORS = ("+", "-", "*", "/", "^", "_", "@")
+_NOT_IN_NAMES = (",", ";", "<", ">", "≤", "≥", "≠", "±", "!", "?", "¬")
+_PRECISION_NOTE = re.compile(
+    r"(?<=[\s,])[(\[]?(?:(?:rounded |correct )?to )?\d ?"
+    r"(?:s\.? ?f|d\.? ?p|sig\.? ?figs?|significant (?:figure|digit)s?|decimal(?: place)?s?)"
+    r"\.?[)\]]?\.?\Z",
+    re.IGNORECASE,
+)
+
+
+def strip_note(text: str) -> str:
+    """Drop a closing remark on precision, such as "(3 s.f.)"."""
+    return _PRECISION_NOTE.sub("", text)
+
+
+def links(tokens: Tokens) -> list[Tokens]:
+    """The members of a chain, names included."""
+    tokens = trim(tokens, ".,;")
+    if tokens and tokens[-1].is_group("(") and has(_relate(tokens[-1].items[:1]), *RELATIONS):
+        tokens = [*tokens[:-1], *tokens[-1].items]
+    *earlier, last = map(trim, split(_relate(tokens), *RELATIONS))
+    members = [*filter(None, earlier), last]
+    limits.check(len(members), limits.MAX_CHAIN, "steps joined by '='")
+    return members
+
+
+def _relate(tokens: Tokens) -> Tokens:
+    """Spell words such as "is" and "approx." as the sign."""
+    related = []
+    for index, (before, token) in enumerate(zip([END, *tokens], tokens, strict=False)):
+        if token.text.lower() in LINKS and index < len(tokens) - 1:
+            related.append(_APPROXIMATELY)
+        elif not (token.is_symbol(".") and before.text.lower() in LINKS):
+            related.append(token)
+    return related
+
+
+def values(tokens: Tokens, is_name: Callable[[Tokens], bool]) -> list[Tokens]:
+    """The members of a chain after its leading names."""
+    members = links(tokens)
+    named = 0
+    while named < len(members) - 1 and is_name(members[named]):
+        check_name(members[named])
+        named += 1
+    if not named and has(tokens, ":"):
+        raise Unreadable("':' is unclear between numbers. For a ratio, write a fraction with '/'.")
+    return members[named:]
+
+
+def check_name(name: Tokens) -> None:
+    """A name may say anything about the value, except to deny it or to offer another."""
+    for before, token, after in zip([END, *name], name, [*name[1:], END], strict=False):
+        if token.kind == "word" and token.text.lower() in HEDGES and not after.is_symbol("."):
+            raise unknown_word(token.text)
+        indexes = token.is_whole and before.kind == "word"
+        operates = before.is_symbol(*_OPERATORS) or after.is_symbol(*_OPERATORS)
+        if token.is_symbol(*_NOT_IN_NAMES) or (
+            token.kind == "number" and not (indexes or operates)
+        ):
+            raise Unreadable(
+                f"{quote(spell(name))} is neither a name nor one value. Give one answer, as in "
+                "'x = 0.5'."
+            )
+
+
+def _has_letters(tokens: Tokens) -> bool:
+    return any(token.kind == "word" or _has_letters(token.items) for token in tokens)
+
+
+def names_a_value(member: Tokens, read: Callable[[Tokens], object] = formula) -> bool:
+    """Whether a member is a name: it has letters, and is not something that can be worked out."""
+    if not _has_letters(member):
+        return False
+    # The error e, the weight π and the expectation E[X] are not the constants.
+    if member[0].text in ("e", "E", "pi", "π") and all(t.kind == "group" for t in member[1:]):
+        return True
+    try:
+        read(_without_units(member))
+    except Unreadable:
+        return True
+    return False
+
+
+def _without_units(tokens: Tokens) -> Tokens:
+    end = len(tokens)
+    while end > 1 and _is_unit(tokens[end - 1]):
+        end -= 1
+    return tokens[:end]
+
+
+def _is_unit(token: Token) -> bool:
+    words = trim(token.items, ".") if token.is_group("(", "{") else [token]
+    return bool(words) and all(word.kind == "word" and among(word.text, UNITS) for word in words)
+
+
+def settle(members: Sequence[T], entries: Callable[[T], Sequence[Quantity]]) -> T:
+    """The member to mark: the last exact fraction or closed form, or else simply the last."""
+    exact = [
+        member
+        for member in members
+        if not any(q.decimal for q in entries(member)) and not all(q.whole for q in entries(member))
+    ]
+    chosen = (exact or members)[-1]
+    for member in members:
+        for ours, theirs in zip(entries(member), entries(chosen), strict=True):
+            if not (passes(ours, theirs) or passes(theirs, ours)):
+                raise _disagreement(ours.node, theirs.node)
+    return chosen
+
+
+def _disagreement(first: Node, second: Node) -> Unreadable:
+    return Unreadable(
+        f"{quote(plain(first))} and {quote(plain(second))} do not agree to two significant "
+        "figures. Give only the one you mean."
+    )
+
+
+def scalar(tokens: Tokens, *, whole: bool = False) -> Quantity:
+    """Read one number, with any names, working and units."""
+    members = [
+        quantity(formula(_without_units(member), whole=whole))
+        for member in values(tokens, names_a_value)
+    ]
+    return members[0] if len(members) == 1 else settle(members, lambda member: [member])
+
+
+def expression(tokens: Tokens) -> Node:
+    """Read one expression, with any names and working."""
+    *working, result = [formula(m, variables=True) for m in values(tokens, _names_an_expression)]
+    for step in working:
+        if not (equivalent(result, step) or equivalent(step, result)):
+            raise _disagreement(step, result)
+    return result
+
+
+def _names_an_expression(member: Tokens) -> bool:
+    """y, f(x) and dL/dw are names; x(x + 1) is working."""
+    if len(member) > 1 and member[-1].is_group("(") and not has(member[-1].items, *"+-*/^"):
+        member = member[:-1]
+    if len(member) == 1 and member[0].kind == "word" and not member[0].is_function:
+        return True
+    try:
+        return isinstance(formula(member, variables=True), Variable)
+    except Unreadable:
+        return _has_letters(member) and not member[0].is_function

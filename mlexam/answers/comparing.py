@@ -1,0 +1,88 @@
+"""Comparing a reading with a key."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from mlexam.answers import advice
+from mlexam.answers.reading import SCALAR_KINDS, WORD_KINDS, Reading
+from mlexam.answers.sampling import equivalent
+from mlexam.answers.tolerance import parallel, passes, same
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """`share` is how much of the answer is right. `message` is help, where there is any to give."""
+
+    accepted: bool
+    share: Fraction
+    message: str
+
+
+_ACCEPTED = Comparison(True, Fraction(1), "")
+
+
+def compare(answer: Reading, key: Reading, *, approximate: bool = False) -> Comparison:
+    """Apply the rule to two readings of one kind.
+
+    `approximate` is for a key worked out from a student's rounded values: then any form passes
+    within 1%, except in an `integer` part.
+    """
+    if answer.kind != key.kind:
+        return _refused()
+    if answer.shape != key.shape:
+        return _refused(advice.on_shape(answer, key))
+    if answer.tree is not None and key.tree is not None:
+        if equivalent(answer.tree, key.tree, approximate=approximate):
+            return _ACCEPTED
+        return _refused(advice.on_expression(answer.tree, key.tree))
+    if key.kind in WORD_KINDS:
+        return _compare_names(answer, key)
+    if key.kind in SCALAR_KINDS:
+        return _compare_number(answer, key, approximate)
+    if key.kind == "direction":
+        if parallel(answer.quantities, key.quantities, approximate=approximate):
+            return _ACCEPTED
+        return _refused(advice.on_direction(answer, key))
+    return _compare_entries(answer, key, approximate)
+
+
+def _refused(message: str = "", share: Fraction = Fraction(0)) -> Comparison:
+    return Comparison(False, share, message)
+
+
+def _compare_number(answer: Reading, key: Reading, approximate: bool) -> Comparison:
+    a, k, integer = answer.quantities[0], key.quantities[0], key.kind == "integer"
+    if same(a, k) if integer else passes(a, k, approximate=approximate):
+        return _ACCEPTED
+    return _refused(advice.on_number(a, k, integer=integer))
+
+
+def _compare_entries(answer: Reading, key: Reading, approximate: bool) -> Comparison:
+    pairs = zip(answer.quantities, key.quantities, strict=True)
+    right = [passes(a, k, approximate=approximate) for a, k in pairs]
+    if all(right):
+        return _ACCEPTED
+    return _refused(advice.on_array(answer, key, right), Fraction(sum(right), len(right)))
+
+
+def _compare_names(answer: Reading, key: Reading) -> Comparison:
+    if answer.names == key.names:
+        return _ACCEPTED
+    match key.kind:
+        case "labels":
+            right = [a == k for a, k in zip(answer.names, key.names, strict=True)]
+            return _refused(advice.on_entries(key, right), Fraction(sum(right), len(right)))
+        case "multi":
+            return _refused(advice.on_members(answer, key), _share_of_ticks(answer, key))
+        case "set":
+            return _refused(advice.on_members(answer, key))
+    return _refused()
+
+
+def _share_of_ticks(answer: Reading, key: Reading) -> Fraction:
+    """The share of right options ticked, less the share of wrong ones: ticking all earns 0."""
+    ticked, right = set(answer.names), set(key.names)
+    wrong = {*key.options, *ticked} - right
+    gained = Fraction(len(ticked & right), len(right) or 1)
+    lost = Fraction(len(ticked & wrong), len(wrong) or 1)
+    return max(gained - lost, Fraction(0))

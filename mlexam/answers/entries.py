@@ -1,0 +1,63 @@
+"""Entries that were typed with their names, put in the order that the sheet asks for."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import TypeVar
+
+from mlexam.answers.errors import Unreadable, quote
+from mlexam.answers.phrases import atoms, identity, without_nouns
+from mlexam.answers.vocabulary import words
+
+T = TypeVar("T")
+
+_ROMAN = words("i ii iii iv v vi vii viii ix x xi xii")
+_INDEXED = re.compile(r"(\D*)(\d{1,4})(\D*)")
+
+
+def entry_name(text: str) -> str:
+    r"""What the spellings of an entry's name share.
+
+    >>> entry_name(r"$\theta_0$"), entry_name("θ₀"), entry_name("Point A")
+    ('theta0', 'theta0', 'a')
+    """
+    return identity(without_nouns(atoms(text)))
+
+
+def arrange(named: Sequence[tuple[str, T]], entries: Sequence[str]) -> list[T]:
+    """The values in the sheet's order. Names that are not the sheet's never move a value."""
+    values = {entry_name(name): value for name, value in named}
+    if len(values) < len(named):
+        raise Unreadable("One entry is named twice. Give one value for each.")
+    wanted = [entry_name(entry) for entry in entries]
+    if values.keys() == set(wanted) and len(wanted) == len(values):
+        return [values[name] for name in wanted]
+    if values.keys() < set(wanted):
+        missing = next(name for name in wanted if name not in values)
+        raise Unreadable(f"There is no value for {quote(missing)}. Give every entry.")
+    positions = _positions(list(values))
+    in_order = positions is not None and all(b == a + 1 for a, b in pairwise(positions))
+    if entries:
+        safe = in_order and values.keys().isdisjoint(wanted)
+    else:
+        safe = in_order or positions is None
+    if safe:
+        return list(values.values())
+    order = f": {', '.join(wanted)}" if entries else ""
+    raise Unreadable(
+        f"The names {quote(', '.join(values))} do not show which entry is which. Give the values "
+        f"alone, in the order asked{order}."
+    )
+
+
+def _positions(names: Sequence[str]) -> list[int] | None:
+    """Where names stand in a count such as w1, w2 or i, ii or x, y; None if they are no count."""
+    if all(name in _ROMAN for name in names):
+        return [_ROMAN.index(name) for name in names]
+    if all(len(name) == 1 and name.isalpha() for name in names):
+        codes = [ord(name) for name in names]
+        return codes if max(codes) - min(codes) == len(codes) - 1 else None
+    indexed = [match for name in names if (match := _INDEXED.fullmatch(name))]
+    if len(indexed) == len(names) and len({match.group(1, 3) for match in indexed}) == 1:
+        return [int(match[2]) for match in indexed]
+    return None

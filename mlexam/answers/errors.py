@@ -1,0 +1,11 @@
+"""The one error that reading raises."""
+
+
+class Unreadable(Exception):
+    """Text that has no single meaning. The message says where and why, to the student."""
+
+
+def quote(text: str) -> str:
+    """A piece of an answer, on one line and short enough for a message."""
+    line = "".join(c if c.isprintable() else "?" for c in " ".join(text.split()))
+    return f"'{line}'" if len(line) <= 40 else f"'{line[:37]}...'"

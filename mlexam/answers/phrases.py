@@ -1,0 +1,121 @@
+"""Phrases: worded answers as atoms, which ignore case, accents, brackets, quotes and markup."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from mlexam.answers.characters import normalise
+from mlexam.answers.errors import Unreadable, quote
+from mlexam.answers.markup import strip_markup
+from mlexam.answers.printouts import strip_printout
+from mlexam.answers.vocabulary import GREEK, HEDGES, NOUNS, among
+
+Atoms = Sequence[str]
+
+SEPARATOR = ","
+RELATIONS = ("=", ":", "→", "is", "are")
+
+_ATOM = re.compile(
+    r"""
+      (?<![^\W_]) [-+] \d+ (?:\.\d+)? | \d+ (?:\.\d+)?
+    | [^\W\d_]+
+    | [-=]+> | [<>!=]=
+    | \n | [^\s\w()\[\]{}"'.^]
+    """,
+    re.VERBOSE,
+)
+_SYNONYMS = {
+    **GREEK,
+    ";": SEPARATOR,
+    "\n": SEPARATOR,
+    "==": "=",
+    "<=": "≤",
+    ">=": "≥",
+    "!=": "≠",
+    "->": "→",
+    "-->": "→",
+    "=>": "→",
+}
+_JOINING_HYPHEN = re.compile(r"(?<=[^\W\d_]{2})-(?=[^\W\d_])|(?<=[^\W_])-(?=[^\W\d_]{2})")
+_CONTAINER = re.compile(r"\b(?:array|tensor|set|c|str_)(?=\()|\\(?:begin|end)\{\w+\}")
+_LIST_MARKER = re.compile(r"(?<![^\s,;])(\w{1,4})\)")
+_BRACKETS = re.compile(r"[()\[\]{}]")
+
+
+def atoms(text: str) -> list[str]:
+    """Split text into words, numbers and signs.
+
+    >>> atoms("(ii) Semi-Supervised; +1.0")
+    ['ii', 'semi', 'supervised', ',', '1']
+    """
+    text = strip_printout(strip_markup(normalise(text))).replace("\\\\", SEPARATOR)
+    text = _JOINING_HYPHEN.sub(" ", _CONTAINER.sub("", text))
+    if not text.isascii():
+        letters = unicodedata.normalize("NFD", text.replace("≠", "!="))
+        text = "".join(c for c in letters if not unicodedata.combining(c))
+    return [_canonical(atom) for atom in _ATOM.findall(text)]
+
+
+def _canonical(atom: str) -> str:
+    if atom[-1].isdigit():
+        return (atom.rstrip("0").rstrip(".") if "." in atom else atom).removeprefix("+")
+    return _SYNONYMS.get(atom, atom).casefold()
+
+
+def typed_atoms(text: str) -> list[str]:
+    """The atoms of an answer, whose brackets must pair, except in list markers such as b)."""
+    found = atoms(text)
+    text = strip_markup(normalise(text))
+    if not _balanced(text) and not _balanced(_LIST_MARKER.sub(r"\1", text)):
+        raise Unreadable(f"The brackets in {quote(text)} do not match. Check each pair.")
+    if found[:1] == ["<"] and found[-1:] == [">"]:
+        found = found[1:-1]
+    while found[-1:] in ([SEPARATOR], ["!"]):
+        found.pop()
+    return found
+
+
+def _balanced(text: str) -> bool:
+    expected = []
+    for bracket in _BRACKETS.findall(text):
+        if bracket in "([{":
+            expected.append(")]}"["([{".index(bracket)])
+        elif not expected or expected.pop() != bracket:
+            return False
+    return not expected
+
+
+def identity(phrase: Atoms) -> str:
+    """What two spellings of one phrase share."""
+    text = ""
+    for atom in phrase:
+        # 1 2 is not 12.
+        text += " " + atom if text[-1:].isdigit() and atom[0].isdigit() else atom
+    return text
+
+
+def without_nouns(phrase: Atoms) -> Atoms:
+    """Drop the leading words of "the class 1", but never the whole phrase."""
+    start = 0
+    while start < len(phrase) - 1 and among(phrase[start], NOUNS):
+        start += 1
+    return phrase[start:]
+
+
+def without_name(phrase: Atoms) -> Atoms:
+    """Drop a leading "y =" or "the answer is", unless it denies or adds to what follows."""
+    place = next((index for index, atom in enumerate(phrase) if atom in RELATIONS), None)
+    if place is None or any(atom in HEDGES or atom in "≠!?/" for atom in phrase[:place]):
+        return phrase
+    rest = phrase[place + 1 :]
+    while rest[:1] and rest[0] in (SEPARATOR, *RELATIONS):
+        rest = rest[1:]
+    return rest
+
+
+def not_an_option(found: Atoms, options: Sequence[str]) -> Unreadable:
+    listed = ", ".join(options)
+    if hedge := next((atom for atom in found if atom in ("or", "/", "?", "maybe")), None):
+        return Unreadable(f"{quote(hedge)} leaves the answer open. Give one answer, and only that.")
+    subject = f"{quote(' '.join(found))} is not an option" if found else "No option is named"
+    return Unreadable(f"{subject}. Choose from: {listed}." if options else f"{subject}.")

@@ -1,0 +1,151 @@
+"""Reading an answer of each kind. Nothing here sees the key."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+
+from mlexam.answers import chains, labels, limits, selections
+from mlexam.answers.arrays import array
+from mlexam.answers.characters import is_blank, normalise
+from mlexam.answers.errors import Unreadable
+from mlexam.answers.grammar import formula
+from mlexam.answers.markup import strip_markup
+from mlexam.answers.plain import plain
+from mlexam.answers.printouts import strip_printout
+from mlexam.answers.quantities import Quantity
+from mlexam.answers.sampling import first_sample
+from mlexam.answers.tokens import Tokens, tokenise
+from mlexam.answers.tree import Node
+from mlexam.answers.typeset import latex, latex_matrix
+
+SCALAR_KINDS = ("number", "integer")
+ARRAY_KINDS = ("vector", "matrix", "direction")
+WORD_KINDS = ("set", "choice", "multi", "bool", "label", "labels")
+KINDS = (*SCALAR_KINDS, *ARRAY_KINDS, *WORD_KINDS, "expression")
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """How an answer was read.
+
+    text        one unambiguous line, which reads back as the same answer
+    latex       the same without dollars; empty for the worded kinds
+    shape       rows and columns; a vector, a direction or a list of labels has one column
+    exact       no decimal or percentage was typed
+    quantities  the numeric kinds' entries, row by row
+    names       the worded kinds' answers, spelled as in the options
+    options     what the names were chosen from
+    tree        an expression
+    """
+
+    kind: str
+    text: str
+    latex: str = ""
+    shape: tuple[int, int] = (1, 1)
+    exact: bool = True
+    quantities: tuple[Quantity, ...] = ()
+    names: tuple[str, ...] = ()
+    options: tuple[str, ...] = ()
+    tree: Node | None = None
+
+    @property
+    def numbers(self) -> tuple[Fraction, ...]:
+        """The entries' values, row by row. Irrational ones are good to 50 digits."""
+        return tuple(quantity.value for quantity in self.quantities)
+
+
+def read(kind: str, text: str, options: Sequence[str] = (), entries: Sequence[str] = ()) -> Reading:
+    """Read all of an answer, or raise Unreadable.
+
+    `options` are the letters, labels or set members that may be typed. `entries` are the names
+    that the sheet prints for the entries of a vector or of a list of labels.
+
+    >>> read("vector", "b = ½, a = 0,25", entries=["a", "b"]).text
+    '[0.25, 1/2]'
+    """
+    if kind not in KINDS:
+        raise ValueError(f"Unknown answer kind {kind!r}. Choose from: {', '.join(KINDS)}.")
+    if is_blank(text):
+        raise Unreadable("Nothing was typed.")
+    if kind in SCALAR_KINDS:
+        return _read_scalar(kind, text)
+    if kind in ARRAY_KINDS:
+        return _read_array(kind, text, entries)
+    if kind in WORD_KINDS:
+        return _read_words(kind, text, tuple(options), entries)
+    return _read_expression(text)
+
+
+def read_key(kind: str, text: str, options: Sequence[str] = ()) -> Reading:
+    """Read a stored key or slip value. Readings are cached, because a class shares them."""
+    return _read_cached(kind, text, tuple(options))
+
+
+_read_cached = lru_cache(maxsize=4096)(read)
+
+
+def parse(text: str) -> Node:
+    r"""The tree of one formula, which may have variables.
+
+    >>> print(latex(parse("((3) - (-1))^2 + (2) * (1/4)")))
+    (3 - (-1))^2 + 2 \cdot \frac{1}{4}
+    """
+    return formula(_tokens(text), variables=True)
+
+
+def _tokens(text: str) -> Tokens:
+    return tokenise(chains.strip_note(strip_printout(strip_markup(normalise(text)))))
+
+
+def _read_scalar(kind: str, text: str) -> Reading:
+    value = chains.scalar(_tokens(text), whole=kind == "integer")
+    node = value.node
+    return Reading(kind, plain(node), latex(node), exact=not value.decimal, quantities=(value,))
+
+
+def _read_array(kind: str, text: str, entries: Sequence[str]) -> Reading:
+    grid = array(_tokens(text), vector=kind != "matrix", entries=entries)
+    quantities = tuple(entry for row in grid for entry in row)
+    nodes = [[entry.node for entry in row] for row in grid]
+    rows = [", ".join(map(plain, row)) for row in nodes]
+    flat = kind != "matrix" and len(grid[0]) == 1
+    return Reading(
+        kind,
+        text=f"[{', '.join(rows if flat else [f'[{row}]' for row in rows])}]",
+        latex=latex_matrix(nodes),
+        shape=(len(grid), len(grid[0])),
+        exact=not any(entry.decimal for entry in quantities),
+        quantities=quantities,
+    )
+
+
+def _read_expression(text: str) -> Reading:
+    limits.check(len(text), limits.MAX_EXPRESSION_CHARACTERS, "characters")
+    tree = chains.expression(_tokens(text))
+    exact = not first_sample(tree).decimal
+    return Reading("expression", plain(tree), latex(tree), exact=exact, tree=tree)
+
+
+def _read_words(kind: str, text: str, options: tuple[str, ...], entries: Sequence[str]) -> Reading:
+    if kind in ("choice", "multi"):
+        options = options or selections.LETTERS
+    match kind:
+        case "bool":
+            names = [selections.truth(text)]
+        case "choice":
+            names = [selections.choice(text, options)]
+        case "label":
+            names = [labels.label(text, options)]
+        case "labels":
+            names = labels.label_list(text, options, entries)
+        case _:
+            names = selections.members(text, options)
+    listed = ", ".join(names)
+    return Reading(
+        kind,
+        text=f"{{{listed}}}" if kind == "set" else listed or "none",
+        shape=(len(names), 1) if kind == "labels" else (1, 1),
+        names=tuple(names),
+        options=options,
+    )

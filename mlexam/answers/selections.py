@@ -1,0 +1,128 @@
+"""Selections: true or false, one letter, several letters, or a set."""
+
+import re
+from collections.abc import Sequence
+
+from mlexam.answers.errors import Unreadable, quote
+from mlexam.answers.phrases import (
+    SEPARATOR,
+    Atoms,
+    atoms,
+    identity,
+    not_an_option,
+    typed_atoms,
+    without_name,
+    without_nouns,
+)
+from mlexam.answers.vocabulary import HEDGES, NOUNS, among
+
+LETTERS = tuple("ABCDEFGH")
+
+_TRUTH = {
+    **dict.fromkeys(("true", "t", "yes", "y", "1", "correct", "✓", "✔"), "true"),
+    **dict.fromkeys(("false", "f", "no", "n", "0", "incorrect", "✗", "✘"), "false"),
+}
+_JOINERS = (SEPARATOR, "and", "&", "+")
+_NOTHING = ("∅", "none", "empty", "emptyset", "nothing", "noneofthese", "noneofthem", "nopoints")
+_EMPTY_BRACKETS = re.compile(r"[{\[(⟨｛][\s\\]*[}\])⟩｝]")
+_UNLISTED_MEMBER = re.compile(r"-?\d{1,100}|[a-z]\d{1,100}|[a-z]{1,2}")
+
+
+def truth(text: str) -> str:
+    phrase = _answer(text)
+    word = identity(without_nouns(phrase))
+    if word not in _TRUTH:
+        raise not_an_option(phrase, ("true", "false"))
+    return _TRUTH[word]
+
+
+def choice(text: str, letters: Sequence[str]) -> str:
+    chosen = members(text, letters)
+    if len(chosen) != 1:
+        raise Unreadable(f"Give exactly one letter. Choose from: {', '.join(letters)}.")
+    return chosen[0]
+
+
+def members(text: str, options: Sequence[str]) -> list[str]:
+    """The distinct options named, sorted. With none listed, any number or point's name is one."""
+    phrase = _answer(text)
+    nothing = identity(without_nouns(phrase)) in (*_NOTHING, "noneoftheabove")
+    if nothing or (not phrase and _EMPTY_BRACKETS.search(text)):
+        return []
+    known = {identity(atoms(option)): option for option in options}
+    found = _listed(phrase, known) if options else _unlisted(phrase, "{" in text)
+    if not found:
+        raise not_an_option(phrase, options)
+    return sorted(set(found), key=_natural_order)
+
+
+def _answer(text: str) -> Atoms:
+    """The atoms after any name. What stands before the "=" of "A = B" or "A: yes" is no name."""
+    phrase = typed_atoms(text)
+    rest = without_name(phrase)
+    name = phrase[: max(len(phrase) - len(rest) - 1, 0)]
+    hedged = SEPARATOR in name or any(atom in ("true", "false", "yes") for atom in name)
+    lettered = len(name) == 1 and name[0].upper() in LETTERS and "{" not in text
+    return phrase if hedged or lettered else rest
+
+
+def _listed(phrase: Atoms, known: dict[str, str]) -> list[str]:
+    found: list[str] = []
+    index = 0
+    while index < len(phrase):
+        atom = phrase[index]
+        length, member = _member(phrase[index : index + 4], known)
+        if member:
+            found.append(member)
+        elif _is_run_of_letters(atom, known):
+            found += [known[letter] for letter in atom]
+        elif atom not in _JOINERS and not among(atom, NOUNS):
+            raise not_an_option([atom], list(known.values()))
+        index += length
+    return found
+
+
+def _member(phrase: Atoms, known: dict[str, str]) -> tuple[int, str | None]:
+    """The longest member that starts a phrase. The pair AB may be written BA or A-B."""
+    for length in range(len(phrase), 0, -1):
+        name = identity(phrase[:length])
+        pair = name.replace("-", "") if re.fullmatch("[a-z]-?[a-z]", name) else name
+        for spelling in (name, pair, pair[::-1] if len(pair) == 2 and pair.isalpha() else name):
+            if spelling in known:
+                return length, known[spelling]
+    return 1, None
+
+
+def _is_run_of_letters(atom: str, known: dict[str, str]) -> bool:
+    return (
+        all(len(name) == 1 and name.isalpha() for name in known)
+        and all(letter in known for letter in atom)
+        and len(set(atom)) == len(atom)
+        and atom not in (*HEDGES, *_JOINERS)
+    )
+
+
+def _unlisted(phrase: Atoms, braced: bool) -> list[str]:
+    names: list[str] = []
+    for before, atom in zip(["", *phrase], phrase, strict=False):
+        if atom.isdigit() and len(before) == 1 and before.isalpha():
+            names[-1] += atom
+        elif atom not in _JOINERS and not among(atom, NOUNS):
+            names.append(atom)
+    # Alone and out of braces, ACD is three points.
+    run = names[0] if len(names) == 1 and not braced else ""
+    if run.isalpha() and run not in HEDGES and (len(run) == 2 or sorted(set(run)) == list(run)):
+        names = list(run)
+    for name in names:
+        if name in HEDGES or not _UNLISTED_MEMBER.fullmatch(name):
+            raise Unreadable(
+                f"{quote(name)} is not a whole number or a point's name. Give one set, as in "
+                "{1, 3} or {A, C}."
+            )
+    return [name.upper() if name[0].isalpha() else str(int(name)) for name in names]
+
+
+def _natural_order(name: str) -> tuple[str, int]:
+    """2 comes before 10, and x2 before x10."""
+    indexed = re.fullmatch(r"(\D*?)(-?\d{1,100})", name)
+    return (indexed[1], int(indexed[2])) if indexed else (name, 0)

@@ -1,0 +1,55 @@
+"""A tree as a SymPy expression. Importing this module imports SymPy, which is slow."""
+
+import operator
+from collections.abc import Callable
+
+import sympy
+
+from mlexam.answers.tree import Binary, Call, Constant, Negative, Node, Number, Percent, Variable
+from mlexam.answers.values import evaluate
+
+_OPERATIONS: dict[str, Callable[..., sympy.Expr]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "^": operator.pow,
+    "exp": sympy.exp,
+    "ln": sympy.log,
+    "log": lambda x, base: sympy.log(x) / sympy.log(base),
+    "sqrt": sympy.sqrt,
+    "cbrt": lambda x: x ** sympy.Rational(1, 3),
+    "abs": sympy.Abs,
+    "sin": sympy.sin,
+    "cos": sympy.cos,
+    "tan": sympy.tan,
+    "tanh": sympy.tanh,
+    "sigmoid": lambda x: sympy.Integer(1) / (sympy.Integer(1) + sympy.exp(-x)),
+    "max": sympy.Max,
+    "min": sympy.Min,
+}
+
+
+def to_sympy(node: Node) -> sympy.Expr:
+    """Build the expression with constructors, so that no text is evaluated.
+
+    >>> from mlexam.answers import parse
+    >>> to_sympy(parse("0.5λw₁²"))
+    lambda*w1**2/2
+    """
+    match node:
+        case Number():
+            value = evaluate(node)
+            return sympy.Rational(value.numerator, value.denominator)
+        case Constant(name):
+            return sympy.E if name == "e" else sympy.pi
+        case Variable(name):
+            return sympy.Symbol(name)
+        case Negative(operand):
+            return -to_sympy(operand)
+        case Percent(operand):
+            return to_sympy(operand) / sympy.Integer(100)
+        case Binary(symbol, left, right):
+            return _OPERATIONS[symbol](to_sympy(left), to_sympy(right))
+        case Call(function, arguments):
+            return _OPERATIONS[function](*map(to_sympy, arguments))

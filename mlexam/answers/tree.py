@@ -1,0 +1,74 @@
+"""The tree of a formula. It keeps the order of working and the typed digits, but no brackets."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+Operator = Literal["+", "-", "*", "/", "^"]
+
+
+@dataclass(frozen=True, slots=True)
+class Number:
+    """Unsigned digits with an optional point, as typed, and the exponent of 2.5e-3."""
+
+    digits: str
+    exponent: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Constant:
+    name: Literal["e", "pi"]
+
+
+@dataclass(frozen=True, slots=True)
+class Variable:
+    """Named in ASCII: x, w1, theta0, x_i."""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Negative:
+    operand: "Node"
+
+
+@dataclass(frozen=True, slots=True)
+class Percent:
+    operand: "Node"
+
+
+@dataclass(frozen=True, slots=True)
+class Binary:
+    operator: Operator
+    left: "Node"
+    right: "Node"
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """`ln` is the natural logarithm; `log` takes a value and a base."""
+
+    function: str
+    arguments: tuple["Node", ...]
+
+
+Node: TypeAlias = Number | Constant | Variable | Negative | Percent | Binary | Call
+ZERO, ONE = Number("0"), Number("1")
+
+
+def walk(root: Node) -> Iterator[Node]:
+    """Every node of a tree."""
+    waiting = [root]
+    while waiting:
+        node = waiting.pop()
+        yield node
+        if isinstance(node, Binary):
+            waiting += node.left, node.right
+        elif isinstance(node, Negative | Percent):
+            waiting.append(node.operand)
+        elif isinstance(node, Call):
+            waiting += node.arguments
+
+
+def variables_in(root: Node) -> set[str]:
+    return {node.name for node in walk(root) if isinstance(node, Variable)}
