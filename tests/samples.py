@@ -22,7 +22,8 @@ FORMULAS = [
     r"\left\|\frac ab\right\| \left\lceil\frac ab\right\rceil \left\lfloor x\right\rfloor"
     r"\left\langle\frac ab, c\right\rangle \bigl(a\bigr) \left.\frac{dz}{dx}\right|_{x=1}",
     r"\nabla J = \frac{\partial J}{\partial w_1}, x_1, \dots, x_n, 1 + \cdots + n \; a \qquad b",
-    r"\begin{bmatrix} 1 & -2 \\ 30 & \frac12 \end{bmatrix}^{-1} \begin{pmatrix} a \\ b \end{pmatrix}"
+    r"\begin{bmatrix} 1 & -2 \\ 30 & \frac12 \end{bmatrix}^{-1}"
+    r"\begin{pmatrix} a \\ b \end{pmatrix}"
     r"= \begin{cases} \frac12 r^2 & \text{if } |r| \le 1 \\ -1 & \text{otherwise} \end{cases}",
     r"\begin{aligned} a + b &= \frac12 + \frac13 \\[4pt] &= -\frac56 \\ &\quad + c \end{aligned}",
     r"\boxed{x = \frac12} + \underbrace{a + b}_{\text{bias}^2} \phantom{-}1"
@@ -204,3 +205,36 @@ MARKS = Marks(
     tuple(_mark(index, id, part) for index, (id, part) in enumerate(EXAM.parts())),
     ("Line 9: this exam has no part 7z.",),
 )
+
+
+def exam_saying(text):
+    """An exam with this text in every place that holds a string. `text` has no dollar sign."""
+    two = (text, "other")
+    plot = Plot(
+        Axis(0, 1, text),
+        Axis(0, 1, text),
+        (Points(((0.5, 0.5),), "dot", (text,), text), Curve(((0, 0), (1, 1)), label=text)),
+        title=text,
+    )
+    blocks = (Text(f"**{text}** {text}"), Table(two, (two,), True), Figure((plot,), text))
+    forms = (
+        Form("choice", options=two, choices=two),
+        Form("label", options=two),
+        Form("labels", (2, 1), two, two, two),
+        Form("vector", (2, 1), entries=two),
+        Form("set", options=two),
+        Form("expression", variables=two),
+    )
+    slips = (SlipValue(text, text, text),)
+    parts = (part(f, text, text, shown=text, hint=text, work=blocks, slips=slips) for f in forms)
+    return exam(problem(*parts, stem=blocks, title=text, topic=text), title=text, instructions=text)
+
+
+HOSTILE = [
+    "</title></style></script><script>window.ran = 1</script>",
+    '"><img src=x onerror="window.ran = 1">',
+    '") #panic("ran") ("',
+    '#import "@preview/x:1.0.0" ] } */ /* //',
+    "{{ 7 * 7 }} ends in \\",
+    "one\n1a: 5\r\nexam: X\u2028two\x00\x1b[31m",
+]

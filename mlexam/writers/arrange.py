@@ -1,6 +1,7 @@
 """Choices of layout that the PDF and the HTML share."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 
 from mlexam.records.blocks import Block, Table, Text
 from mlexam.records.exam import Form, Part, Problem
@@ -8,6 +9,7 @@ from mlexam.records.figures import Figure
 from mlexam.writers.plain import plain
 
 WORD_KINDS = frozenset({"bool", "choice", "multi", "labels"})
+_MOST_MINUTES = Fraction(60)  # more than any page has room for
 _SHORT_CAPTION = 14  # characters that fit above an answer's cell
 _SHORT_CELL = 28  # characters beyond which a table's cell is prose
 
@@ -39,7 +41,8 @@ def working_minutes(problem: Problem, part: Part) -> float:
     """The share of a problem's time that goes into written working for one part."""
     if is_concept(problem) or problem.points <= 0:
         return 0
-    return float(min(max(problem.minutes * part.points / problem.points, 0), 60))
+    share = part.points / problem.points
+    return float(min(max(share * problem.minutes, Fraction(0)), _MOST_MINUTES))
 
 
 def has_long_captions(form: Form) -> bool:

@@ -1,5 +1,6 @@
 """The worksheet, the solutions and the report, each as one HTML file that makes no request."""
 
+import re
 from base64 import b64encode
 from functools import cache, lru_cache
 from xml.etree.ElementTree import Element, tostring
@@ -65,7 +66,8 @@ def _formula(formula: Formula) -> Markup:
 def _math(term: Term, display: bool) -> str:
     math = Element("math", {"displaystyle": "true"} if display else {})
     math.extend(term)
-    return tostring(math, encoding="unicode", short_empty_elements=False)
+    xml = tostring(math, encoding="unicode", short_empty_elements=False)
+    return re.sub("<mo>(?=[′″‴]<)", '<mo class="prime">', xml)
 
 
 def _reading(mark: PartMark) -> Markup:

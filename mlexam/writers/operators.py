@@ -5,17 +5,18 @@ lets the PDF, the HTML and plain text agree without each knowing the defaults.
 """
 
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from xml.etree.ElementTree import Element
 
 THIN, MEDIUM, THICK = 0.1667, 0.2222, 0.2778  # TeX's spaces, in em
-SHORT = 24  # an inline formula of no more characters than this stays on one line
+SHORT = 24  # characters; no line breaks in an inline formula or a bracket as short as this
 
 APPLY = "\u2061"  # stands between a function's name and its argument
 INVISIBLE = frozenset(APPLY + "\u2062\u2063")
 OPENING = frozenset("([{⌈⌊⟨")
+CLOSING = frozenset(")]}⌉⌋⟩")
 BARS = frozenset("|‖")
-FENCES = OPENING | BARS | frozenset(")]}⌉⌋⟩")
+FENCES = OPENING | CLOSING | BARS
 LARGE = frozenset("∑∏∫∬∮⋃⋂⋀⋁")
 SIGNS = frozenset("+−±∓")
 _BINARY = SIGNS | frozenset("÷∪∩∧∨⊕⊖⊗⊙∖")
@@ -61,24 +62,27 @@ def steps(math: Element) -> list[list[Term]]:
     """
     found: list[list[Term]] = [[[]]]
     depth = 0
-    after_gap = after_comma = False
+    has_relation = after_gap = after_comma = False
     for element in _ungrouped(math):
-        before = spaces(element)[0]
-        if found[-1][-1] and (after_gap or (before >= THICK and depth <= 0)):
+        term, symbol = found[-1][-1], operator(element)
+        before, after = spaces(element)
+        is_relation = before >= THICK and depth <= 0
+        if term and (after_gap or (is_relation and has_relation)):
             found.append([[]])
-        elif found[-1][-1] and (after_comma or before >= MEDIUM):
+        elif term and (after_comma or before >= MEDIUM) and (depth <= 0 or not _is_short(term)):
             found[-1].append([])
         found[-1][-1].append(element)
-        symbol = operator(element)
-        depth += (symbol in OPENING) - (symbol in FENCES - OPENING - BARS)
-        after_gap = em(element.get("width", "0")) >= 1
-        after_comma = symbol == "," and spaces(element)[1] > 0
+        depth += (symbol in OPENING) - (symbol in CLOSING)
+        after_gap = _is_gap(element)
+        after_comma = symbol == "," and after > 0
+        # The first relation stays in the step of its left-hand side.
+        has_relation = (has_relation or is_relation) and not after_gap
     return found
 
 
 def inline_terms(math: Element) -> list[Term]:
     """The pieces of an inline formula, between which a line of text may break."""
-    if len("".join(math.itertext())) <= SHORT:
+    if _is_short(math):
         return [list(math)]
     return [term for step in steps(math) for term in step]
 
@@ -97,6 +101,14 @@ def _ungrouped(row: Element) -> Iterator[Element]:
             yield from _ungrouped(element)
         else:
             yield element
+
+
+def _is_short(elements: Iterable[Element]) -> bool:
+    return sum(len(text) for element in elements for text in element.itertext()) <= SHORT
+
+
+def _is_gap(element: Element) -> bool:
+    return em(element.get("width", "0")) >= 1
 
 
 def _core(element: Element) -> Element:
@@ -124,4 +136,6 @@ def _starts_operand(before: Sequence[Element]) -> bool:
         return True
     if before[-1].tag != "mo" or before[-1].text not in BARS:
         return False
-    return len(before) == 1 or operator(before[0]) in OPENING or spaces(before[0])[1] > 0
+    outside = before[0]
+    is_spaced = outside.tag == "mspace" or spaces(outside)[1] > 0
+    return len(before) == 1 or is_spaced or operator(outside) in OPENING

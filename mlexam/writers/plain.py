@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from xml.etree.ElementTree import Element
 
 from mlexam.writers.markup import Formula, Words, one_line, spans
-from mlexam.writers.mathml import ACCENTS, RULE, css, parse
+from mlexam.writers.mathml import ACCENTS, OVERBRACE, RULE, UNDERBRACE, css, parse
 from mlexam.writers.operators import APPLY, INVISIBLE, LARGE, MEDIUM, em, operator, spaces
 
 _RAISED = dict(zip("0123456789+−=()ijknT⊤′″∗∘", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁱʲᵏⁿᵀᵀ′″*°", strict=True))
@@ -35,22 +35,28 @@ def _span(span: Words | Formula) -> str:
 def _row(elements: Iterable[Element]) -> str:
     row = list(elements)
     text = ""
-    for element, following in zip(row, [*row[1:], None], strict=False):
+    for index, element in enumerate(row):
         piece, symbol = _element(element), operator(element)
-        before, after = spaces(element)
-        if element.tag == "mfrac" and following is not None and _multiplies(following):
+        if element.tag == "mfrac" and _is_factor(row, index):
             piece = f"({piece})"
-        elif element.tag == "mfrac" and text[-1:].isalnum():
-            piece = f" {piece}"
+        before, after = spaces(element)
         gap_before = before >= MEDIUM or (before > 0 and symbol in {APPLY, *LARGE})
         gap_after = after >= MEDIUM or (after > 0 and symbol in {",", ";", *LARGE})
         text += " " * gap_before + piece + " " * gap_after
     return text.strip()
 
 
-def _multiplies(element: Element) -> bool:
-    is_operand = not operator(element) and element.tag not in ("mspace", "mtext")
-    return is_operand or operator(element) in {"(", "[", "‖", *LARGE}
+def _is_factor(row: list[Element], index: int) -> bool:
+    """Whether a fraction touches an operand, and so would be misread without brackets."""
+
+    def touches(neighbours: list[Element], operators: set[str]) -> bool:
+        return any(
+            each.tag not in ("mspace", "mtext") and operator(each) in {"", "/", *operators}
+            for each in neighbours
+        )
+
+    before, after = row[max(index - 1, 0) : index], row[index + 1 : index + 2]
+    return touches(before, {")", "]", APPLY}) or touches(after, {"(", "[", *LARGE})
 
 
 def _element(element: Element) -> str:
@@ -64,11 +70,11 @@ def _element(element: Element) -> str:
         case "mfrac" if element.get("linethickness"):
             return f"{_element(element[0])} choose {_element(element[1])}"
         case "mfrac":
-            return f"{_grouped(_element(element[0]))}/{_grouped(_element(element[1]))}"
+            return f"{_grouped(element[:1])}/{_grouped(element[1:])}"
         case "msqrt":
-            return f"√{_grouped(_row(element))}"
+            return f"√{_grouped(list(element))}"
         case "mroot":
-            return f"{_script(element[1], '^')}√{_grouped(_element(element[0]))}"
+            return f"{_script(element[1], '^')}√{_grouped(element[:1])}"
         case "mtable":
             return "; ".join(map(_table_row, element))
         case "mrow" | "menclose" | "mpadded":
@@ -85,8 +91,10 @@ def _character(char: str) -> str:
     return {"\xa0": " ", "∣": "|", "⋅": "·"}.get(char, char)
 
 
-def _grouped(text: str) -> str:
-    return text if _ATOM.fullmatch(text) or (text.isalpha() and len(text) > 2) else f"({text})"
+def _grouped(elements: list[Element]) -> str:
+    text = _row(elements)
+    is_word = text.isalpha() and sum(1 for each in elements for _ in each.itertext()) == 1
+    return text if is_word or _ATOM.fullmatch(text) else f"({text})"
 
 
 def _scripted(element: Element) -> str:
@@ -96,7 +104,7 @@ def _scripted(element: Element) -> str:
         mark = scripts[0].text or ""
         is_overline = mark == RULE and element.tag == "mover"
         return text + ("\u0304" if is_overline else ACCENTS.get(mark, ""))
-    if base.get("accentunder") or (base.get("accent") and base[1].text not in (*ACCENTS, RULE)):
+    if base.tag in ("munder", "mover") and base[1].text in (UNDERBRACE, OVERBRACE):
         return f"{text} [{_element(scripts[0])}]"  # a brace and its caption
     if base.tag == "mfrac":
         text = f"({text})"
@@ -109,7 +117,7 @@ def _script(element: Element, sign: str) -> str:
     small = _RAISED if sign == "^" else _LOWERED
     if all(char in small for char in text):
         return "".join(small[char] for char in text)
-    return sign + (text if len(text) == 1 else _grouped(text))
+    return sign + (text if len(text) == 1 else _grouped([element]))
 
 
 def _table_row(tr: Element) -> str:

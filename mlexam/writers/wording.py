@@ -1,5 +1,6 @@
 """What every format tells a student about the marking and about the form of an answer."""
 
+import re
 from collections.abc import Sequence
 from fractions import Fraction
 from string import ascii_lowercase
@@ -59,11 +60,11 @@ def describe(form: Form) -> str:
         "matrix": f"a {rows}×{columns} matrix",
         "direction": f"a vector of {rows} numbers, at any nonzero scale",
         "set": f"a set drawn from {', '.join(options)}" if options else "a set of whole numbers",
-        "choice": f"one of {_series(options, 'or')}",
+        "choice": _series(options, "or"),
         "multi": f"all that apply of {_series(options, 'and')}",
         "bool": _series(options, "or"),
-        "label": f"one of {_series(options, 'or')}",
-        "labels": f"{_series(options, 'or')} for each of the {rows}",
+        "label": _series(options, "or"),
+        "labels": f"{_series(options, 'or')} for each entry",
         "expression": f"an expression in {_series(form.variables or ['numbers'], 'and')}",
     }[form.kind]
 
@@ -83,8 +84,10 @@ def typing_advice(form: Form) -> str:
             return f"typed as [{'; '.join(map(', '.join, lines))}]"
         case "matrix":
             return "with commas between entries and semicolons between rows"
-        case "vector" | "direction" | "set" | "multi" | "labels":
+        case "vector" | "direction" | "set" | "multi":
             return "separated by commas"
+        case "labels":
+            return f"{rows} in all, separated by commas"
         case "expression":
             return "with ^ for a power"
         case _:
@@ -95,6 +98,11 @@ def labelled_options(form: Form) -> list[tuple[str, str]]:
     """Each thing that may be typed, with the markup printed beside it or ""."""
     options = form.options or (("true", "false") if form.kind == "bool" else ())
     return list(zip(options, _padded(form.choices, len(options)), strict=True))
+
+
+def option_text(form: Form, option: str) -> str:
+    """An option as it is printed beside its tick box."""
+    return option.capitalize() if form.kind == "bool" else re.sub(r"^-(?=\d|$)", "−", option)
 
 
 def captions(form: Form) -> list[str]:

@@ -57,7 +57,7 @@
 
 #let room-per-minute = 13mm
 #let problem-gap = 8mm
-#let part-gap = 4mm
+#let part-gap = 5mm
 
 // A piece is what is never split: a question, room to work, and then its answer box.
 #let piece(question, answer: none, minutes: 0, gap: part-gap) = (

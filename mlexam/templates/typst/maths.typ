@@ -8,9 +8,11 @@
 
 #let fit(body) = layout(size => shrink(body, size.width))
 
-// A line of text may break between the terms.
-#let inline-formula(..terms) = {
-  terms.pos().map(term => context box(shrink(term, 14cm))).join(sym.zws)
+// A line of text may break between the terms. One that no line could hold shrinks.
+#let inline-formula(..terms) = context {
+  let widest = 13cm
+  let fitted(term) = if measure(term).width > widest { box(shrink(term, widest)) } else { term }
+  terms.pos().map(fitted).join(sym.zws)
 }
 
 // Each step is an array of terms. A formula that is too wide breaks between steps where it can,
@@ -25,12 +27,15 @@
   let width = size.width - indent
   let lines = ((),)
   for step in steps.pos() {
-    let pieces = if fits(step, width) { (step,) } else { step.map(term => (term,)) }
-    for piece in pieces {
-      if lines.last() != () and not fits(lines.last() + piece, width) { lines.push(()) }
+    let is-whole = fits(step, width)
+    if not is-whole { lines.push(()) }
+    for piece in if is-whole { (step,) } else { step.chunks(1) } {
+      if not fits(lines.last() + piece, width) { lines.push(()) }
       lines.last() += piece
     }
+    if not is-whole { lines.push(()) }
   }
+  lines = lines.filter(terms => terms != ())
   show math.equation: set align(left)
   align(center, box(align(left, stack(
     spacing: 0.8em,

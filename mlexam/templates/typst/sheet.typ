@@ -2,7 +2,7 @@
 
 #import "maths.typ": *
 
-#let grey = luma(85)
+#let grey = luma(70)
 #let indent = 2em
 #let margin = (x: 20mm, top: 20mm, bottom: 22mm)
 
@@ -21,8 +21,6 @@
   )
   show heading: set text(size: 12pt)
   show heading: set block(above: 0pt, below: 0pt)
-  // Without this, a tall inline formula would touch the lines around it.
-  show math.equation.where(block: false): set text(top-edge: "bounds", bottom-edge: "bounds")
   body
 }
 
@@ -58,10 +56,12 @@
   ),
 )
 
-#let prompt(letter, points, body) = grid(
-  columns: (1fr,),
-  par(hanging-indent: indent)[#box(width: indent, strong[(#letter)])#aside[[#points]]#h(0.5em)#body],
-)
+// An explicit `par` with a hanging indent would drop any displayed formula in the body.
+#let hanging(mark, width, body) = pad(left: width)[#h(-width)#box(width: width, mark)#body]
+
+#let prompt(letter, points, body) = {
+  hanging(strong[(#letter)], indent)[#aside[[#points]]#h(0.5em)#body]
+}
 
 #let indented(body) = pad(left: indent, body)
 
@@ -101,7 +101,7 @@
   let picture(svg) = image(bytes(svg), format: "svg")
   figure(alt: alt, stack(
     spacing: 0.3em,
-    grid(columns: columns, gutter: 0.5em, align: bottom, ..panels.map(picture)),
+    grid(columns: columns, gutter: 0.5em, align: top, ..panels.map(picture)),
     ..if legend != none { (picture(legend),) },
   ))
 }
@@ -113,9 +113,9 @@
   if items.map(each => measure(item(each)).width + gap).sum(default: gap) - gap <= size.width {
     items.map(((mark, body)) => [#mark#h(0.5em)#body]).join(h(gap))
   } else {
+    let hang = calc.max(..items.map(((mark, _)) => measure(mark).width)) + 0.5em
     for (mark, body) in items {
-      let hang = measure(mark).width + 0.5em
-      block(spacing: 0.75em, par(hanging-indent: hang)[#mark#h(0.5em)#body])
+      block(spacing: 0.75em, hanging(mark, hang, body))
     }
   }
 })

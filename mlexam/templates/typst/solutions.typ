@@ -2,12 +2,11 @@
 
 #import "sheet.typ": *
 
-// A question stays whole, unless it is very long, and on the page where its solution starts.
-#let question(above: 1.4em, body) = block(above: above, sticky: true, layout(size => block(
-  width: 100%,
-  breakable: measure(body, width: size.width).height > 0.6 * size.height,
-  body,
-)))
+// A question stays whole, and on the page where its solution starts, unless it is very long.
+#let question(above: 1.5em, body) = context {
+  let is-long = measure(body, width: page.width - 2 * margin.x).height > page.height / 2
+  block(width: 100%, above: above, sticky: not is-long, breakable: is-long, body)
+}
 
 #let solution(working, answer, slips) = indented(block(
   width: 100%,
@@ -15,7 +14,11 @@
   inset: (left: 1em, y: 0.25em),
   {
     working
-    block(breakable: false, stroke: 0.7pt, inset: 0.6em)[*Answer:*#h(0.6em)#answer]
+    block(breakable: false, sticky: slips != (), stroke: 0.7pt, inset: 0.6em, {
+      show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
+      set par(leading: 0.4em)
+      [*Answer:*#h(0.6em)#answer]
+    })
     if slips != () {
       set text(size: 9pt, fill: luma(60))
       block(sticky: true, below: 0.65em, emph(if slips.len() == 1 [Common slip] else [Common slips]))

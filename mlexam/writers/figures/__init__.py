@@ -1,6 +1,7 @@
 """Figures as SVG, the same for the PDF and the HTML. Lengths are in points."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from markupsafe import Markup
 
@@ -34,6 +35,7 @@ class Drawing:
     legend: Markup | None
 
 
+@lru_cache(maxsize=64)  # the paper, the worksheet and both solutions show the same figures
 def draw(figure: Figure) -> Drawing:
     columns, room = _GRIDS[len(figure.plots)]
     if all(map(is_number_line, figure.plots)):

@@ -71,9 +71,8 @@ def fit_frame(plot: Plot, room: Point) -> Frame:
         return Frame(x, y, width, min(height, 0.7 * width + 25))
     across, up = abs(x.high - x.low), abs(y.high - y.low)
     scale = min(width / across, height / up)
-    return Frame(
-        _filling(x, scale), _filling(y, scale), *(max(s * scale, _MIN_SIDE) for s in (across, up))
-    )
+    width, height = max(across * scale, _MIN_SIDE), max(up * scale, _MIN_SIDE)
+    return Frame(_filling(x, scale), _filling(y, scale), width, height)
 
 
 def is_number_line(plot: Plot) -> bool:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from mlexam.records.figures import Bars, Curve, Marker, Plot, Points, Region, Shade, Stroke
 from mlexam.writers.figures.frame import Frame, Point, fit_frame, is_number_line
-from mlexam.writers.figures.labels import ABOVE, SIDES, Ink, Label, text_width
+from mlexam.writers.figures.labels import ABOVE, FONT_SIZE, SIDES, Ink, Label, text_width
 
 MAX_LABELS = 100  # more could not be read, and would be slow to place
 _RADII: dict[Marker, float] = {"ring": 7, "star": 5.5, "none": 0}
@@ -33,6 +33,12 @@ class Panel:
     @property
     def tick_width(self) -> float:
         return max((text_width(tick.text) + 3 for tick in self.frame.y_ticks()), default=0.0)
+
+    @property
+    def y_label_size(self) -> float:
+        """A label that is longer than its axis shrinks."""
+        room = self.frame.height + 12
+        return FONT_SIZE * room / max(room, text_width(self.plot.y.label))
 
     @property
     def bounds(self) -> tuple[float, float, float, float]:

@@ -1,0 +1,3 @@
+from tests.browser import browser, page, visit
+
+__all__ = ["browser", "page", "visit"]
