@@ -16,6 +16,9 @@ from mlexam.writers.markup import Formula, Words, spans
 from mlexam.writers.mathml import parse
 from mlexam.writers.operators import Term, inline_terms, steps
 
+# A browser would break a line between a formula and the punctuation that touches it.
+_PUNCTUATED = re.compile(r"\(?<math>.*?</math>[-.,;:?)]*")
+
 
 def exam_html(exam: Exam) -> str:
     """The worksheet. It holds the questions and their hints, and no answer."""
@@ -43,7 +46,8 @@ def _font() -> Markup:
 
 
 def _markup(markup: str) -> Markup:
-    return Markup().join(map(_span, spans(markup)))
+    html = Markup().join(map(_span, spans(markup)))
+    return Markup(_PUNCTUATED.sub(r'<span class="unbroken">\g<0></span>', html))
 
 
 def _span(span: Words | Formula) -> Markup:

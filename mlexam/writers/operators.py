@@ -69,7 +69,7 @@ def steps(math: Element) -> list[list[Term]]:
         is_relation = before >= THICK and depth <= 0
         if term and (after_gap or (is_relation and has_relation)):
             found.append([[]])
-        elif term and (after_comma or before >= MEDIUM) and (depth <= 0 or not _is_short(term)):
+        elif term and (after_comma or before >= MEDIUM) and (depth <= 0 or not is_short(term)):
             found[-1].append([])
         found[-1][-1].append(element)
         depth += (symbol in OPENING) - (symbol in CLOSING)
@@ -82,9 +82,13 @@ def steps(math: Element) -> list[list[Term]]:
 
 def inline_terms(math: Element) -> list[Term]:
     """The pieces of an inline formula, between which a line of text may break."""
-    if _is_short(math):
+    if is_short(math):
         return [list(math)]
     return [term for step in steps(math) for term in step]
+
+
+def is_short(elements: Iterable[Element]) -> bool:
+    return sum(len(text) for element in elements for text in element.itertext()) <= SHORT
 
 
 def stretches(element: Element) -> bool:
@@ -101,10 +105,6 @@ def _ungrouped(row: Element) -> Iterator[Element]:
             yield from _ungrouped(element)
         else:
             yield element
-
-
-def _is_short(elements: Iterable[Element]) -> bool:
-    return sum(len(text) for element in elements for text in element.itertext()) <= SHORT
 
 
 def _is_gap(element: Element) -> bool:

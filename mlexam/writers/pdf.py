@@ -14,7 +14,7 @@ from mlexam.writers.figures import draw
 from mlexam.writers.jinja import TEMPLATES, environment
 from mlexam.writers.markup import Formula, Words, one_line, spans
 from mlexam.writers.mathml import parse
-from mlexam.writers.operators import inline_terms, steps
+from mlexam.writers.operators import inline_terms, is_short, steps
 from mlexam.writers.typst_math import row, string
 
 _LONG_WORD = re.compile(r"\S{30}(?=\S)")
@@ -101,6 +101,8 @@ def _span(span: Words | Formula) -> str:
 @lru_cache(maxsize=4096)
 def _formula(formula: Formula) -> str:
     math = parse(formula)
+    if not formula.display and is_short(math):
+        return f"${row(math)}$"  # measuring each cell of a table would take most of the time
     if not formula.display:
         return f"#inline-formula({','.join(f'${row(term)}$' for term in inline_terms(math))})"
     arrays = ("".join(f"${row(term)}$," for term in step) for step in steps(math))

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 
 from mlexam.writers.markup import Formula, Words, one_line, spans
 from mlexam.writers.mathml import ACCENTS, OVERBRACE, RULE, UNDERBRACE, css, parse
-from mlexam.writers.operators import APPLY, INVISIBLE, LARGE, MEDIUM, em, operator, spaces
+from mlexam.writers.operators import APPLY, BARS, INVISIBLE, LARGE, MEDIUM, em, operator, spaces
 
 _RAISED = dict(zip("0123456789+−=()ijknT⊤′″∗∘", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁱʲᵏⁿᵀᵀ′″*°", strict=True))
 _LOWERED = dict(zip("0123456789+−=()aeijkmnptx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑᵢⱼₖₘₙₚₜₓ", strict=True))
@@ -56,7 +56,7 @@ def _is_factor(row: list[Element], index: int) -> bool:
         )
 
     before, after = row[max(index - 1, 0) : index], row[index + 1 : index + 2]
-    return touches(before, {")", "]", APPLY}) or touches(after, {"(", "[", *LARGE})
+    return touches(before, {")", "]", APPLY}) or touches(after, {"(", "[", *BARS, *LARGE})
 
 
 def _element(element: Element) -> str:

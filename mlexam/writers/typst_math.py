@@ -27,6 +27,7 @@ _DECORATIONS = {
 }
 _TEXT_STYLES = {"mtext": "upright", "b": "bold", "i": "italic", "em": "italic", "code": "mono"}
 _SIDES = ("left", "right")
+_HAIR = "#h(0.05em)"  # keeps the bars of two fractions apart
 _NOTHING = "#[]"
 _CELL_PADDING = "0.45em"
 
@@ -60,7 +61,7 @@ def _element(element: Element) -> str:
             return _styled(element, _fenced(element) if _is_fenced(element) else row(element))
         case "mfrac":
             name = "stacked" if element.get("linethickness") else "frac"
-            return _styled(element, f"{name}({row(element[:1])},{row(element[1:])})")
+            return _styled(element, f"{_HAIR}{name}({row(element[:1])},{row(element[1:])}){_HAIR}")
         case "msqrt":
             return f"sqrt({row(element)})"
         case "mroot":

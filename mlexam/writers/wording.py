@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 from string import ascii_lowercase
 
-from mlexam.records.exam import Credit, Exam, Form
+from mlexam.records.blocks import Text
+from mlexam.records.exam import Credit, Exam, Form, Part
 from mlexam.records.marks import format_points
 
 MARKING_RULE = (
@@ -14,6 +15,7 @@ MARKING_RULE = (
     "while you work."
 )
 _MAX_PATTERN = 9  # entries that an answer's pattern spells out
+_STORED_DECIMAL = re.compile(r"\b\d\.\d{6,}e[-+]\d+")  # far more figures than anyone would write
 
 
 def conditions(exam: Exam) -> list[str]:
@@ -59,7 +61,7 @@ def describe(form: Form) -> str:
         "vector": f"a vector of {rows} numbers",
         "matrix": f"a {rows}×{columns} matrix",
         "direction": f"a vector of {rows} numbers, at any nonzero scale",
-        "set": f"a set drawn from {', '.join(options)}" if options else "a set of whole numbers",
+        "set": f"a subset of {{{', '.join(options)}}}" if options else "a set of whole numbers",
         "choice": _series(options, "or"),
         "multi": f"all that apply of {_series(options, 'and')}",
         "bool": _series(options, "or"),
@@ -108,6 +110,16 @@ def option_text(form: Form, option: str) -> str:
 def captions(form: Form) -> list[str]:
     """The markup that names each entry of a vector or of a list of labels, or ""."""
     return _padded(form.entries, form.shape[0])
+
+
+def common_slips(part: Part) -> list[tuple[str, str]]:
+    """Each slip's wrong answer and its advice, unless the working has given that advice."""
+    working = [block.markup for block in part.work if isinstance(block, Text)]
+    return [
+        (_STORED_DECIMAL.sub(lambda number: f"{float(number[0]):.4g}", slip.value), slip.advice)
+        for slip in part.slips
+        if not any(slip.advice in paragraph for paragraph in working)
+    ]
 
 
 def _padded(texts: Sequence[str], count: int) -> list[str]:

@@ -19,7 +19,7 @@ ROOM = (200, 150)
 
 
 def texts(svg):
-    return [node.text for node in fromstring(svg).findall(".//{*}text")]
+    return ["".join(node.itertext()) for node in fromstring(svg).findall(".//{*}text")]
 
 
 def corners(path):

@@ -33,6 +33,7 @@ def test_markup_reads_as_one_line(markup, text):
         (r"\frac{a + b}{2n}", "(a+b)/(2n)"),
         (r"\frac{1}{abc}", "1/(abc)"),
         (r"\frac12 x", "(1/2)x"),
+        (r"\frac12 \|w\|^2", "(1/2)‖w‖²"),
         (r"2\frac12", "2(1/2)"),
         (r"\ln\frac12", "ln (1/2)"),
         (r"\frac{\frac12}{3}", "(1/2)/3"),

@@ -3,9 +3,10 @@ from typing import get_args
 
 import pytest
 
-from mlexam.records.exam import Credit, KindName
-from mlexam.writers.wording import credit_policy, describe
-from tests.samples import EXAM
+from mlexam.records.blocks import Text
+from mlexam.records.exam import Credit, KindName, SlipValue
+from mlexam.writers.wording import common_slips, credit_policy, describe
+from tests.samples import EXAM, part
 
 
 @pytest.mark.parametrize(
@@ -25,3 +26,12 @@ def test_every_kind_has_its_own_description():
     described = {part.form.kind: describe(part.form) for _, part in EXAM.parts()}
     assert set(described) == set(get_args(KindName))
     assert len(set(described.values())) == len(described)
+
+
+def test_a_slip_shows_its_value_briefly_and_does_not_repeat_the_working():
+    slips = (
+        SlipValue("new", "Divide by n.", "[4.07333400045930241e-1, 5/8]"),
+        SlipValue("said", "It is linear.", "A"),
+    )
+    explained = part(slips=slips, work=(Text("**A is wrong.** It is linear."),))
+    assert common_slips(explained) == [("[0.4073, 5/8]", "Divide by n.")]

@@ -80,19 +80,21 @@
 // The height that pieces take if each gets this share of the room it would like.
 #let needed(pieces, share) = pieces.map(p => p.gap + p.height + share * p.room).sum(default: 0pt)
 
-// A group stays on one page if it fits on one. It gives up some room rather than leave much of a
-// page empty.
+// A group that no page could hold is cut between its parts, the first of which keeps the stem.
+#let runs-of(group, height) = {
+  if group.len() <= 2 or needed(group, 0) <= height { return (group,) }
+  (group.slice(0, 2), ..group.slice(2).chunks(1))
+}
+
+// A page gives up more of its room to work sooner than end half empty or add a last page.
 #let paginate(groups, height) = {
+  let runs = groups.map(group => runs-of(group, height)).join()
   let pages = ((),)
-  for group in groups {
-    let runs = if needed(group, 0) <= height { (group,) } else {
-      (group.slice(0, calc.min(2, group.len())), ..group.slice(calc.min(2, group.len())).chunks(1))
-    }
-    for run in runs {
-      let share = if needed(pages.last(), 0) < 0.4 * height { 0.15 } else { 0.45 }
-      if pages.last() != () and needed(pages.last() + run, share) > height { pages.push(()) }
-      pages.last() += run
-    }
+  for (index, run) in runs.enumerate() {
+    let is-keen = needed(pages.last(), 0) < 0.4 * height or index == runs.len() - 1
+    let share = if is-keen { 0.15 } else { 0.45 }
+    if pages.last() != () and needed(pages.last() + run, share) > height { pages.push(()) }
+    pages.last() += run
   }
   pages
 }
@@ -111,7 +113,7 @@
     pagebreak(weak: true)
     for piece in pieces {
       v(piece.gap)
-      set-piece(piece, share * piece.room, breakable: piece.height > height / 2)
+      set-piece(piece, share * piece.room, breakable: piece.height > tall)
     }
   }
 }

@@ -37,7 +37,7 @@
   }
   lines = lines.filter(terms => terms != ())
   show math.equation: set align(left)
-  align(center, box(align(left, stack(
+  align(center, block(align(left, stack(
     spacing: 0.8em,
     ..lines.enumerate().map(((index, terms)) => {
       pad(left: if index > 0 { indent } else { 0pt }, shrink(equation(terms), width))

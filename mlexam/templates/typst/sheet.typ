@@ -6,6 +6,8 @@
 #let indent = 2em
 #let margin = (x: 20mm, top: 20mm, bottom: 22mm)
 
+#let tall = 12cm // anything shorter is kept on one page
+
 #let aside(body) = text(size: 9pt, fill: grey, body)
 
 #let sheet(title: "", code: "", paper: "a4", body) = {
@@ -15,6 +17,7 @@
   set page(
     paper: if paper == "letter" { "us-letter" } else { paper },
     margin: margin,
+    footer-descent: 40%,
     footer: context aside[
       Exam code #code #h(1fr) Page #counter(page).display("1 of 1", both: true)
     ],
@@ -67,16 +70,20 @@
 
 #let paragraph(body) = block(width: 100%, body)
 
-// A table and a plot share a row where there is room for both.
+// A table and a plot share a row where there is room for both. Only a tall one splits over pages.
 #let centred(..items) = block(width: 100%, spacing: 1.1em, layout(size => {
   let items = items.pos().map(item => item(size.width))
+  let sizes = items.map(measure)
   let gap = 3em.to-absolute()
-  if items.map(item => measure(item).width + gap).sum() - gap > size.width {
-    return for item in items { align(center, block(shrink(item, size.width))) }
+  set align(center)
+  if items.len() == 2 and sizes.at(0).width + gap + sizes.at(1).width <= size.width {
+    let is-tall = sizes.at(0).height > tall
+    block(breakable: is-tall, grid(columns: 2, column-gutter: gap, align: horizon, ..items))
+  } else {
+    for (item, (width, height)) in items.zip(sizes) {
+      block(breakable: height > tall, if width > size.width { shrink(item, size.width) } else { item })
+    }
   }
-  align(center, if items.len() == 1 { items.first() } else {
-    grid(columns: items.len(), column-gutter: gap, align: horizon, ..items)
-  })
 }))
 
 // `prose` says of each column whether it holds sentences, which wrap if the table is too wide.
@@ -92,7 +99,7 @@
     table.hline(stroke: 0.8pt),
   )
   let natural = with-columns(prose.len())
-  if measure(natural).width <= width or true not in prose { return natural }
+  if true not in prose or measure(natural).width <= width { return natural }
   let share = calc.max(width * 0.75 / prose.filter(wraps => wraps).len(), 4cm)
   with-columns(prose.map(wraps => if wraps { share } else { auto }))
 }

@@ -4,8 +4,20 @@
 
 // A question stays whole, and on the page where its solution starts, unless it is very long.
 #let question(above: 1.5em, body) = context {
-  let is-long = measure(body, width: page.width - 2 * margin.x).height > page.height / 2
+  let is-long = measure(body, width: page.width - 2 * margin.x).height > tall
   block(width: 100%, above: above, sticky: not is-long, breakable: is-long, body)
+}
+
+#let boxed-answer(answer) = block(stroke: 0.7pt, inset: 0.6em, {
+  show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
+  set par(leading: 0.4em)
+  [*Answer:*#h(0.6em)#answer]
+})
+
+#let common-slips(slips) = {
+  set text(size: 9pt, fill: luma(50))
+  block(below: 0.65em, emph(if slips.len() == 1 [Common slip] else [Common slips]))
+  list(..slips.map(((value, advice)) => [#highlight(fill: luma(235), extent: 1.5pt, value)#h(0.7em)#advice]))
 }
 
 #let solution(working, answer, slips) = indented(block(
@@ -14,15 +26,6 @@
   inset: (left: 1em, y: 0.25em),
   {
     working
-    block(breakable: false, sticky: slips != (), stroke: 0.7pt, inset: 0.6em, {
-      show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
-      set par(leading: 0.4em)
-      [*Answer:*#h(0.6em)#answer]
-    })
-    if slips != () {
-      set text(size: 9pt, fill: luma(60))
-      block(sticky: true, below: 0.65em, emph(if slips.len() == 1 [Common slip] else [Common slips]))
-      list(..slips)
-    }
+    block(breakable: false, boxed-answer(answer) + if slips != () { common-slips(slips) })
   },
 ))

@@ -1,7 +1,9 @@
 """Figures as SVG, the same for the PDF and the HTML. Lengths are in points."""
 
+import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import groupby
 
 from markupsafe import Markup
 
@@ -24,6 +26,8 @@ _GRIDS = {
 _LEGEND_WIDTH = 260
 _LEGEND_LINE = 13
 _SWATCH = 24
+_SHIFTS = {"<sub>": 2.0, "<super>": -3.5}
+_TSPAN = Markup('<tspan dy="{}" font-size="{}">{}</tspan>')
 
 
 @dataclass(frozen=True)
@@ -63,10 +67,28 @@ def _svg(**values: object) -> Markup:
     return Markup(_ENV.get_template("figure.svg.jinja").render(values))
 
 
+def _lettering(text: str) -> Markup:
+    """Set sub- and superscripts as shifted ordinary characters: the fonts' own are too small."""
+    pieces = []
+    height = 0.0
+    for shift, chars in groupby(one_line(text), key=_shift):
+        run = "".join(chars)
+        if shift:
+            run = unicodedata.normalize("NFKC", run)
+        size = "75%" if shift else "100%"
+        pieces.append(_TSPAN.format(shift - height, size, run))
+        height = shift
+    return Markup().join(pieces)
+
+
+def _shift(char: str) -> float:
+    return _SHIFTS.get(unicodedata.decomposition(char).partition(" ")[0], 0.0)
+
+
 def _tidy(value: object) -> object:
-    if isinstance(value, float):
-        return f"{value:.2f}".rstrip("0").rstrip(".")
-    return one_line(value) if type(value) is str else value
+    return f"{value:.2f}".rstrip("0").rstrip(".") if isinstance(value, float) else value
 
 
-_ENV = environment(finalize=_tidy, kind=lambda layer: type(layer).__name__.lower())
+_ENV = environment(
+    finalize=_tidy, lettering=_lettering, kind=lambda layer: type(layer).__name__.lower()
+)

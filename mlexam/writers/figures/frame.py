@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from mlexam.records.figures import Axis, Curve, Plot, Points
 
 Point = tuple[float, float]
@@ -10,6 +12,7 @@ Point = tuple[float, float]
 _MAX_TICKS = 40
 _NUMBER_LINE_HEIGHT = 26
 _MIN_SIDE = 20
+_SQUARE = 13  # the smallest square of an equal plot's grid
 _FAR = 1e7  # renderers misdraw shapes that reach much further off the page
 
 
@@ -72,6 +75,9 @@ def fit_frame(plot: Plot, room: Point) -> Frame:
     across, up = abs(x.high - x.low), abs(y.high - y.low)
     scale = min(width / across, height / up)
     width, height = max(across * scale, _MIN_SIDE), max(up * scale, _MIN_SIDE)
+    # The grid is square, and has unit spacing where it can, so that coordinates can be read off.
+    step = max(round_step(_SQUARE / scale), 1 if max(across, up) >= 3 else 0)
+    x, y = (replace(axis, step=step) if axis.step is None else axis for axis in (x, y))
     return Frame(_filling(x, scale), _filling(y, scale), width, height)
 
 
@@ -95,7 +101,7 @@ def _widened(axis: Axis) -> Axis:
     if abs(axis.high - axis.low) > 1e-12 * max(abs(axis.low), 1e-6):
         return axis
     margin = max(1, abs(axis.low) / 10)
-    return Axis(axis.low - margin, axis.low + margin, axis.label, axis.step)
+    return replace(axis, low=axis.low - margin, high=axis.low + margin)
 
 
 def _filling(axis: Axis, scale: float) -> Axis:
@@ -103,7 +109,7 @@ def _filling(axis: Axis, scale: float) -> Axis:
     if abs(axis.high - axis.low) * scale >= _MIN_SIDE:
         return axis
     middle, half = (axis.low + axis.high) / 2, _MIN_SIDE / scale / 2
-    return Axis(middle - half, middle + half, axis.label, axis.step)
+    return replace(axis, low=middle - half, high=middle + half)
 
 
 def _ticks(axis: Axis, length: float, gap: float) -> list[Tick]:

@@ -10,10 +10,10 @@ from itertools import product
 from mlexam.writers.figures.frame import Frame, Point
 
 FONT_SIZE = 9.5
-_CELL = 2  # the side of the squares in which ink is counted
+_CELL = 2  # the spacing of the lattice on which ink is counted
 _HALF_HEIGHT = 4.5
 _MAX_HALF_WIDTH = 150
-_LINE, _EDGE, _MARKER, _LABEL = 3, 4, 8, 8  # the cost of covering one square of each
+_GRID, _LINE, _EDGE, _MARKER, _LABEL = 0.2, 3, 4, 8, 8  # the cost of covering one cell of each
 _STRAY = 40  # the cost of standing nearer to another marker than to one's own
 # Sides of an anchor in order of preference, as degrees anticlockwise from its right.
 SIDES = (45, 135, 315, 225, 90, 0, 180, 270)
@@ -50,15 +50,17 @@ class Ink:
     def __init__(self, frame: Frame) -> None:
         self._frame = frame
         self._cost: Counter[tuple[int, int]] = Counter()
+        self._grid_columns = {round(tick.at / _CELL) for tick in frame.x_ticks()}
+        self._grid_rows = {round(tick.at / _CELL) for tick in frame.y_ticks()}
         self._markers: set[tuple[int, int]] = set()
 
     def add_marker(self, at: Point, radius: float) -> None:
         self._markers.add((round(at[0]), round(at[1])))
-        self._cover(at, radius, radius, _MARKER)
+        self._cover(at, 0.8 * radius, 0.8 * radius, _MARKER)
 
     def add_line(self, points: Sequence[Point]) -> None:
         for point in points:
-            self._cover(point, 0.5, 0.5, _LINE)
+            self._cover(point, _CELL, _CELL, _LINE)
 
     def label(
         self, text: str, anchors: Sequence[Point], gap: float, sides: Sequence[int] = SIDES
@@ -74,17 +76,18 @@ class Ink:
 
         distance, anchor, side = min(product((gap, gap + 5), anchors, sides), key=cost)
         centre = _beside(anchor, side, distance, half)
-        self._cover(centre, half + 1, _HALF_HEIGHT, _LABEL)
+        self._cover(centre, half + 2, _HALF_HEIGHT + 1, _LABEL)
         return Label(text, *centre)
 
     def _cover(self, centre: Point, half_width: float, half_height: float, cost: int) -> None:
         for cell in _cells(centre, half_width, half_height):
             self._cost[cell] = max(self._cost[cell], cost)
 
-    def _cost_of(self, cell: tuple[int, int]) -> int:
+    def _cost_of(self, cell: tuple[int, int]) -> float:
         x, y = cell[0] * _CELL, cell[1] * _CELL
         is_inside = 0 < x < self._frame.width - _CELL and 0 < y < self._frame.height - _CELL
-        return self._cost.get(cell, 0) + (0 if is_inside else _EDGE)
+        is_ruled = cell[0] in self._grid_columns or cell[1] in self._grid_rows
+        return self._cost.get(cell, 0) + _EDGE * (not is_inside) + _GRID * is_ruled
 
     def _strays(self, centre: Point, anchor: Point) -> bool:
         own = math.dist(centre, anchor)
@@ -106,7 +109,7 @@ def _beside(anchor: Point, side: int, distance: float, half_width: float) -> Poi
 
 def _cells(centre: Point, half_width: float, half_height: float) -> Iterator[tuple[int, int]]:
     across, down = (
-        range(int((middle - half) // _CELL), int((middle + half) // _CELL) + 1)
+        range(math.ceil((middle - half) / _CELL), math.floor((middle + half) / _CELL) + 1)
         for middle, half in zip(centre, (half_width, half_height), strict=True)
     )
     return product(across, down)
