@@ -46,7 +46,7 @@ def _font() -> Markup:
 
 
 def _markup(markup: str) -> Markup:
-    html = Markup().join(map(_span, spans(markup)))
+    html = "".join(map(_span, spans(markup)))
     return Markup(_PUNCTUATED.sub(r'<span class="unbroken">\g<0></span>', html))
 
 

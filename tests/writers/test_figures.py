@@ -80,6 +80,19 @@ def test_labels_avoid_markers_curves_the_edge_and_each_other():
     assert all(math.dist((a.x, a.y), (b.x, b.y)) > 8 for a, b in combinations(panel.labels, 2))
 
 
+def test_a_curve_is_labelled_where_it_runs_apart_from_the_others():
+    plot = PANELS.plots[0]
+    panel = lay_out(plot, (115, 105))
+    for label, curve in zip(panel.labels, plot.layers, strict=True):
+        nearest = min(
+            plot.layers,
+            key=lambda c: min(
+                math.dist((label.x, label.y), panel.frame.place(p)) for p in c.through
+            ),
+        )
+        assert nearest is curve
+
+
 def test_a_number_line_is_short():
     assert lay_out(NUMBER_LINE, ROOM).bounds[3] < lay_out(SCATTER, ROOM).bounds[3] / 2
 

@@ -156,6 +156,14 @@ def test_hostile_text_is_shown_and_not_run(visit, write):
     assert text in page.locator("svg text").all_text_contents()
 
 
+@every_page
+def test_formulas_are_typeset_and_no_tag_shows_as_text(visit, write):
+    page = visit(write(exam(problem(stem=(Text(r"Take ($\frac{1}{n}$), so $$x^2.$$"),)))))
+    paragraph = page.locator("p", has_text="Take")
+    assert (paragraph.locator("mfrac").count(), paragraph.locator("msup").count()) == (1, 1)
+    assert "<" not in page.inner_text("main")
+
+
 def test_the_report_explains_each_part(visit):
     page = visit(report_html(EXAM, MARKS))
     assert "13 / 26" in page.inner_text(".score")

@@ -14,7 +14,8 @@ _CELL = 2  # the spacing of the lattice on which ink is counted
 _HALF_HEIGHT = 4.5
 _MAX_HALF_WIDTH = 150
 _GRID, _LINE, _EDGE, _MARKER, _LABEL = 0.2, 3, 4, 8, 8  # the cost of covering one cell of each
-_STRAY = 40  # the cost of standing nearer to another marker than to one's own
+_MARGIN = 4  # how much further a label should be from a rival than from what it names
+_CLARITY = 40  # the cost worth paying for that
 # Sides of an anchor in order of preference, as degrees anticlockwise from its right.
 SIDES = (45, 135, 315, 225, 90, 0, 180, 270)
 ABOVE = (90, 60, 120)
@@ -52,10 +53,8 @@ class Ink:
         self._cost: Counter[tuple[int, int]] = Counter()
         self._grid_columns = {round(tick.at / _CELL) for tick in frame.x_ticks()}
         self._grid_rows = {round(tick.at / _CELL) for tick in frame.y_ticks()}
-        self._markers: set[tuple[int, int]] = set()
 
     def add_marker(self, at: Point, radius: float) -> None:
-        self._markers.add((round(at[0]), round(at[1])))
         self._cover(at, 0.8 * radius, 0.8 * radius, _MARKER)
 
     def add_line(self, points: Sequence[Point]) -> None:
@@ -63,19 +62,32 @@ class Ink:
             self._cover(point, _CELL, _CELL, _LINE)
 
     def label(
-        self, text: str, anchors: Sequence[Point], gap: float, sides: Sequence[int] = SIDES
+        self,
+        text: str,
+        anchors: Sequence[Point],
+        gap: float,
+        rivals: Sequence[Point],
+        sides: Sequence[int] = SIDES,
     ) -> Label:
-        """Place text beside one of the anchors. Earlier anchors and sides win a tie."""
-        half = min(text_width(text) / 2 + 0.5, _MAX_HALF_WIDTH)
+        """Place text beside one of the anchors, and if possible well away from the rivals.
 
-        def cost(choice: tuple[float, Point, int]) -> float:
-            distance, anchor, side = choice
+        Rivals are what a reader might take it to name. Earlier anchors and sides win a tie.
+        """
+        half = min(text_width(text) / 2 + 0.5, _MAX_HALF_WIDTH)
+        choices = []
+        for distance, anchor, side in product((gap, gap + 5), anchors, sides):
             centre = _beside(anchor, side, distance, half)
             covered = sum(map(self._cost_of, _cells(centre, half, _HALF_HEIGHT)))
-            return covered + 2 * (distance - gap) + _STRAY * self._strays(centre, anchor)
-
-        distance, anchor, side = min(product((gap, gap + 5), anchors, sides), key=cost)
-        centre = _beside(anchor, side, distance, half)
+            choices.append((covered + 2 * (distance - gap), distance, centre))
+        choices.sort(key=lambda choice: choice[0])
+        least, _, cheapest = choices[0]
+        unmistakable = (
+            centre
+            for cost, distance, centre in choices
+            if cost <= least + _CLARITY
+            and all(_distance(centre, half, rival) > distance + _MARGIN for rival in rivals)
+        )
+        centre = next(unmistakable, cheapest)
         self._cover(centre, half + 2, _HALF_HEIGHT + 1, _LABEL)
         return Label(text, *centre)
 
@@ -89,12 +101,11 @@ class Ink:
         is_ruled = cell[0] in self._grid_columns or cell[1] in self._grid_rows
         return self._cost.get(cell, 0) + _EDGE * (not is_inside) + _GRID * is_ruled
 
-    def _strays(self, centre: Point, anchor: Point) -> bool:
-        own = math.dist(centre, anchor)
-        return any(
-            math.dist(centre, marker) < own + 2 and math.dist(anchor, marker) > 1
-            for marker in self._markers
-        )
+
+def _distance(centre: Point, half_width: float, point: Point) -> float:
+    """From a label's edge to a point."""
+    dx, dy = abs(point[0] - centre[0]) - half_width, abs(point[1] - centre[1]) - _HALF_HEIGHT
+    return math.hypot(max(dx, 0), max(dy, 0))
 
 
 def _beside(anchor: Point, side: int, distance: float, half_width: float) -> Point:

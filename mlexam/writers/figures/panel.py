@@ -116,13 +116,17 @@ def _label_points(panel: Panel, ink: Ink, named: list[tuple[str, Point]]) -> Non
     for marker, point in panel.markers:
         radii[point] = max(radii.get(point, 0), _RADII.get(marker, _RADIUS))
     sides = ABOVE if panel.is_number_line else SIDES
-    panel.labels += [ink.label(text, [at], radii.get(at, 0) + 1.5, sides) for text, at in named]
+    for text, at in named:
+        rivals = [point for point in radii if point != at]
+        panel.labels.append(ink.label(text, [at], radii.get(at, 0) + 1.5, rivals, sides))
 
 
 def _label_curves(panel: Panel, ink: Ink, named: list[tuple[str, list[Point]]]) -> None:
+    markers = [point for _, point in panel.markers]
     for text, trail in [(text, trail) for text, trail in named if text and trail][:MAX_LABELS]:
         spots = [trail[int(share * len(trail))] for share in _LABEL_SPOTS]
-        panel.labels.append(ink.label(text, spots, gap=3))
+        others = [point for _, other in named if other is not trail for point in other]
+        panel.labels.append(ink.label(text, spots, 3, markers + others))
 
 
 def _along(start: Point, end: Point) -> list[Point]:
