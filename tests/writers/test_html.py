@@ -76,7 +76,7 @@ def test_answers_download_as_an_answer_file(visit):
     page = visit(exam_html(EXAM))
     fill_in(page)
     assert download(page) == FILLED
-    assert page.get_by_role("status").inner_text() == "5 of 13 answered"
+    assert page.get_by_role("status").inner_text() == "4 of 13 answered"  # 3d has a gap
 
 
 def test_answers_survive_a_reload_and_stay_with_their_exam(visit):

@@ -48,7 +48,8 @@ function restore(storage) {
 
 function showProgress(isSaved) {
   const parts = names.filter((name) => name !== "name");
-  const count = `${parts.filter(answer).length} of ${parts.length} answered`;
+  const done = parts.map(answer).filter((value) => value && !value.includes("?"));
+  const count = `${done.length} of ${parts.length} answered`;
   const text = isSaved ? count : `${count}. Not saved: download before you leave.`;
   const status = document.getElementById("progress");
   if (status.textContent !== text) status.textContent = text; // or a screen reader repeats it
