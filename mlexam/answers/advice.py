@@ -6,9 +6,9 @@ from fractions import Fraction
 
 from mlexam.answers.quantities import Quantity
 from mlexam.answers.reading import Reading
-from mlexam.answers.sampling import capitalised, equivalent, proportional
-from mlexam.answers.tolerance import MIN_FIGURES, multiple, must_be_exact, parallel, passes
-from mlexam.answers.tree import Negative, Node, variables_in
+from mlexam.answers.sampling import Pairs, capitalised
+from mlexam.answers.tolerance import MIN_FIGURES, equal, multiple, must_be_exact, parallel, passes
+from mlexam.answers.tree import Node, variables_in
 
 _WRONG_SIGN = "The sign is wrong."
 _MAX_LISTED = 6
@@ -98,16 +98,18 @@ def on_direction(answer: Reading, key: Reading) -> str:
 
 def on_members(answer: Reading, key: Reading) -> str:
     extra, missing = set(answer.names) - set(key.names), set(key.names) - set(answer.names)
-    counts = [f"{len(extra)} should not be there"] if extra else []
-    counts += [f"{len(missing)} {'is' if len(missing) == 1 else 'are'} missing"] if missing else []
-    return f"Of the right set, {counts[0]}." if not extra else f"Of these, {' and '.join(counts)}."
+    notes = [f"{len(extra)} of these should not be there."] if extra else []
+    if missing:
+        notes.append(f"{len(missing)} {'is' if len(missing) == 1 else 'are'} missing.")
+    return " ".join(notes)
 
 
-def on_expression(typed: Node, key: Node) -> str:
+def on_expression(typed: Node, key: Node, pairs: Pairs) -> str:
     known = variables_in(key)
     if strangers := sorted(variables_in(typed) - known - set(capitalised(typed, key))):
         allowed = f" Write it in terms of {', '.join(sorted(known))}." if known else ""
         return f"The answer does not depend on {', '.join(strangers)}.{allowed}"
-    if equivalent(Negative(typed), key):
+    factor = multiple([a for a, _ in pairs], [k for _, k in pairs])
+    if factor and equal(factor, Fraction(-1), rational=False):
         return _WRONG_SIGN
-    return "This is off by a constant factor." if proportional(typed, key) else ""
+    return "This is off by a constant factor." if factor and known else ""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import partial
+from itertools import pairwise
 
 from mlexam.answers import chains, limits
 from mlexam.answers.assignments import assignments
@@ -12,12 +13,13 @@ from mlexam.answers.grammar import formula
 from mlexam.answers.quantities import Quantity, quantity
 from mlexam.answers.rows import Cells, cells, commas_are_tight, latex_cells
 from mlexam.answers.tokens import END, ENVIRONMENT, Token, Tokens, has, spell, trim, without
-from mlexam.answers.tree import ONE, ZERO, Binary, Negative, Node
+from mlexam.answers.tree import ONE, ZERO, Binary, Negative, Node, walk
 from mlexam.answers.vocabulary import CONTAINERS
 
 Grid = list[list[Quantity]]
 
 _SEPARATORS = (",", ";", "\n", "\t")
+_FREE_FACTORS = ("span", "c", "k", "s", "t", "α")
 _TRANSPOSE = re.compile(r"\.?'|[.^]?[Tt]|\^[{(][Tt'][})]|\^'|transposed?")
 
 
@@ -33,31 +35,53 @@ def array(tokens: Tokens, *, vector: bool, entries: Sequence[str] = ()) -> Grid:
     return chains.settle(grids, lambda grid: [entry for row in grid for entry in row])
 
 
+def without_free_factor(tokens: Tokens) -> Tokens:
+    """Every multiple is the same direction, so ±[1, 2], t(1, 2) and span{(1, 2)} name just one."""
+    *working, last = chains.links(tokens)
+    if len(last) < 2 or not (last[0].is_symbol("±") or last[0].text in _FREE_FACTORS):
+        return tokens
+    bare = last[2:] if last[1].is_symbol("*") else last[1:]
+    return [token for step in working for token in (*step, Token("symbol", "="))] + list(bare)
+
+
 def _scaled(tokens: Tokens, *, vector: bool) -> Grid:
     """An array in brackets, with what stands before and after it; or else bare rows."""
     tokens = _without_containers(tokens)
-    places = [index for index in range(len(tokens)) if _is_array(tokens, index)]
-    if not places or _is_list_of_rows(tokens) or has(trim(tokens[: places[-1]]), ";", "&"):
+    place = _place_of_array(tokens)
+    if place is None:
         return _grid(tokens, vector)
-    before, after = trim(tokens[: places[-1]]), tokens[places[-1] + 1 :]
-    if has(after, ",", ";") or not commas_are_tight(before):
-        return _grid(tokens, vector)
-    grid = _grid([tokens[places[-1]]], vector)
-    if before and before[-1].text.lower() in ("diag", "cbind"):
-        grid = _diagonal(grid) if before[-1].text.lower() == "diag" else _transpose(grid)
-        before = before[:-1]
+    before, after = trim(tokens[:place]), tokens[place + 1 :]
+    grid = _grid([tokens[place]], vector)
+    if before and (build := _BUILDERS.get(before[-1].text.lower())):
+        grid, before = build(grid), before[:-1]
     end = next((i for i, token in enumerate(after) if token.is_symbol("*", "/")), len(after))
     if end:
-        if not _TRANSPOSE.fullmatch(spell(after[:end]).replace(" ", "")):
-            raise Unreadable(
-                f"{quote(spell(after))} after the brackets cannot be read. Give one vector or "
-                "matrix, worked out."
-            )
+        _check_transpose(after[:end])
         grid = _transpose(grid)
     if not before and end == len(after):
         return grid
     factor = _factor(before, after[end:])
+    terms = len(list(walk(factor))) * len(grid) * len(grid[0])
+    limits.check(terms, limits.MAX_MULTIPLIED_OUT, "terms once its factor is multiplied out")
     return [[quantity(_times(factor, entry.node)) for entry in row] for row in grid]
+
+
+def _place_of_array(tokens: Tokens) -> int | None:
+    """Where the brackets that hold every entry stand. None if the entries or rows are bare."""
+    places = [index for index in range(len(tokens)) if _is_array(tokens, index)]
+    if not places or _is_list_of_rows(tokens):
+        return None
+    # A decimal comma may stand in the factor.
+    separated = has(tokens, ";", "&") or not commas_are_tight(tokens)
+    return None if separated else places[-1]
+
+
+def _check_transpose(tokens: Tokens) -> None:
+    if not _TRANSPOSE.fullmatch(spell(tokens).replace(" ", "")):
+        raise Unreadable(
+            f"{quote(spell(tokens))} after the brackets cannot be read. Give one vector or matrix, "
+            "worked out."
+        )
 
 
 def _without_containers(tokens: Tokens) -> Tokens:
@@ -79,7 +103,7 @@ def _is_array(tokens: Tokens, index: int) -> bool:
     items = _without_containers(token.items)
     if len(items) == 1:
         return token.text == "[" or _is_array(items, 0)
-    if token.is_group(ENVIRONMENT, "[", "<") or has(items, *_SEPARATORS):
+    if token.is_group(ENVIRONMENT, "[", "<") or has(items, *_SEPARATORS, "&", "@"):
         return True
     return sum(map(len, cells(items, vector=False))) > 1
 
@@ -134,16 +158,19 @@ def _diagonal(grid: Grid) -> Grid:
     return [[entry if i == j else zero for j in range(size)] for i, entry in enumerate(diagonal)]
 
 
+_BUILDERS = {"diag": _diagonal, "cbind": _transpose}
+
+
 def _factor(before: Tokens, after: Tokens) -> Node:
     """What multiplies each entry: the arithmetic round the array, with 1 in its place."""
     if not before or (len(before) == 1 and before[0].is_symbol("+", "-")):
         before = [*before, Token("number", "1")]
     elif before[-1].text in ("*", "x"):
         before = before[:-1]
-    factor = formula([*before, *after])
-    if isinstance(factor, Binary) and factor.operator in "+-":
+    tokens = [*before, *after]
+    if any(b.is_symbol("+", "-") and not a.is_symbol(*"*/^") for a, b in pairwise(tokens)):
         raise Unreadable("Only a factor may stand beside the brackets. Work out each entry.")
-    return factor
+    return formula(tokens)
 
 
 def _times(factor: Node, entry: Node) -> Node:

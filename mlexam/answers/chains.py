@@ -5,6 +5,7 @@ Only one member of a chain is marked, so a chain cannot hold a second guess.
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import TypeVar
 
 from mlexam.answers import limits
@@ -13,10 +14,10 @@ from mlexam.answers.grammar import formula
 from mlexam.answers.letters import unknown_word
 from mlexam.answers.plain import plain
 from mlexam.answers.quantities import Quantity, quantity
-from mlexam.answers.sampling import equivalent
+from mlexam.answers.sampling import agree, sample
 from mlexam.answers.tokens import END, Token, Tokens, has, spell, split, trim
 from mlexam.answers.tolerance import passes
-from mlexam.answers.tree import Node, Variable
+from mlexam.answers.tree import Binary, Node, Variable
 from mlexam.answers.vocabulary import HEDGES, LINKS, UNITS, among
 
 T = TypeVar("T")
@@ -74,18 +75,32 @@ def values(tokens: Tokens, is_name: Callable[[Tokens], bool]) -> list[Tokens]:
 
 def check_name(name: Tokens) -> None:
     """A name may say anything about the value, except to deny it or to offer another."""
-    for before, token, after in zip([END, *name], name, [*name[1:], END], strict=False):
-        if token.kind == "word" and token.text.lower() in HEDGES and not after.is_symbol("."):
+    for token in name:
+        if token.kind == "word" and token.text.lower() in HEDGES:
             raise unknown_word(token.text)
-        indexes = token.is_whole and before.kind == "word"
-        operates = before.is_symbol(*_OPERATORS) or after.is_symbol(*_OPERATORS)
-        if token.is_symbol(*_NOT_IN_NAMES) or (
-            token.kind == "number" and not (indexes or operates)
-        ):
-            raise Unreadable(
-                f"{quote(spell(name))} is neither a name nor one value. Give one answer, as in "
-                "'x = 0.5'."
-            )
+    if has(name, *_NOT_IN_NAMES) or _has_loose_number(name) or _starts_with_value(name):
+        raise Unreadable(
+            f"{quote(spell(name))} is neither a name nor one value. Give one answer, as in "
+            "'x = 0.5'."
+        )
+
+
+def _has_loose_number(name: Tokens) -> bool:
+    """A number in a name is an index, as in F1, or an operand, as in 1 - p."""
+    return any(
+        token.kind == "number"
+        and not (token.is_whole and before.kind == "word")
+        and not (before.is_symbol(*_OPERATORS) or after.is_symbol(*_OPERATORS))
+        for before, token, after in zip([END, *name], name, [*name[1:], END], strict=False)
+    )
+
+
+def _starts_with_value(name: Tokens) -> bool:
+    """In `p = 1/2 q = 1/4`, what stands between the signs is a value and then a name."""
+    for before, token in pairwise(name):
+        if token.kind == "word" and token.spaced and before.kind in ("number", "group"):
+            return not _has_letters(name[: name.index(token)])
+    return False
 
 
 def _has_letters(tokens: Tokens) -> bool:
@@ -135,25 +150,40 @@ def settle(members: Sequence[T], entries: Callable[[T], Sequence[Quantity]]) -> 
 
 def _disagreement(first: Node, second: Node) -> Unreadable:
     return Unreadable(
-        f"{quote(plain(first))} and {quote(plain(second))} do not agree to two significant "
-        "figures. Give only the one you mean."
+        f"{quote(plain(first))} and {quote(plain(second))} are not equal, even after rounding to "
+        "two significant figures. Give only the one you mean."
     )
 
 
 def scalar(tokens: Tokens, *, whole: bool = False) -> Quantity:
     """Read one number, with any names, working and units."""
-    members = [
-        quantity(formula(_without_units(member), whole=whole))
-        for member in values(tokens, names_a_value)
-    ]
+    members = [_number(_without_units(member), whole) for member in values(tokens, names_a_value)]
     return members[0] if len(members) == 1 else settle(members, lambda member: [member])
+
+
+def _number(tokens: Tokens, whole: bool) -> Quantity:
+    node = formula(tokens, whole=whole)
+    *_, before, last = END, *tokens
+    bracketed = last.is_group("(") and last.spaced and before.text not in ("*", "x", "X")
+    if bracketed and isinstance(node, Binary) and node.operator == "*" and _restates(node):
+        raise Unreadable(
+            f"{quote(spell(tokens))} could be a product, or one value written twice. Put '*' or "
+            "'=' between the two."
+        )
+    return quantity(node)
+
+
+def _restates(product: Binary) -> bool:
+    """Whether the factors are one value in two forms, as in 1/4 (0.25)."""
+    left, right = quantity(product.left), quantity(product.right)
+    return left.node != right.node and (passes(left, right) or passes(right, left))
 
 
 def expression(tokens: Tokens) -> Node:
     """Read one expression, with any names and working."""
     *working, result = [formula(m, variables=True) for m in values(tokens, _names_an_expression)]
     for step in working:
-        if not (equivalent(result, step) or equivalent(step, result)):
+        if not (agree(sample(step, result)) or agree(sample(result, step))):
             raise _disagreement(step, result)
     return result
 

@@ -3,8 +3,6 @@
 import re
 import unicodedata
 
-from mlexam.answers import limits
-
 _LOOK_ALIKES = {
     "-": "‐‑‒–—―−➖",
     "+": "➕",
@@ -18,6 +16,7 @@ _LOOK_ALIKES = {
     "%": "٪",
     "|": "∣│",
     "||": "‖∥",
+    "=": "←≔",
     "≈": "≃≅≒∼",
     "→": "⇒⟶⟹↦➔➜➡",
     "≤": "⩽",
@@ -57,7 +56,6 @@ def normalise(text: str) -> str:
     >>> print(normalise("−３² × 2½"))
     -3^{2} * 2\frac{1}{2}
     """
-    limits.check(len(text), limits.MAX_CHARACTERS, "characters")
     text = text.translate(_PLAIN)
     if text.isascii():
         return text

@@ -1,12 +1,15 @@
 """Comparing a reading with a key."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import partial
 
 from mlexam.answers import advice
 from mlexam.answers.reading import SCALAR_KINDS, WORD_KINDS, Reading
-from mlexam.answers.sampling import equivalent
+from mlexam.answers.sampling import agree, sample
 from mlexam.answers.tolerance import parallel, passes, same
+from mlexam.answers.tree import Node
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,10 +18,15 @@ class Comparison:
 
     accepted: bool
     share: Fraction
-    message: str
+    advise: Callable[[], str] = field(default=str, compare=False, repr=False)
+
+    @property
+    def message(self) -> str:
+        """Worked out only when asked for: most comparisons are with slips, and need none."""
+        return self.advise()
 
 
-_ACCEPTED = Comparison(True, Fraction(1), "")
+_ACCEPTED = Comparison(True, Fraction(1))
 
 
 def compare(answer: Reading, key: Reading, *, approximate: bool = False) -> Comparison:
@@ -30,11 +38,11 @@ def compare(answer: Reading, key: Reading, *, approximate: bool = False) -> Comp
     if answer.kind != key.kind:
         return _refused()
     if answer.shape != key.shape:
-        return _refused(advice.on_shape(answer, key))
+        return _refused(lambda: advice.on_shape(answer, key))
     if answer.tree is not None and key.tree is not None:
         if equivalent(answer.tree, key.tree, approximate=approximate):
             return _ACCEPTED
-        return _refused(advice.on_expression(answer.tree, key.tree))
+        return _refused(partial(advice.on_expression, answer.tree, key.tree))
     if key.kind in WORD_KINDS:
         return _compare_names(answer, key)
     if key.kind in SCALAR_KINDS:
@@ -42,19 +50,19 @@ def compare(answer: Reading, key: Reading, *, approximate: bool = False) -> Comp
     if key.kind == "direction":
         if parallel(answer.quantities, key.quantities, approximate=approximate):
             return _ACCEPTED
-        return _refused(advice.on_direction(answer, key))
+        return _refused(lambda: advice.on_direction(answer, key))
     return _compare_entries(answer, key, approximate)
 
 
-def _refused(message: str = "", share: Fraction = Fraction(0)) -> Comparison:
-    return Comparison(False, share, message)
+def _refused(advise: Callable[[], str] = str, share: Fraction = Fraction(0)) -> Comparison:
+    return Comparison(False, share, advise)
 
 
 def _compare_number(answer: Reading, key: Reading, approximate: bool) -> Comparison:
     a, k, integer = answer.quantities[0], key.quantities[0], key.kind == "integer"
     if same(a, k) if integer else passes(a, k, approximate=approximate):
         return _ACCEPTED
-    return _refused(advice.on_number(a, k, integer=integer))
+    return _refused(lambda: advice.on_number(a, k, integer=integer))
 
 
 def _compare_entries(answer: Reading, key: Reading, approximate: bool) -> Comparison:
@@ -62,7 +70,14 @@ def _compare_entries(answer: Reading, key: Reading, approximate: bool) -> Compar
     right = [passes(a, k, approximate=approximate) for a, k in pairs]
     if all(right):
         return _ACCEPTED
-    return _refused(advice.on_array(answer, key, right), Fraction(sum(right), len(right)))
+    return _refused(lambda: advice.on_array(answer, key, right), Fraction(sum(right), len(right)))
+
+
+def _compare_expression(typed: Node, key: Node, approximate: bool) -> Comparison:
+    pairs = sample(typed, key)
+    if agree(pairs, approximate=approximate):
+        return _ACCEPTED
+    return _refused(advice.on_expression(typed, key, pairs))
 
 
 def _compare_names(answer: Reading, key: Reading) -> Comparison:
@@ -71,11 +86,11 @@ def _compare_names(answer: Reading, key: Reading) -> Comparison:
     match key.kind:
         case "labels":
             right = [a == k for a, k in zip(answer.names, key.names, strict=True)]
-            return _refused(advice.on_entries(key, right), Fraction(sum(right), len(right)))
+            return _refused(lambda: advice.on_entries(key, right), Fraction(sum(right), len(right)))
         case "multi":
-            return _refused(advice.on_members(answer, key), _share_of_ticks(answer, key))
+            return _refused(lambda: advice.on_members(answer, key), _share_of_ticks(answer, key))
         case "set":
-            return _refused(advice.on_members(answer, key))
+            return _refused(lambda: advice.on_members(answer, key))
     return _refused()
 
 

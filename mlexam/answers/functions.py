@@ -3,7 +3,7 @@
 from mlexam.answers.errors import Unreadable
 from mlexam.answers.numerals import is_tight_comma
 from mlexam.answers.tokens import Tokens, has, split
-from mlexam.answers.tree import Binary, Call, Constant, Node, Number
+from mlexam.answers.tree import ZERO, Binary, Call, Constant, Node, Number
 from mlexam.answers.vocabulary import FUNCTIONS
 
 _SEVERAL_ARGUMENTS = ("log", "max", "min", "power", "fraction")
@@ -35,6 +35,8 @@ def _call(name: str, arguments: list[Node]) -> Node:
     match name, arguments:
         case ("log", [value]) | ("log", [value, Constant("e")]):
             return Call("ln", (value,))
+        case "relu", [value]:
+            return Call("max", (ZERO, value))
         case "power", [base, exponent]:
             return Binary("^", base, exponent)
         case "fraction", [top, bottom]:

@@ -3,7 +3,7 @@
     sum      = term {("+" | "-") term}
     term     = ("+" | "-") term | factor {("*" | "/") signed | power}
     signed   = ("+" | "-") signed | power
-    factor   = mixed number | power
+    factor   = mixed number ["%"] | number "/" number "%" | power
     power    = atom ["^" signed] ["%"]
     atom     = number | constant | variable | group | "|" sum "|" | fraction | root | function
 
@@ -18,7 +18,7 @@ from mlexam.answers.errors import Unreadable, quote
 from mlexam.answers.functions import apply, split_arguments
 from mlexam.answers.letters import split_words
 from mlexam.answers.numerals import join_numerals, numeral
-from mlexam.answers.tokens import END, Token, Tokens, spell, without
+from mlexam.answers.tokens import END, Token, Tokens, has, spell, without
 from mlexam.answers.tree import ONE, Binary, Call, Constant, Negative, Node, Percent, Variable
 
 FRACTION = r"\frac"
@@ -53,6 +53,8 @@ class _Parser:
 
     def parse(self) -> Node:
         node = self.sum()
+        if self.accept(r"\over"):
+            node = Binary("/", node, self.sum())
         if self.peek() is not END:
             raise self.unexpected()
         return node
@@ -108,23 +110,40 @@ class _Parser:
     def juxtaposed(self) -> bool:
         token, before = self.peek(), self.peek(-1)
         if token.kind == "number":
-            return before.is_group("(")
+            # A coefficient may follow a power, as in x^2 3y, but a bare number may not.
+            coefficient = self.peek(1).kind == "word" and not self.peek(1).spaced
+            return before.is_group("(") or (coefficient and self.peek(-2).is_symbol("^"))
         if token.is_symbol("|"):
             return not self.open_bars
         # [3][0] is indexing, which is code.
         return _starts_atom(token) and not (token.is_group("[") and before.is_group("["))
 
     def factor(self) -> Node:
-        """A whole number before a proper fraction makes a mixed number."""
-        if self.peek().is_whole and not self.peek(4).is_symbol("^", "/"):
-            first, second, third = self.peek(1), self.peek(2), self.peek(3)
-            if second.is_symbol("/") and _is_proper([first], [third]):
-                units, self.index = self.atom(), self.index + 3
-                return Binary("+", units, self.inner([first, second, third]))
-            if first.is_symbol(FRACTION) and _is_proper(second.items, third.items):
-                node = Binary("+", self.atom(), self.atom())
-                return Percent(node) if self.accept("%") else node
-        return self.power()
+        node = self.mixed_number() or self.fraction_of_a_percent()
+        if node is None:
+            return self.power()
+        return Percent(node) if self.accept("%") else node
+
+    def mixed_number(self) -> Node | None:
+        """A whole number before a proper fraction."""
+        units, first, second, third, after = map(self.peek, range(5))
+        if not units.is_whole or after.is_symbol("^", "/"):
+            return None
+        slashed = second.is_symbol("/") and _is_proper([first], [third])
+        if not slashed and not (
+            first.is_symbol(FRACTION) and _is_proper(second.items, third.items)
+        ):
+            return None
+        self.index += 4
+        return Binary("+", self.inner([units]), self.inner([first, second, third]))
+
+    def fraction_of_a_percent(self) -> Node | None:
+        """1/2% is half of one per cent."""
+        top, slash, bottom, sign = map(self.peek, range(4))
+        if not (sign.is_symbol("%") and slash.is_symbol("/") and top.is_whole and bottom.is_whole):
+            return None
+        self.index += 3
+        return self.inner([top, slash, bottom])
 
     def power(self) -> Node:
         node = self.nested(self.atom)
@@ -133,13 +152,15 @@ class _Parser:
         return Percent(node) if self.accept("%") else node
 
     def atom(self) -> Node:
-        self.context.operands += 1
+        self.context.operands += self.peek().kind != "group"
         limits.check(self.context.operands, limits.MAX_OPERANDS, "terms in one formula")
         if not _starts_atom(self.peek()) and not self.peek().is_symbol("|"):
             raise self.unexpected()
         token = self.take()
         if token.kind == "number":
             return numeral(token.text, whole=self.context.whole)
+        if token.is_group("[") and has(token.items, ","):
+            raise Unreadable(f"{quote(spell([token]))} is a list. Give just one value.")
         if token.kind == "group":
             return self.inner(token.items)
         if token.is_function:

@@ -18,7 +18,7 @@ from mlexam.answers.phrases import (
     without_name,
     without_nouns,
 )
-from mlexam.answers.vocabulary import HEDGES
+from mlexam.answers.vocabulary import HEDGES, NOUNS, among
 
 # Where the options are just these two, each has other usual names.
 _PAIRS = (
@@ -37,7 +37,8 @@ class Options:
         phrases = [atoms(label) for label in labels]
         # Room for words such as "the cluster" in front.
         self.longest = max(map(len, phrases), default=1) + 2
-        self.signed = any(atom[0] == "-" for phrase in phrases for atom in phrase)
+        self.atoms = {atom for phrase in phrases for atom in phrase}
+        self.signed = any(atom[0] == "-" for atom in self.atoms)
         short = [identity(without_nouns(without_name(phrase))) for phrase in phrases]
         counts = Counter(short)
         self.spellings = {
@@ -69,7 +70,11 @@ class Options:
     def take(self, phrase: Atoms) -> tuple[str, Atoms] | None:
         """The longest label that starts a phrase, and what is left."""
         for length in range(min(len(phrase), self.longest if self.labels else 1), 0, -1):
-            dangling = length > 1 and phrase[length - 1] == "-"
+            # A closing dash or noun belongs to the next entry.
+            dangling = length > 1 and (
+                phrase[length - 1] == "-" or among(phrase[length - 1], NOUNS)
+            )
+            dangling = dangling and identity(phrase[:length]) not in self.spellings
             if not dangling and (label := self.find(phrase[:length])):
                 return label, phrase[length:]
         return None
@@ -85,37 +90,37 @@ def label(text: str, labels: tuple[str, ...]) -> str:
     if text.strip() in labels:
         return text.strip()
     options, phrase = _options(labels), typed_atoms(text)
-    if found := options.find(phrase):
-        return found
-    rest = without_name(phrase)
-    name = phrase[: len(phrase) - len(rest) - 1]
-    found = options.find(rest) or options.find(without_name(rest))
-    # In "spam = ham" the first half is no name.
-    if not found or (labels and len(name) > 0 and len(name[0]) > 1 and options.find(name)):
-        raise not_an_option(phrase, labels)
-    return found
+    rest = phrase
+    # A name may stand before a label that has a name of its own: "answer: k = 3".
+    for _ in range(3):
+        if found := options.find(rest):
+            return found
+        rest = without_name(rest, options.spellings.get)
+    raise not_an_option(phrase, labels)
 
 
 def label_list(text: str, labels: tuple[str, ...], entries: Sequence[str]) -> list[str]:
     options, phrase = _options(labels), typed_atoms(text)
     if all(piece.strip() in labels for piece in text.split(",")):
         return [piece.strip() for piece in text.split(",")]
-    for candidate in (phrase, without_name(phrase)):
-        pieces = _pieces(candidate)
+    for candidate in (phrase, without_name(phrase, options.spellings.get)):
+        pieces = _pieces(candidate, options)
         if found := _in_order(pieces, options):
             return found
         if len(named := _named(pieces, options, entries)) > 1:
             return arrange(named, entries)
-    pieces = _pieces(phrase)
+    pieces = _pieces(phrase, options)
     raise not_an_option(next((p for p in pieces if not options.find(p)), phrase), labels)
 
 
-def _pieces(phrase: Atoms) -> list[Atoms]:
-    runs = groupby(phrase, lambda atom: atom in (SEPARATOR, "&"))
-    pieces: list[Atoms] = [list(run) for separates, run in runs if not separates]
-    if len(pieces) > 1 and pieces[-1][0] == "and":
-        pieces[-1] = pieces[-1][1:]
-    return pieces
+def _pieces(phrase: Atoms, options: Options) -> list[Atoms]:
+    separators = {SEPARATOR} | ({"&", "and"} - options.atoms)
+    # B-A-C and B→A→C are lists, where 1-B is one named label.
+    joints = set(phrase[1::2])
+    if len(phrase) > 3 and joints in ({"→"}, {"-"}) and not options.signed:
+        separators |= joints
+    runs = groupby(phrase, lambda atom: atom in separators)
+    return [list(run) for separates, run in runs if not separates]
 
 
 def _in_order(pieces: list[Atoms], options: Options) -> list[str]:

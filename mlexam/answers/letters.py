@@ -10,6 +10,7 @@ from mlexam.answers.vocabulary import CONTAINERS, FUNCTIONS, GREEK, HEDGES, PROS
 _NAMES = sorted({*FUNCTIONS, *GREEK.values()}, key=lambda name: (-len(name), name))
 _SYMBOL = re.compile("|".join([*_NAMES, "[a-zA-Z]", *GREEK]))
 _CONSTANTS = ("e", "E", "pi")
+_SIGNS = {"percent": "%", "over": "/", "out": "/", "times": "*", "minus": "-", "plus": "+"}
 _MAX_RUN = 3
 
 
@@ -20,24 +21,26 @@ def split_words(tokens: Tokens, *, variables: bool) -> Tokens:
         word = token.text.lower()
         if token.kind != "word" or before.is_symbol("_"):
             result.append(token)
-        elif word in ("percent", "pct"):
-            result.append(Token("symbol", "%"))
+        elif word == "of" and before.text == "out":
+            continue
+        elif word in _SIGNS:
+            result.append(Token("symbol", _SIGNS[word], token.spaced))
         elif word not in CONTAINERS or not after.is_group("("):
-            names = _symbols(token.text, before, after, variables)
+            names = _symbols(token.text, after, variables)
             result += [
                 Token("word", name, token.spaced and not index) for index, name in enumerate(names)
             ]
     return result if variables else _without_variables(result)
 
 
-def _symbols(word: str, before: Token, after: Token, variables: bool) -> list[str]:
+def _symbols(word: str, after: Token, variables: bool) -> list[str]:
     if word.lower() in FUNCTIONS or word.lower() == "pi":
         return [word.lower()]
     names = [GREEK.get(name, name) for name in _SYMBOL.findall(word)]
     if names[-1:] == ["sigma"] and after.is_group("("):
         names[-1] = "sigmoid"
-    if variables and before.is_symbol("/") and word[0] == "d" and len(names) == 2:
-        raise Unreadable(f"{quote('/' + word)} asks for a derivative. Work it out, and give that.")
+    if variables and word[0] == "d" and len(names) == 2 and names[1] not in FUNCTIONS:
+        raise Unreadable(f"{quote(word)} asks for a derivative. Work it out, and give that.")
     letters = [name for name in names if len(name) == 1]
     if (
         _SYMBOL.sub("", word)

@@ -7,6 +7,7 @@ MAX_NESTING = 30
 MAX_OPERANDS = 200
 MAX_CHAIN = 10
 MAX_DIAGONAL = 20
+MAX_MULTIPLIED_OUT = 2000
 MAX_DIGITS = 1000
 MAX_EXPONENT = 1000
 # An expression is worked out at every sample point, so it gets less room than a matrix.

@@ -63,6 +63,9 @@ def strip_markup(text: str) -> str:
     text = text.strip()
     if emphasised := _EMPHASIS.fullmatch(text):
         text = emphasised[2]
+    elif text.count("'") == 1:
+        # A leading apostrophe stops a spreadsheet from making a date of 1/4.
+        text = text.removeprefix("'")
     if "\\" in text:
         text = _FONT.sub(lambda m: m[1] or "", text)
         text = _ACCENT.sub(lambda m: f"{m[2] or m[3]}_{{{m[1]}}}", text)

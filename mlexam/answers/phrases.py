@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from mlexam.answers.characters import normalise
 from mlexam.answers.errors import Unreadable, quote
@@ -39,6 +39,8 @@ _SYNONYMS = {
 _JOINING_HYPHEN = re.compile(r"(?<=[^\W\d_]{2})-(?=[^\W\d_])|(?<=[^\W_])-(?=[^\W\d_]{2})")
 _CONTAINER = re.compile(r"\b(?:array|tensor|set|c|str_)(?=\()|\\(?:begin|end)\{\w+\}")
 _LIST_MARKER = re.compile(r"(?<![^\s,;])(\w{1,4})\)")
+# The arguments of a name such as h(1, 2), the # of #2, and a transpose.
+_DECORATION = re.compile(r"(?<=\w)\([^()]*\)(?= *=)|#(?=\d)|(?<=[\])}])\^\{?T\}?\Z")
 _BRACKETS = re.compile(r"[()\[\]{}]")
 
 
@@ -64,13 +66,16 @@ def _canonical(atom: str) -> str:
 
 def typed_atoms(text: str) -> list[str]:
     """The atoms of an answer, whose brackets must pair, except in list markers such as b)."""
-    found = atoms(text)
     text = strip_markup(normalise(text))
-    if not _balanced(text) and not _balanced(_LIST_MARKER.sub(r"\1", text)):
+    marked = _LIST_MARKER.search(re.split("[,;]", text)[0])
+    if not _balanced(text) and not (marked and _balanced(_LIST_MARKER.sub(r"\1", text))):
         raise Unreadable(f"The brackets in {quote(text)} do not match. Check each pair.")
+    if re.search(r",\s*,", text):
+        raise Unreadable(f"An entry is missing between two commas in {quote(text)}.")
+    found = atoms(_DECORATION.sub("", text).replace("t's ", "t is "))
     if found[:1] == ["<"] and found[-1:] == [">"]:
         found = found[1:-1]
-    while found[-1:] in ([SEPARATOR], ["!"]):
+    while found[-1:] in ([SEPARATOR], ["!"], [":"]):
         found.pop()
     return found
 
@@ -95,19 +100,27 @@ def identity(phrase: Atoms) -> str:
 
 
 def without_nouns(phrase: Atoms) -> Atoms:
-    """Drop the leading words of "the class 1", but never the whole phrase."""
-    start = 0
-    while start < len(phrase) - 1 and among(phrase[start], NOUNS):
+    """Drop the words round the 1 of "the class 1" or "1 class", but never the whole phrase."""
+    start, end = 0, len(phrase)
+    while end - start > 1 and among(phrase[start], NOUNS):
         start += 1
-    return phrase[start:]
+    while end - start > 1 and among(phrase[end - 1], NOUNS):
+        end -= 1
+    return phrase[start:end]
 
 
-def without_name(phrase: Atoms) -> Atoms:
-    """Drop a leading "y =" or "the answer is", unless it denies or adds to what follows."""
-    place = next((index for index, atom in enumerate(phrase) if atom in RELATIONS), None)
-    if place is None or any(atom in HEDGES or atom in "≠!?/" for atom in phrase[:place]):
+def without_name(phrase: Atoms, is_option: Callable[[str], object] = lambda _: False) -> Atoms:
+    """Drop a leading "y =" or "the answer is", unless it denies what follows or offers another."""
+    place = next((index for index, atom in enumerate(phrase) if atom in RELATIONS), 0)
+    name, rest = phrase[:place], phrase[place + 1 :]
+    if not name:
+        return rest if phrase[:1] == ["="] else phrase
+    if not name[0].isalpha() or any(atom in HEDGES or atom in "≠!?/," for atom in name):
         return phrase
-    rest = phrase[place + 1 :]
+    # C1 is a name though C is an option, and y is what labels are called though it means yes.
+    head = identity(name[:2]) if len(name) > 1 and name[1].isdigit() else name[0]
+    if head != "y" and (is_option(head) or is_option(identity(name))):
+        return phrase
     while rest[:1] and rest[0] in (SEPARATOR, *RELATIONS):
         rest = rest[1:]
     return rest

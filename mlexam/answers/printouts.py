@@ -1,4 +1,4 @@
-"""Printouts: what R, NumPy, pandas and MATLAB print round the numbers themselves."""
+"""Printouts: what R, NumPy, pandas, SymPy and MATLAB print round the numbers themselves."""
 
 import re
 
@@ -12,6 +12,8 @@ _MODULE = re.compile(r"(?<![A-Za-z])(?:np|numpy|math|Math|sp|sympy|torch)\.(?=[A
 _SCALAR_TYPE = re.compile(r"\b(?:float|int)(?:16|32|64)(?=\()")
 _KEYWORD = re.compile(r",\s*(?:dtype|device|grad_fn|requires_grad) ?= ?[\w.'\":<>]+(?=[,)])")
 _MATLAB_SCALE = re.compile(r"^ *1(?:\.0+)?(e[-+]\d+) \* *\n", re.MULTILINE)
+_EMPTY_ROW = re.compile(r"\n *\[ +\](?=\n)")
+_BARRED_ROW = re.compile(r" *\|([^|]+)\| *")
 _DECIMAL = re.compile(r"\d+\.\d+")
 
 
@@ -23,7 +25,15 @@ def strip_printout(text: str) -> str:
     >>> strip_printout("1.0e+03 *\n1.2500 0.0040")
     '1.2500e+03 0.0040e+03'
     """
-    return _matlab(_python(_r(text))).strip()
+    return _drawn(_matlab(_python(_r(text)))).strip()
+
+
+def _drawn(text: str) -> str:
+    """A matrix drawn with a bracket or a bar at both ends of each line."""
+    rows = [row for line in text.split("\n") if (row := _BARRED_ROW.fullmatch(line))]
+    if len(rows) == text.count("\n") + 1 > 1:
+        return "\n".join(row[1] for row in rows)
+    return _EMPTY_ROW.sub("", text)
 
 
 def _r(text: str) -> str:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from mlexam.answers import chains, labels, limits, selections
-from mlexam.answers.arrays import array
+from mlexam.answers.arrays import array, without_free_factor
 from mlexam.answers.characters import is_blank, normalise
 from mlexam.answers.errors import Unreadable
 from mlexam.answers.grammar import formula
@@ -68,6 +68,7 @@ def read(kind: str, text: str, options: Sequence[str] = (), entries: Sequence[st
         raise ValueError(f"Unknown answer kind {kind!r}. Choose from: {', '.join(KINDS)}.")
     if is_blank(text):
         raise Unreadable("Nothing was typed.")
+    limits.check(len(text), limits.MAX_CHARACTERS, "characters")
     if kind in SCALAR_KINDS:
         return _read_scalar(kind, text)
     if kind in ARRAY_KINDS:
@@ -91,6 +92,7 @@ def parse(text: str) -> Node:
     >>> print(latex(parse("((3) - (-1))^2 + (2) * (1/4)")))
     (3 - (-1))^2 + 2 \cdot \frac{1}{4}
     """
+    limits.check(len(text), limits.MAX_CHARACTERS, "characters")
     return formula(_tokens(text), variables=True)
 
 
@@ -105,7 +107,8 @@ def _read_scalar(kind: str, text: str) -> Reading:
 
 
 def _read_array(kind: str, text: str, entries: Sequence[str]) -> Reading:
-    grid = array(_tokens(text), vector=kind != "matrix", entries=entries)
+    tokens = without_free_factor(_tokens(text)) if kind == "direction" else _tokens(text)
+    grid = array(tokens, vector=kind != "matrix", entries=entries)
     quantities = tuple(entry for row in grid for entry in row)
     nodes = [[entry.node for entry in row] for row in grid]
     rows = [", ".join(map(plain, row)) for row in nodes]
@@ -128,24 +131,25 @@ def _read_expression(text: str) -> Reading:
 
 
 def _read_words(kind: str, text: str, options: tuple[str, ...], entries: Sequence[str]) -> Reading:
-    if kind in ("choice", "multi"):
-        options = options or selections.LETTERS
+    letters = options or selections.LETTERS
     match kind:
         case "bool":
             names = [selections.truth(text)]
         case "choice":
-            names = [selections.choice(text, options)]
+            names = [selections.choice(text, letters)]
+        case "multi":
+            names = selections.everything(text, options) or selections.members(text, letters)
         case "label":
             names = [labels.label(text, options)]
         case "labels":
             names = labels.label_list(text, options, entries)
         case _:
-            names = selections.members(text, options)
+            names = selections.everything(text, options) or selections.members(text, options)
     listed = ", ".join(names)
     return Reading(
         kind,
         text=f"{{{listed}}}" if kind == "set" else listed or "none",
         shape=(len(names), 1) if kind == "labels" else (1, 1),
         names=tuple(names),
-        options=options,
+        options=letters if kind in ("choice", "multi") else options,
     )

@@ -1,11 +1,15 @@
 """Rows and entries: what commas, semicolons, spaces and line breaks separate in an array."""
 
+import re
+
 from mlexam.answers.errors import Unreadable, quote
 from mlexam.answers.grammar import FRACTION, ROOTS
 from mlexam.answers.numerals import is_tight_comma
 from mlexam.answers.tokens import END, ROW_BREAK, Token, Tokens, has, spell, split, trim, without
 
 Cells = list[list[Tokens]]
+
+_DECIMAL_COMMA = re.compile(r"[-+]?\d+,\d+(?:[eE][-+]?\d+|%|[*x]10\^.+)?")
 
 
 def latex_cells(tokens: Tokens) -> Cells:
@@ -16,7 +20,7 @@ def latex_cells(tokens: Tokens) -> Cells:
 
 def cells(tokens: Tokens, *, vector: bool) -> Cells:
     """Split bare rows into entries. A `vector` is expected to have one row or one column."""
-    if has(tokens, "&", ROW_BREAK):
+    if has(tokens, "&", "@", ROW_BREAK):
         return latex_cells(tokens)
     lines = [line for line in map(trim, split(tokens, "\n")) if line]
     if len(lines) > 1 and all(_is_semicolon_row(line) for line in lines):
@@ -61,10 +65,9 @@ def commas_are_tight(tokens: Tokens) -> bool:
 
 def _is_decimal(tokens: Tokens) -> bool:
     """Whether these could be one entry, with at most a decimal comma in it."""
-    commas = sum(token.is_symbol(",") for token in tokens)
-    pointed = any("." in token.text for token in tokens)
-    single = len(_split_at_spaces(tokens)) == 1 and not has(tokens, "\t")
-    return single and (not commas or (commas == 1 and not pointed and commas_are_tight(tokens)))
+    if has(tokens, ","):
+        return bool(_DECIMAL_COMMA.fullmatch(spell(tokens).strip()))
+    return len(_split_at_spaces(tokens)) == 1 and not has(tokens, "\t")
 
 
 def _check_commas(row: Tokens) -> None:

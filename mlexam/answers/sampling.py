@@ -8,8 +8,10 @@ from statistics import median
 
 from mlexam.answers.errors import Unreadable
 from mlexam.answers.quantities import Quantity, quantity
-from mlexam.answers.tolerance import ONE_PERCENT, multiple, same
+from mlexam.answers.tolerance import ONE_PERCENT, same
 from mlexam.answers.tree import Node, variables_in
+
+Pairs = list[tuple[Quantity, Quantity]]
 
 _POINTS = 24
 # Most points are small, where probabilities live. The large ones get past the kink of a hinge.
@@ -33,16 +35,16 @@ def _samples(tree: Node, aliases: Mapping[str, str]) -> Iterator[Quantity | Unre
         try:
             yield quantity(tree, {v: _coordinate(aliases.get(v, v), point) for v in names})
         except Unreadable as undefined:
-            yield undefined
+            yield undefined.with_traceback(None)
 
 
 def first_sample(tree: Node) -> Quantity:
     """The value at the first point that has one. Raises Unreadable if no point has."""
     failures = []
-    for sample in _samples(tree, {}):
-        if isinstance(sample, Quantity):
-            return sample
-        failures.append(sample)
+    for value in _samples(tree, {}):
+        if isinstance(value, Quantity):
+            return value
+        failures.append(value)
     raise failures[0]
 
 
@@ -52,10 +54,15 @@ def capitalised(typed: Node, key: Node) -> dict[str, str]:
     return {name: name.lower() for name in ours - theirs if name.lower() in theirs}
 
 
-def _pairs(typed: Node, key: Node) -> list[tuple[Quantity, Quantity]]:
+@lru_cache(maxsize=256)
+def _key_samples(key: Node) -> tuple[Quantity | Unreadable, ...]:
+    return tuple(_samples(key, {}))
+
+
+def sample(typed: Node, key: Node) -> Pairs:
     """Both values wherever the key has one. Empty if the typed expression lacks any of them."""
     pairs = []
-    for a, k in zip(_samples(typed, capitalised(typed, key)), _samples(key, {}), strict=True):
+    for a, k in zip(_samples(typed, capitalised(typed, key)), _key_samples(key), strict=True):
         if isinstance(k, Quantity):
             if not isinstance(a, Quantity):
                 return []
@@ -63,15 +70,8 @@ def _pairs(typed: Node, key: Node) -> list[tuple[Quantity, Quantity]]:
     return pairs
 
 
-def proportional(typed: Node, key: Node) -> bool:
-    """Whether an expression is a nonzero constant times a key that is not itself constant."""
-    pairs = _pairs(typed, key) if variables_in(key) else []
-    return bool(multiple([a for a, _ in pairs], [k for _, k in pairs]))
-
-
-def equivalent(typed: Node, key: Node, *, approximate: bool = False) -> bool:
-    """Whether an expression has the key's value wherever the key has one."""
-    pairs = _pairs(typed, key)
+def agree(pairs: Pairs, *, approximate: bool = False) -> bool:
+    """The rule for an expression: equal everywhere, or within 1% if a decimal was typed."""
     if not pairs:
         return False
     if all(same(a, k) or _lost_to_cancellation(a, k) for a, k in pairs):
@@ -83,7 +83,7 @@ def _lost_to_cancellation(a: Quantity, k: Quantity) -> bool:
     return not (a.rational and k.rational) and abs(a.value - k.value) < _CANCELLATION
 
 
-def _within_one_percent(pairs: list[tuple[Quantity, Quantity]]) -> bool:
+def _within_one_percent(pairs: Pairs) -> bool:
     """Near a root of the key no rounding is within 1%, so a few points may use its usual size."""
     errors = [(abs(a.value - k.value) / ONE_PERCENT, abs(k.value)) for a, k in pairs]
     usual = median(size for _, size in errors)

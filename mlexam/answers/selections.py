@@ -1,7 +1,8 @@
 """Selections: true or false, one letter, several letters, or a set."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import groupby
 
 from mlexam.answers.errors import Unreadable, quote
 from mlexam.answers.phrases import (
@@ -14,7 +15,7 @@ from mlexam.answers.phrases import (
     without_name,
     without_nouns,
 )
-from mlexam.answers.vocabulary import HEDGES, NOUNS, among
+from mlexam.answers.vocabulary import HEDGES, NOUNS, among, words
 
 LETTERS = tuple("ABCDEFGH")
 
@@ -23,13 +24,16 @@ _TRUTH = {
     **dict.fromkeys(("false", "f", "no", "n", "0", "incorrect", "✗", "✘"), "false"),
 }
 _JOINERS = (SEPARATOR, "and", "&", "+")
-_NOTHING = ("∅", "none", "empty", "emptyset", "nothing", "noneofthese", "noneofthem", "nopoints")
+_NOTHING = words("∅ none no empty emptyset nothing noneofthese noneofthem noneoftheabove")
+_EVERYTHING = words("all allofthese allofthem alloftheabove")
+_PAIR = re.compile(r"[({] *(\w) *, *(\w) *[)}]")
+_BRACKETED_LIST = re.compile(r"[({\[][^(){}\[\],]*,[^(){}\[\]]*[)}\]]")
 _EMPTY_BRACKETS = re.compile(r"[{\[(⟨｛][\s\\]*[}\])⟩｝]")
 _UNLISTED_MEMBER = re.compile(r"-?\d{1,100}|[a-z]\d{1,100}|[a-z]{1,2}")
 
 
 def truth(text: str) -> str:
-    phrase = _answer(text)
+    phrase = without_name(typed_atoms(text), _TRUTH.get)
     word = identity(without_nouns(phrase))
     if word not in _TRUTH:
         raise not_an_option(phrase, ("true", "false"))
@@ -43,27 +47,36 @@ def choice(text: str, letters: Sequence[str]) -> str:
     return chosen[0]
 
 
+def everything(text: str, options: Sequence[str]) -> list[str]:
+    """Every option if the answer is "all", and otherwise none."""
+    wanted = identity(without_nouns(typed_atoms(text))) in _EVERYTHING
+    return sorted(options, key=_natural_order) if wanted else []
+
+
 def members(text: str, options: Sequence[str]) -> list[str]:
     """The distinct options named, sorted. With none listed, any number or point's name is one."""
-    phrase = _answer(text)
-    nothing = identity(without_nouns(phrase)) in (*_NOTHING, "noneoftheabove")
-    if nothing or (not phrase and _EMPTY_BRACKETS.search(text)):
-        return []
     known = {identity(atoms(option)): option for option in options}
-    found = _listed(phrase, known) if options else _unlisted(phrase, "{" in text)
+    if known and all(len(name) == 2 and name.isalpha() for name in known):
+        text = _PAIR.sub(r"\1\2", text)
+    if len(_BRACKETED_LIST.findall(text)) > 1:
+        raise Unreadable(f"{quote(text)} holds more than one set. Give just one.")
+    # In A = {A, C} the first A is plainly a name.
+    braced = "{" in text
+    phrase = _without_names(typed_atoms(text), lambda name: name in known and not braced)
+    if identity(without_nouns(phrase)) in _NOTHING or (not phrase and _EMPTY_BRACKETS.search(text)):
+        return []
+    found = _listed(phrase, known) if options else _unlisted(phrase, braced)
     if not found:
         raise not_an_option(phrase, options)
     return sorted(set(found), key=_natural_order)
 
 
-def _answer(text: str) -> Atoms:
-    """The atoms after any name. What stands before the "=" of "A = B" or "A: yes" is no name."""
-    phrase = typed_atoms(text)
-    rest = without_name(phrase)
-    name = phrase[: max(len(phrase) - len(rest) - 1, 0)]
-    hedged = SEPARATOR in name or any(atom in ("true", "false", "yes") for atom in name)
-    lettered = len(name) == 1 and name[0].upper() in LETTERS and "{" not in text
-    return phrase if hedged or lettered else rest
+def _without_names(phrase: Atoms, is_option: Callable[[str], bool]) -> Atoms:
+    """Drop the name of the whole set, or that of every member: λ1 = 2, λ2 = 5."""
+    pieces = [list(run) for joins, run in groupby(phrase, _JOINERS.__contains__) if not joins]
+    if len(pieces) < 2 or not all("=" in piece for piece in pieces):
+        return without_name(phrase, is_option)
+    return [atom for piece in pieces for atom in (*without_name(piece, is_option), SEPARATOR)]
 
 
 def _listed(phrase: Atoms, known: dict[str, str]) -> list[str]:

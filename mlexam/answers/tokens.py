@@ -46,17 +46,20 @@ _TOKEN = re.compile(
       (?P<space>  [^\S\n\t]+ | \\(?:begin|end)\{(?:equation|align)\*?\} | [£€] )
     | (?P<number> \d+\.\d*\\(?:overline|bar|dot)\{\d+\} | \d+\.\(\d+\)
                 | [1-9]\d{0,2} (?: (?:\.\d{3}){2,} | (?:['_]\d{3})+ ) (?!\d)
-                | (?: \d+\.(?!\.)\d* | \d+ | \.\d+ ) (?:[eE][-+]?\d+)? ) (?:\.{2,})?
+                | (?: \d+\.(?!\.)\d* | \d+ | \.\d+ ) (?:[eE][-+]?\d+|\ [eE][-+]\d+)? ) (?:\.{2,})?
     | (?P<word>   (?<=_)[^\W\d_](?=[^\W\d_]+_) | [^\W\d_]+ )
     | (?P<symbol> \\begin\{array\}\{[lcr| ]*\}
                 | \\(?:begin|end)\{(?:[pbB]?matrix|smallmatrix|array)\}
                 | \\\\(?:\[\d+\w\w\])? | \\[a-zA-Z]+
-                | \*\* | [-=]> | [<>!~=:]= | =~ | (?<=\w\ )<-(?=\ ) | \+/- | \+-(?=\ ) | . )
+                | \*\* | \.[*/^] | [-=]> | [<>!~=:]= | =~ | (?<=\w\ )<-(?=\ ) | \+/- | \+-(?=\ ) | . )
     """,
     re.VERBOSE | re.DOTALL,
 )
 _SYNONYMS = {
     "**": "^",
+    ".*": "*",
+    "./": "/",
+    ".^": "^",
     "==": "=",
     ":=": "=",
     "<-": "=",
@@ -72,6 +75,7 @@ _SYNONYMS = {
     "+/-": "±",
 }
 _RECURRING = re.compile(r"(?:\d[\u0304\u0305\u0307])+")
+_NAMED_ACCENT = re.compile(r"(?<![A-Za-z])([xyp])(hat|bar)\b")
 _ACCENTS = str.maketrans(
     {"\u0302": "_{hat}", "\u0304": "_{bar}", "\u0305": "_{bar}", "\u20d7": None}
 )
@@ -105,6 +109,7 @@ def tokenise(text: str) -> Tokens:
 
 
 def _spell_accents(text: str) -> str:
+    text = _NAMED_ACCENT.sub(r"\1_{\2}", text)
     if text.isascii():
         return text
     text = _RECURRING.sub(lambda m: rf"\overline{{{m[0][::2]}}}", text)
@@ -119,6 +124,8 @@ def _scan(text: str) -> Iterator[Token]:
             continue
         kind = cast(TokenKind, match.lastgroup)
         spelling = match[kind]
+        if kind == "number":
+            limits.check(len(spelling), limits.MAX_DIGITS, "digits in one number")
         if spelling.startswith((ENVIRONMENT + "{", r"\end{", ROW_BREAK)):
             spelling = re.split(r"[{\[]", spelling)[0]
         yield Token(kind, _SYNONYMS.get(spelling, spelling), spaced)

@@ -18,7 +18,7 @@ from mlexam.answers.tree import (
 from mlexam.answers.vocabulary import GREEK
 
 _NAME = re.compile(r"([A-Za-z]+)_?(\w*)")
-_NAMED_FUNCTIONS = ("ln", "log", "sin", "cos", "tan", "tanh")
+_NAMED_FUNCTIONS = ("ln", "log", "sin", "cos", "tan", "sec", "sinh", "cosh", "tanh", "sech")
 
 
 def latex(node: Node) -> str:
@@ -125,5 +125,10 @@ def _call(function: str, arguments: Sequence[Node]) -> str:
             return r"\sigma" + _fence(first)
         case "max" | "min":
             return f"\\{function}" + _fence(", ".join([first, *map(latex, arguments[1:])]))
-    name = f"\\{function}" + (_script("_", latex(arguments[1])) if function == "log" else "")
+        case "log":
+            name = r"\log" + _script("_", latex(arguments[1]))
+        case "sech":
+            name = r"\operatorname{sech}"
+        case _:
+            name = f"\\{function}"
     return f"{name} {first}" if _needs_no_brackets(arguments[0]) else name + _fence(first)

@@ -169,6 +169,10 @@ def _cos(x: Value) -> Value:
     return _denoise(_mp().cos(_real(x)), x)
 
 
+def _cosh(x: Value) -> Value:
+    return _add(_exp(x), _exp(x * -1)) / 2
+
+
 def _undefined(cause: str) -> Unreadable:
     return Unreadable(f"This has no value, because it {cause}.")
 
@@ -190,6 +194,10 @@ _FUNCTIONS: dict[str, Callable[..., Value]] = {
     "sin": _sin,
     "cos": _cos,
     "tan": lambda x: _divide(_sin(x), _cos(x)),
+    "sec": lambda x: _divide(_ONE, _cos(x)),
+    "sinh": lambda x: _add(_exp(x), _exp(x * -1) * -1) / 2,
+    "cosh": _cosh,
+    "sech": lambda x: _divide(_ONE, _cosh(x)),
     "tanh": lambda x: _mp().tanh(_real(x)),
     "sigmoid": lambda x: _divide(_ONE, _add(_ONE, _exp(x * -1))),
     "max": lambda *values: max(values, key=_fraction),

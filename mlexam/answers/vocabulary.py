@@ -13,7 +13,9 @@ GREEK = dict(zip("αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦ
 
 # Each spelling of a function, and its name in the tree.
 FUNCTIONS = {
-    **{name: name for name in words("exp ln log sqrt cbrt abs sin cos tan tanh sigmoid max min")},
+    **{name: name for name in words("exp ln log sqrt cbrt abs max min sigmoid relu")},
+    **{name: name for name in words("sin cos tan sec sinh cosh tanh sech")},
+    "root": "sqrt",
     "expit": "sigmoid",
     "logistic": "sigmoid",
     "maximum": "max",
@@ -34,7 +36,7 @@ HEDGES = words(
 )
 
 # Short words that would otherwise pass for a product of variables.
-PROSE = words("and is it of to in on no the for see idk nan inf na yes sum")
+PROSE = words("and is it of to in on no the for see idk nan inf na yes sum asin acos atan")
 
 # Words before a value that mean "=".
 LINKS = words("is are equals approx approximately about around roughly")
@@ -43,14 +45,15 @@ LINKS = words("is are equals approx approximately about around roughly")
 UNITS = words(
     """bit nat shannon unit parameter param weight point sample example row column feature error
     mistake step iteration epoch update fold fit model cluster component dimension neuron node leaf
-    leaves split tree neighbour neighbor vote time class classes vector support trainable total
+    leaves split tree neighbour neighbor vote time class classes vector support trainable in total
+    observation instance layer round operation multiplication comparison byte dollar
     approx approximately exactly rounded"""
 )
 
 # Words before a label or a set's member that say what it is, in the singular.
 NOUNS = words(
     """answer ans option choice letter class label cluster centroid centre center group point
-    sample row feature model the only predict predicted prediction"""
+    sample row feature model the both only predict predicted prediction"""
 )
 
 
