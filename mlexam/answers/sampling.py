@@ -38,6 +38,12 @@ def _samples(tree: Node, aliases: Mapping[str, str]) -> Iterator[Quantity | Unre
             yield undefined.with_traceback(None)
 
 
+@lru_cache(maxsize=512)
+def _all_samples(tree: Node) -> tuple[Quantity | Unreadable, ...]:
+    """Cached, because one answer meets the key, every slip and their replays."""
+    return tuple(_samples(tree, {}))
+
+
 def first_sample(tree: Node) -> Quantity:
     """The value at the first point that has one. Raises Unreadable if no point has."""
     failures = []
