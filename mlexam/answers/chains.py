@@ -70,7 +70,7 @@ def values(tokens: Tokens, is_name: Callable[[Tokens], bool]) -> list[Tokens]:
         named += 1
     if not named and has(tokens, ":"):
         raise Unreadable("':' is unclear between numbers. For a ratio, write a fraction with '/'.")
-    return members[named:]
+    return [_without_units(member) for member in members[named:]]
 
 
 def check_name(name: Tokens) -> None:
@@ -157,7 +157,7 @@ def _disagreement(first: Node, second: Node) -> Unreadable:
 
 def scalar(tokens: Tokens, *, whole: bool = False) -> Quantity:
     """Read one number, with any names, working and units."""
-    members = [_number(_without_units(member), whole) for member in values(tokens, names_a_value)]
+    members = [_number(member, whole) for member in values(tokens, names_a_value)]
     return members[0] if len(members) == 1 else settle(members, lambda member: [member])
 
 

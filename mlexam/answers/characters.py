@@ -7,7 +7,7 @@ _LOOK_ALIKES = {
     "-": "‐‑‒–—―−➖",
     "+": "➕",
     "*": "×·⋅∙•∗✕✖⨯\u2062",
-    "/": "÷⁄∕➗⌟",
+    "/": "÷⁄∕➗⌟ᐟ",
     "^": "ˆ",
     "'": "‘’′´ʹʼ",
     '"': "“”„«»",
@@ -40,7 +40,7 @@ _PLAIN = str.maketrans({c: plain for plain, group in _LOOK_ALIKES.items() for c 
 _RAISED_DIGITS = "⁰¹²³⁴-⁹"
 _RAISED = f"[{_RAISED_DIGITS}⁺⁻⁽⁾ⁱⁿʰʲʳʷʸˡˢˣᵀᵃᵇᵈᵉᵏᵐᵖᵗᶻ]"
 _FRACTION = re.compile(f"[¼-¾⅐-⅞]|[{_RAISED_DIGITS}]+/[₀-₉]+")
-_SUPERSCRIPT = re.compile(f"(?!⁻[0-9.]){_RAISED}+(?:[.˙]{_RAISED}+)?")
+_SUPERSCRIPT = re.compile(f"(?!⁻[0-9.]){_RAISED}+(?:[.˙/]{_RAISED}+)?")
 _SUBSCRIPT = re.compile("[₀-₉₊₋ₐ-ₜᵢⱼ]+")
 _DIGIT = re.compile(r"(?![0-9])\d")
 

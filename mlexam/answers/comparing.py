@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import partial
 
 from mlexam.answers import advice
 from mlexam.answers.reading import SCALAR_KINDS, WORD_KINDS, Reading
@@ -40,9 +39,7 @@ def compare(answer: Reading, key: Reading, *, approximate: bool = False) -> Comp
     if answer.shape != key.shape:
         return _refused(lambda: advice.on_shape(answer, key))
     if answer.tree is not None and key.tree is not None:
-        if equivalent(answer.tree, key.tree, approximate=approximate):
-            return _ACCEPTED
-        return _refused(partial(advice.on_expression, answer.tree, key.tree))
+        return _compare_expression(answer.tree, key.tree, approximate)
     if key.kind in WORD_KINDS:
         return _compare_names(answer, key)
     if key.kind in SCALAR_KINDS:
@@ -77,7 +74,7 @@ def _compare_expression(typed: Node, key: Node, approximate: bool) -> Comparison
     pairs = sample(typed, key)
     if agree(pairs, approximate=approximate):
         return _ACCEPTED
-    return _refused(advice.on_expression(typed, key, pairs))
+    return _refused(lambda: advice.on_expression(typed, key, pairs))
 
 
 def _compare_names(answer: Reading, key: Reading) -> Comparison:

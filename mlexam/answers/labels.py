@@ -1,9 +1,9 @@
 """Labels: one of the listed options, or an ordered list of them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from mlexam.answers.entries import arrange, entry_name
 from mlexam.answers.errors import Unreadable, quote
@@ -18,12 +18,12 @@ from mlexam.answers.phrases import (
     without_name,
     without_nouns,
 )
-from mlexam.answers.vocabulary import HEDGES, NOUNS, among
+from mlexam.answers.vocabulary import HEDGES, NOUNS, among, words
 
 # Where the options are just these two, each has other usual names.
 _PAIRS = (
-    ("1 + +1 positive pos", "-1 - negative neg"),
-    ("yes y true t", "no n false f"),
+    (words("1 + +1 positive pos"), words("-1 - negative neg")),
+    (words("yes y true t"), words("no n false f")),
 )
 _CONNECTORS = (*RELATIONS, "-")
 _LONGEST_NAME = 8
@@ -33,23 +33,15 @@ class Options:
     """The listed labels, under every spelling that points to only one of them."""
 
     def __init__(self, labels: tuple[str, ...]) -> None:
+        phrases = {label: atoms(label) for label in labels}
         self.labels = labels
-        phrases = [atoms(label) for label in labels]
-        # Room for words such as "the cluster" in front.
-        self.longest = max(map(len, phrases), default=1) + 2
-        self.atoms = {atom for phrase in phrases for atom in phrase}
+        self.atoms = {atom for phrase in phrases.values() for atom in phrase}
         self.signed = any(atom[0] == "-" for atom in self.atoms)
-        short = [identity(without_nouns(without_name(phrase))) for phrase in phrases]
-        counts = Counter(short)
-        self.spellings = {
-            s: label for s, label in zip(short, labels, strict=True) if counts[s] == 1
-        }
-        for pair in _PAIRS:
-            sides = [[s for s in self.spellings if s in side.split()] for side in pair]
-            if len(labels) == 2 and all(sides):
-                for side, (spelling, *_) in zip(pair, sides, strict=True):
-                    self.spellings |= dict.fromkeys(side.split(), self.spellings[spelling])
-        self.spellings |= {identity(p): label for p, label in zip(phrases, labels, strict=True)}
+        # Room for words such as "the cluster" in front.
+        self.longest = max(map(len, phrases.values())) + 2 if labels else 1
+        short = _short_forms(phrases)
+        full = {identity(phrase): label for label, phrase in phrases.items()}
+        self.spellings = short | (_usual_names(short) if len(labels) == 2 else {}) | full
 
     def find(self, phrase: Atoms) -> str | None:
         """The label that a phrase spells. With no options listed, any plain phrase is one."""
@@ -57,27 +49,39 @@ class Options:
             # "not spam" is a label, and "spam or ham" is not.
             stray = any((atom in HEDGES and atom != "not") or atom in ",/?:=→-" for atom in phrase)
             return None if stray else " ".join(without_nouns(phrase)) or None
-        if phrase and phrase[0] != "-" and not self.signed:
-            spellings = [phrase, [atom for atom in phrase if atom != "-"]]
-        else:
-            spellings = [phrase]
-        for spelling in spellings:
-            for candidate in (spelling, without_nouns(spelling)):
-                if label := self.spellings.get(identity(candidate)):
-                    return label
-        return None
+        candidates = [phrase, without_nouns(phrase)]
+        if not self.signed and "-" in phrase[1:]:
+            candidates.append(without_nouns([phrase[0], *(a for a in phrase[1:] if a != "-")]))
+        return next(filter(None, (self.spellings.get(identity(c)) for c in candidates)), None)
 
     def take(self, phrase: Atoms) -> tuple[str, Atoms] | None:
         """The longest label that starts a phrase, and what is left."""
-        for length in range(min(len(phrase), self.longest if self.labels else 1), 0, -1):
-            # A closing dash or noun belongs to the next entry.
-            dangling = length > 1 and (
-                phrase[length - 1] == "-" or among(phrase[length - 1], NOUNS)
-            )
-            dangling = dangling and identity(phrase[:length]) not in self.spellings
-            if not dangling and (label := self.find(phrase[:length])):
+        for length in range(min(len(phrase), self.longest), 0, -1):
+            start = phrase[:length]
+            # A closing dash or noun belongs to the next entry, unless it is part of the label.
+            dangling = start[-1] == "-" or among(start[-1], NOUNS)
+            if label := self.spellings.get(identity(start)) if dangling else self.find(start):
                 return label, phrase[length:]
         return None
+
+
+def _short_forms(phrases: Mapping[str, Atoms]) -> dict[str, str]:
+    """The 3 of "k = 3" or of "class 3", where nothing but the 3 tells the labels apart."""
+    names = {tuple(p[: -len(without_name(p))]) for p in phrases.values()} - {()}
+    short = {
+        label: identity(without_nouns(without_name(phrase) if len(names) == 1 else phrase))
+        for label, phrase in phrases.items()
+    }
+    counts = Counter(short.values())
+    return {form: label for label, form in short.items() if counts[form] == 1}
+
+
+def _usual_names(spellings: Mapping[str, str]) -> dict[str, str]:
+    for pair in _PAIRS:
+        found = [(side, label) for side in pair for s, label in spellings.items() if s in side]
+        if [side for side, _ in found] == list(pair):
+            return {name: label for side, label in found for name in side}
+    return {}
 
 
 @lru_cache(maxsize=256)
@@ -90,7 +94,7 @@ def label(text: str, labels: tuple[str, ...]) -> str:
     if text.strip() in labels:
         return text.strip()
     options, phrase = _options(labels), typed_atoms(text)
-    rest = phrase
+    rest: Atoms = phrase
     # A name may stand before a label that has a name of its own: "answer: k = 3".
     for _ in range(3):
         if found := options.find(rest):
@@ -128,9 +132,10 @@ def _in_order(pieces: list[Atoms], options: Options) -> list[str]:
     if len(pieces) != 1:
         found = [options.find(piece) for piece in pieces]
         return [label for label in found if label] if all(found) else []
-    phrase, labels = pieces[0], []
+    phrase: Atoms = pieces[0]
+    labels = []
     if len(phrase) == 1 and options.labels and all(len(label) == 1 for label in options.labels):
-        phrase = phrase if options.find(phrase) else list(phrase[0])
+        phrase = phrase if options.find(phrase) else tuple(phrase[0])
     while phrase and (taken := options.take(phrase)):
         labels.append(taken[0])
         phrase = taken[1]
@@ -163,7 +168,7 @@ def _name_length(phrase: Atoms, names: set[str]) -> int:
     for length in range(min(len(phrase) - 1, _LONGEST_NAME), 0, -1):
         if identity(without_nouns(phrase[:length])) in names:
             return length
-    nouns = len(phrase) - len(without_nouns(phrase))
+    nouns = len(list(takewhile(lambda atom: among(atom, NOUNS), phrase[:-1])))
     rest = phrase[nouns:]
     indexed = len(rest) > 3 and rest[0].isalpha() and rest[1].isdigit() and rest[2] in _CONNECTORS
     return nouns + 1 + indexed

@@ -59,6 +59,9 @@ def _is_arithmetic(name: str) -> bool:
 
 def _without_variables(tokens: Tokens) -> Tokens:
     """Where there are no variables, x is the times sign."""
+    for token in (*tokens[:1], *tokens[-1:]):
+        if token.text in ("x", "X"):
+            raise unknown_word(token.text)
     return [Token("symbol", "*", t.spaced) if t.text in ("x", "X") else t for t in tokens]
 
 
