@@ -1,0 +1,56 @@
+"""Distances between points."""
+
+from collections.abc import Callable
+
+from sympy import Expr
+
+from mlexam.solvers.exact import Vector, divide, total, vector
+from mlexam.solvers.linalg import dot, norm, squared_norm, subtract
+
+Metric = Callable[[Vector, Vector], Expr]
+
+
+def manhattan(u: Vector, v: Vector) -> Expr:
+    """The L1 distance.
+
+    >>> manhattan([0, 0], [3, -4])
+    7
+    """
+    return total(abs(d) for d in subtract(u, v))
+
+
+def squared_euclidean(u: Vector, v: Vector) -> Expr:
+    """The square of the L2 distance, which ranks points in the same order.
+
+    >>> squared_euclidean([0, 0], [3, -4])
+    25
+    """
+    return squared_norm(subtract(u, v))
+
+
+def euclidean(u: Vector, v: Vector) -> Expr:
+    """The L2 distance.
+
+    >>> euclidean([0, 0], [3, -4])
+    5
+    """
+    return norm(subtract(u, v))
+
+
+def cosine_similarity(u: Vector, v: Vector) -> Expr:
+    """The cosine of the angle between two vectors. Undefined if either is zero.
+
+    >>> cosine_similarity([3, 4], [1, 0])
+    3/5
+    """
+    a, b = vector(u), vector(v)
+    return divide(dot(a, b), norm(a) * norm(b))
+
+
+def cosine(u: Vector, v: Vector) -> Expr:
+    """The cosine distance: one minus the similarity.
+
+    >>> cosine([3, 4], [1, 0])
+    2/5
+    """
+    return 1 - cosine_similarity(u, v)

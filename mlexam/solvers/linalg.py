@@ -1,0 +1,166 @@
+"""Vector and matrix arithmetic."""
+
+from math import lcm
+
+from sympy import Expr, Matrix, Rational, sqrt
+
+from mlexam.solvers.exact import (
+    Rows,
+    Scalar,
+    Undefined,
+    Vec,
+    Vector,
+    divide,
+    exact,
+    matrix,
+    rows,
+    total,
+    vector,
+)
+
+
+def add(u: Vector, v: Vector) -> Vec:
+    """u + v.
+
+    >>> add([1, 2], [3, 5])
+    [4, 7]
+    """
+    return [a + b for a, b in zip(vector(u), vector(v), strict=True)]
+
+
+def subtract(u: Vector, v: Vector) -> Vec:
+    """u - v.
+
+    >>> subtract([1, 2], [3, 5])
+    [-2, -3]
+    """
+    return [a - b for a, b in zip(vector(u), vector(v), strict=True)]
+
+
+def scale(c: Scalar, v: Vector) -> Vec:
+    """The multiple cv.
+
+    >>> scale("1/2", [2, 3])
+    [1, 3/2]
+    """
+    return [exact(c) * a for a in vector(v)]
+
+
+def elementwise(u: Vector, v: Vector) -> Vec:
+    """The products of matching entries.
+
+    >>> elementwise([1, 2], [3, 5])
+    [3, 10]
+    """
+    return [a * b for a, b in zip(vector(u), vector(v), strict=True)]
+
+
+def dot(u: Vector, v: Vector) -> Expr:
+    """The dot product.
+
+    >>> dot([1, 2], [3, 5])
+    13
+    """
+    return total(elementwise(u, v))
+
+
+def squared_norm(v: Vector) -> Expr:
+    """The sum of the squared entries.
+
+    >>> squared_norm([3, 4])
+    25
+    """
+    return total(a**2 for a in vector(v))
+
+
+def norm(v: Vector) -> Expr:
+    """The Euclidean length.
+
+    >>> norm([1, 2])
+    sqrt(5)
+    """
+    return sqrt(squared_norm(v))
+
+
+def unit(v: Vector) -> Vec:
+    """The same direction at unit length, with its first nonzero entry positive.
+
+    >>> unit([0, -3, 4])
+    [0, 3/5, -4/5]
+    """
+    entries = vector(v)
+    return scale(divide(1 if _first_nonzero(entries) > 0 else -1, norm(entries)), entries)
+
+
+def simplest(v: Vector) -> Vec:
+    """The same direction in the smallest whole numbers, or at unit length if it has none.
+
+    >>> simplest([-1.2, 2.4])
+    [1, -2]
+    """
+    entries = vector(v)
+    ratios = scale(divide(1, _first_nonzero(entries)), entries)
+    denominators = [a.q for a in ratios if isinstance(a, Rational)]
+    return scale(lcm(*denominators), ratios) if len(denominators) == len(ratios) else unit(ratios)
+
+
+def columns(A: Rows) -> list[Vec]:
+    """The columns, each as a list.
+
+    >>> columns([[1, 2], [3, 4]])
+    [[1, 3], [2, 4]]
+    """
+    return [list(column) for column in zip(*rows(A), strict=True)]
+
+
+def apply(A: Rows, v: Vector) -> Vec:
+    """The matrix-vector product Av.
+
+    >>> apply([[1, 2], [3, 4]], [1, 1])
+    [3, 7]
+    """
+    entries = vector(v)
+    return [dot(row, entries) for row in rows(A)]
+
+
+def multiply(A: Rows, B: Rows) -> Matrix:
+    """The matrix product AB.
+
+    >>> multiply([[1, 2]], [[3, 0], [4, 1]])
+    Matrix([[11, 2]])
+    """
+    right = columns(B)
+    return Matrix([apply(right, row) for row in rows(A)])
+
+
+def determinant(A: Rows) -> Expr:
+    """The determinant of a square matrix.
+
+    >>> determinant([[2, 1], [1, 3]])
+    5
+    """
+    return matrix(A).det()
+
+
+def solve(A: Rows, b: Vector) -> Vec:
+    """The x with Ax = b for a square A, by exact elimination. Undefined if A is singular.
+
+    >>> solve([[2, 1], [1, 3]], [3, 5])
+    [4/5, 7/5]
+    """
+    system = [[*row, value] for row, value in zip(rows(A), vector(b), strict=True)]
+    if any(len(row) != len(system) + 1 for row in system):
+        raise ValueError("the matrix is not square")
+    for i in range(len(system)):
+        pivot = next((j for j in range(i, len(system)) if not system[j][i].is_zero), None)
+        if pivot is None:
+            raise Undefined("the matrix is singular")
+        system[i], system[pivot] = system[pivot], system[i]
+        lead = scale(1 / system[i][i], system[i])
+        system = [subtract(row, scale(row[i], lead)) for row in system]
+        system[i] = lead
+    return [row[-1] for row in system]
+
+
+def _first_nonzero(entries: Vec) -> Expr:
+    return next((a for a in entries if a != 0), exact(0))
