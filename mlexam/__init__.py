@@ -1,1 +1,51 @@
-"""Auto-graded exam practice for introductory machine learning."""
+"""Auto-graded exam practice for introductory machine learning.
+
+The names here and `mlexam.solvers` are the public API. They load on first use, because SymPy
+alone takes longer to import than most commands take to run.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from mlexam.errors import MlexamError, MlexamWarning
+from mlexam.version import __version__
+
+if TYPE_CHECKING:
+    from mlexam import solvers
+    from mlexam.answers import check_answer
+    from mlexam.api.exporting import export
+    from mlexam.api.generating import generate
+    from mlexam.api.grading import grade
+    from mlexam.problems.authoring import Family, Givens, Question, Rng, Slip, calc
+
+_HOMES = {
+    "check_answer": "answers",
+    "export": "api.exporting",
+    "generate": "api.generating",
+    "grade": "api.grading",
+} | dict.fromkeys(["Family", "Givens", "Question", "Rng", "Slip", "calc"], "problems.authoring")
+
+__all__ = [
+    "Family",
+    "Givens",
+    "MlexamError",
+    "MlexamWarning",
+    "Question",
+    "Rng",
+    "Slip",
+    "__version__",
+    "calc",
+    "check_answer",
+    "export",
+    "generate",
+    "grade",
+    "solvers",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name == "solvers":
+        return import_module("mlexam.solvers")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'mlexam' has no attribute {name!r}")
+    return getattr(import_module(f"mlexam.{_HOMES[name]}"), name)

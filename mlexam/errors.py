@@ -16,6 +16,10 @@ class FamilyError(MlexamError):
     """A problem family is at fault. The message is for its author."""
 
 
+class MlexamWarning(UserWarning):
+    """The job was done, but not quite as asked."""
+
+
 def unknown(what: str, name: str, known: Iterable[str]) -> str:
     """Say that a name is unknown, and suggest the nearest.
 

@@ -1,5 +1,6 @@
 """Bounded reads and atomic writes, with errors that name the file."""
 
+import logging
 import secrets
 from pathlib import Path
 
@@ -24,6 +25,7 @@ def decode(data: bytes) -> str:
     """Turn the bytes that an editor or a spreadsheet saved into text."""
     from bs4 import UnicodeDammit  # slow to import, and most commands read no text
 
+    logging.getLogger("bs4.dammit").disabled = True  # it logs each byte string that it patches
     return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 

@@ -94,7 +94,7 @@ def part(form=None, prompt="Find $x$.", expected="417/13", **changes):
         shown=r"$\frac{417}{13} \approx 32.08$",
         hint="Start from the **definition** of $x$.",
         work=(Text(r"Substituting gives $$x = \frac{400 + 17}{13}.$$"),),
-        slips=(SlipValue("unnormalised", "You forgot to divide by $P(x)$.", "9731"),),
+        slips=(SlipValue("unnormalised", "You forgot to divide by $P(x)$.", "9731", "$9731$"),),
     )
     return replace(whole, **changes)
 
@@ -225,7 +225,7 @@ def exam_saying(text):
         Form("set", options=two),
         Form("expression", variables=two),
     )
-    slips = (SlipValue(text, text, text),)
+    slips = (SlipValue(text, text, text, text),)
     parts = (part(f, text, text, shown=text, hint=text, work=blocks, slips=slips) for f in forms)
     return exam(problem(*parts, stem=blocks, title=text, topic=text), title=text, instructions=text)
 

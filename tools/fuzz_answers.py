@@ -52,7 +52,8 @@ def check(data: bytes) -> None:
     except Unreadable:
         reading = None
     else:
-        compare(reading, read_key(kind, key, options))
+        comparison = compare(reading, read_key(kind, key, options))
+        assert comparison.message.isprintable() and 0 <= comparison.share <= 1
     assert time.process_time() - start < MAX_SECONDS, "too slow"
     if reading is not None:
         check_shown(reading, options)

@@ -9,7 +9,7 @@ one formula, and `chains` and `arrays` read what stands round formulas. A tree h
 from mlexam.answers.characters import is_blank
 from mlexam.answers.checking import Check, check_answer
 from mlexam.answers.comparing import Comparison, compare
-from mlexam.answers.errors import Unreadable
+from mlexam.answers.errors import OutOfRange, Unreadable
 from mlexam.answers.reading import Reading, parse, read, read_key
 from mlexam.answers.tree import Node
 from mlexam.answers.typeset import latex
@@ -19,6 +19,7 @@ __all__ = [
     "Check",
     "Comparison",
     "Node",
+    "OutOfRange",
     "Reading",
     "Unreadable",
     "check_answer",

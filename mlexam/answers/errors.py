@@ -1,8 +1,12 @@
-"""The one error that reading raises."""
+"""The errors that reading raises."""
 
 
 class Unreadable(Exception):
     """Text that has no single meaning. The message says where and why, to the student."""
+
+
+class OutOfRange(Unreadable):
+    """A value too large or too small to work with, as opposed to one that does not exist."""
 
 
 def quote(text: str) -> str:

@@ -1,6 +1,6 @@
 """How much an answer may ask of the reader. Each limit is far above any real answer."""
 
-from mlexam.answers.errors import Unreadable
+from mlexam.answers.errors import OutOfRange, Unreadable
 
 MAX_CHARACTERS = 4000
 MAX_NESTING = 30
@@ -19,8 +19,8 @@ def check(count: int, limit: int, what: str) -> None:
         raise Unreadable(f"This answer has more than {limit} {what}. Give only the result.")
 
 
-def out_of_range() -> Unreadable:
-    return Unreadable(
+def out_of_range() -> OutOfRange:
+    return OutOfRange(
         f"A number here is too large or too small. Sizes from 10^-{MAX_EXPONENT} to "
         f"10^{MAX_EXPONENT} can be read."
     )

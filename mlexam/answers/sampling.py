@@ -60,15 +60,12 @@ def capitalised(typed: Node, key: Node) -> dict[str, str]:
     return {name: name.lower() for name in ours - theirs if name.lower() in theirs}
 
 
-@lru_cache(maxsize=256)
-def _key_samples(key: Node) -> tuple[Quantity | Unreadable, ...]:
-    return tuple(_samples(key, {}))
-
-
 def sample(typed: Node, key: Node) -> Pairs:
     """Both values wherever the key has one. Empty if the typed expression lacks any of them."""
+    aliases = capitalised(typed, key)
+    theirs = _samples(typed, aliases) if aliases else _all_samples(typed)
     pairs = []
-    for a, k in zip(_samples(typed, capitalised(typed, key)), _key_samples(key), strict=True):
+    for a, k in zip(theirs, _all_samples(key), strict=True):
         if isinstance(k, Quantity):
             if not isinstance(a, Quantity):
                 return []

@@ -8,13 +8,13 @@ from mlexam.records.base import Record
 from mlexam.records.figures import Figure
 
 
-class Text(Record, tag="text"):
+class Text(Record, frozen=True, tag="text"):
     """One paragraph."""
 
     markup: str
 
 
-class Table(Record, tag="table"):
+class Table(Record, frozen=True, tag="table"):
     """`header` is the top row and may be empty. With `stub`, each row's first cell is a heading."""
 
     header: tuple[str, ...]

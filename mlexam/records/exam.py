@@ -31,7 +31,7 @@ Paper = Literal["a4", "letter"]
 Size = Annotated[int, Meta(ge=1, le=100)]
 
 
-class Form(Record):
+class Form(Record, frozen=True):
     """What an answer looks like. It is printed on the sheet, so it gives nothing away.
 
     shape      rows and columns; a vector, a direction or a list of labels has one column
@@ -49,15 +49,16 @@ class Form(Record):
     variables: tuple[str, ...] = ()
 
 
-class SlipValue(Record):
-    """The answer that a known wrong method gives. `advice` is markup."""
+class SlipValue(Record, frozen=True):
+    """The answer that a known wrong method gives. `advice` and `shown` are markup."""
 
     id: str
     advice: str
     value: str
+    shown: str
 
 
-class Part(Record):
+class Part(Record, frozen=True):
     """One thing to answer.
 
     `key`, `also` (other right answers) and slip values are text in the answer grammar. `expected`
@@ -79,7 +80,7 @@ class Part(Record):
     lead: tuple[Block, ...] = ()
 
 
-class Problem(Record):
+class Problem(Record, frozen=True):
     """One draw of a family. `given` is what the family needs to pose it again."""
 
     family: str
@@ -96,14 +97,14 @@ class Problem(Record):
         return sum((part.points for part in self.parts), Fraction(0))
 
 
-class Credit(Record):
+class Credit(Record, frozen=True):
     """The share of a part's points that a carried answer earns, and whether entries earn any."""
 
     carried: Fraction
     partial: bool
 
 
-class Exam(Record):
+class Exam(Record, frozen=True):
     """`title` and `instructions` are a user's plain text, not markup."""
 
     format: int

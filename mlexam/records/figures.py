@@ -15,7 +15,7 @@ Stroke = Literal["solid", "dashed", "dotted", "dashdot", "thin"]
 Shade = Literal["light", "medium", "dark"]
 
 
-class Points(Record, tag="points"):
+class Points(Record, frozen=True, tag="points"):
     """Markers, each with an optional label. A `ring` circles a marker of another series."""
 
     at: tuple[XY, ...]
@@ -24,7 +24,7 @@ class Points(Record, tag="points"):
     legend: str = ""
 
 
-class Curve(Record, tag="curve"):
+class Curve(Record, frozen=True, tag="curve"):
     """A line through points, clipped to the axes. `label` is printed beside it."""
 
     through: tuple[XY, ...]
@@ -34,7 +34,7 @@ class Curve(Record, tag="curve"):
     legend: str = ""
 
 
-class Region(Record, tag="region"):
+class Region(Record, frozen=True, tag="region"):
     """Polygons filled as one area, with no seam where two of them touch."""
 
     polygons: tuple[tuple[XY, ...], ...]
@@ -42,7 +42,7 @@ class Region(Record, tag="region"):
     legend: str = ""
 
 
-class Bars(Record, tag="bars"):
+class Bars(Record, frozen=True, tag="bars"):
     """Adjacent bars: `edges` has one more entry than `heights`."""
 
     edges: tuple[Coordinate, ...]
@@ -54,7 +54,7 @@ class Bars(Record, tag="bars"):
 Layer = Points | Curve | Region | Bars
 
 
-class Axis(Record):
+class Axis(Record, frozen=True):
     """`step` is the distance between ticks: None picks round ones, and 0 prints none."""
 
     low: Coordinate
@@ -63,7 +63,7 @@ class Axis(Record):
     step: Coordinate | None = None
 
 
-class Plot(Record):
+class Plot(Record, frozen=True):
     """One pair of axes. `equal` gives both the same scale, so distances and angles are true."""
 
     x: Axis
@@ -73,7 +73,7 @@ class Plot(Record):
     title: str = ""
 
 
-class Figure(Record, tag="figure"):
+class Figure(Record, frozen=True, tag="figure"):
     """One plot, or up to six panels. `alt` says in words what a sighted reader can see."""
 
     plots: Annotated[tuple[Plot, ...], Meta(min_length=1, max_length=6)]

@@ -9,7 +9,7 @@ from mlexam.records.exam import KindName
 Verdict = Literal["correct", "carried", "partial", "wrong", "unreadable", "blank"]
 
 
-class PartMark(Record):
+class PartMark(Record, frozen=True):
     """`read_as` and `message` are plain text, and `read_latex` is LaTeX without dollars."""
 
     id: str
@@ -26,7 +26,7 @@ class PartMark(Record):
     message: str
 
 
-class Marks(Record):
+class Marks(Record, frozen=True):
     """`exam` is the exam's code, and `name` is whatever the student typed as their name."""
 
     exam: str

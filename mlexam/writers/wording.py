@@ -15,7 +15,6 @@ MARKING_RULE = (
     "while you work."
 )
 _MAX_PATTERN = 9  # entries that an answer's pattern spells out
-_STORED_DECIMAL = re.compile(r"\b\d\.\d{6,}e[-+]\d+")  # far more figures than anyone would write
 
 
 def conditions(exam: Exam) -> list[str]:
@@ -116,7 +115,7 @@ def common_slips(part: Part) -> list[tuple[str, str]]:
     """Each slip's wrong answer and its advice, unless the working has given that advice."""
     working = [block.markup for block in part.work if isinstance(block, Text)]
     return [
-        (_STORED_DECIMAL.sub(lambda number: f"{float(number[0]):.4g}", slip.value), slip.advice)
+        (slip.shown, slip.advice)
         for slip in part.slips
         if not any(slip.advice in paragraph for paragraph in working)
     ]

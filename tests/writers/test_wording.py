@@ -30,8 +30,8 @@ def test_every_kind_has_its_own_description():
 
 def test_a_slip_shows_its_value_briefly_and_does_not_repeat_the_working():
     slips = (
-        SlipValue("new", "Divide by n.", "[4.07333400045930241e-1, 5/8]"),
-        SlipValue("said", "It is linear.", "A"),
+        SlipValue("new", "Divide by n.", "0.407333400", "$0.4073$"),
+        SlipValue("said", "It is linear.", "A", "A"),
     )
     explained = part(slips=slips, work=(Text("**A is wrong.** It is linear."),))
-    assert common_slips(explained) == [("[0.4073, 5/8]", "Divide by n.")]
+    assert common_slips(explained) == [("$0.4073$", "Divide by n.")]

@@ -14,10 +14,16 @@
   [*Answer:*#h(0.6em)#answer]
 })
 
+// `highlight` would shade only the text's line, and leave a fraction or a matrix sticking out.
+#let slip-value(value) = box(fill: luma(235), inset: (x: 2pt), outset: (y: 2pt), {
+  show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
+  value
+})
+
 #let common-slips(slips) = {
   set text(size: 9pt, fill: luma(50))
   block(below: 0.65em, emph(if slips.len() == 1 [Common slip] else [Common slips]))
-  list(..slips.map(((value, advice)) => [#highlight(fill: luma(235), extent: 1.5pt, value)#h(0.7em)#advice]))
+  list(..slips.map(((value, advice)) => [#slip-value(value)#h(0.7em)#advice]))
 }
 
 #let solution(working, answer, slips) = indented(block(

@@ -1,0 +1,57 @@
+"""Where an exam's files go, and the guards that keep one exam from overwriting another."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from mlexam import files
+from mlexam.errors import InputError
+from mlexam.grader.answer_files import AnswerFile, read_answer_file
+from mlexam.records import key_file
+from mlexam.records.exam import Exam
+
+KEY = "key.json"
+ANSWERS = "answers.txt"
+
+
+def saved_key(code: str) -> Path:
+    """The copy of a practice key that lets its answers be graded from any folder."""
+    home = os.environ.get("MLEXAM_HOME") or user_data_path("mlexam", appauthor=False)
+    return Path(home) / "keys" / f"{code}.json"
+
+
+def key_in(path: Path) -> Path:
+    """The key file that a path names: itself, or the one in that folder."""
+    key = path / KEY if path.is_dir() else path
+    if not key.exists():
+        raise InputError(f"{key}: there is no such key file. `mlexam generate` writes one.")
+    return key
+
+
+def refuse_other_exam(folder: Path, exam: Exam) -> bool:
+    """Raise if the folder holds another exam's key or answers. Say whether it holds this one's."""
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder}: this is a file, and the output needs a folder.")
+    if (folder / KEY).exists():
+        code = key_file.load(folder / KEY).code
+    elif (folder / ANSWERS).exists():
+        code = read_answer_file(folder / ANSWERS).exam or "with no code"
+    else:
+        return False
+    if code != exam.code:
+        raise InputError(
+            f"{folder}: this folder holds another exam ({code}), which was left as it is. "
+            "Choose another folder with -o."
+        )
+    return True
+
+
+def has_typed_answers(sheet: AnswerFile) -> bool:
+    return bool(sheet.name or sheet.warnings or any(a.text for a in sheet.answers.values()))
+
+
+def write_all(folder: Path, contents: dict[str, bytes | str]) -> list[Path]:
+    for name, content in contents.items():
+        files.write(folder / name, content)
+    return [folder / name for name in contents]

@@ -1,0 +1,101 @@
+"""Draws a practice exam and writes its folder."""
+
+import secrets
+import warnings
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from mlexam import files
+from mlexam.api import folders
+from mlexam.api.exporting import SHEETS, render
+from mlexam.errors import InputError, MlexamWarning, unknown
+from mlexam.exam.blueprint import MAX_MINUTES, Blueprint, course_blueprint
+from mlexam.exam.blueprint_file import load_blueprint
+from mlexam.exam.drawing import draw_exam
+from mlexam.exam.rules import faults
+from mlexam.records import key_file
+from mlexam.records.exam import MAX_PROBLEMS, Exam
+from mlexam.writers.answer_file import blank_answers
+
+
+def generate(
+    out: str | PathLike[str] | None = None,
+    *,
+    course: str | None = None,
+    blueprint: str | PathLike[str] | None = None,
+    topics: Sequence[str] = (),
+    families: Sequence[str] = (),
+    count: int | None = None,
+    minutes: int | None = None,
+    seed: int | str | None = None,
+    formats: Sequence[str] = ("pdf", "html"),
+) -> Path:
+    """Write an exam, its solutions, its key and a blank answer file, and return their folder.
+
+    The arguments are those of `mlexam generate`. The folder is `out`, or else `practice-CODE`.
+    """
+    for format in formats:
+        if format not in SHEETS:
+            raise InputError(unknown("format", format, SHEETS))
+    wanted = _narrowed(_base(course, blueprint), topics, families, count, minutes)
+    exam = draw_exam(wanted, secrets.token_hex(8) if seed is None else str(seed))
+    folder = Path(out or f"practice-{exam.code}")
+    _write(exam, folder, formats)
+    return folder
+
+
+def _base(course: str | None, path: str | PathLike[str] | None) -> Blueprint:
+    if course is not None and path is not None:
+        raise InputError("Give a course or a blueprint, not both. A blueprint can name its course.")
+    if path is not None:
+        return load_blueprint(Path(path))
+    return Blueprint() if course is None else course_blueprint(course)
+
+
+def _narrowed(
+    base: Blueprint,
+    topics: Sequence[str],
+    families: Sequence[str],
+    count: int | None,
+    minutes: int | None,
+) -> Blueprint:
+    """The blueprint with the caller's choices in place of its own."""
+    if (count is not None and not 1 <= count <= MAX_PROBLEMS) or len(families) > MAX_PROBLEMS:
+        raise InputError(f"An exam holds from 1 to {MAX_PROBLEMS} problems.")
+    if minutes is not None and not 1 <= minutes <= MAX_MINUTES:
+        raise InputError(f"An exam lasts from 1 to {MAX_MINUTES} minutes.")
+    changes: dict[str, Any] = {}
+    if topics or families:
+        changes |= {"topics": tuple(topics), "families": tuple(families)}
+    if count or minutes or (families and not topics):
+        changes |= {"count": count, "minutes": minutes}
+    blueprint = msgspec.structs.replace(base, **changes)
+    if fault := next(faults(blueprint), None):
+        raise InputError(fault[1])
+    return blueprint
+
+
+def _write(exam: Exam, folder: Path, formats: Sequence[str]) -> None:
+    is_ours = folders.refuse_other_exam(folder, exam)
+    documents = {name: data for f in formats for name, data in render(exam, f, True).items()}
+    for name in documents:
+        if not is_ours and (folder / name).exists():
+            raise InputError(
+                f"{folder / name}: this file is not from this exam, and was left as it is. "
+                "Choose another folder with -o."
+            )
+    # The key goes first: it is what lets an interrupted run be repeated into the same folder.
+    key = key_file.dumps(exam)
+    once: dict[str, bytes | str] = {folders.KEY: key, folders.ANSWERS: blank_answers(exam)}
+    folders.write_all(folder, {n: data for n, data in once.items() if not (folder / n).exists()})
+    folders.write_all(folder, documents)
+    try:
+        if not folders.saved_key(exam.code).exists():
+            files.write(folders.saved_key(exam.code), key)
+    except (InputError, OSError) as error:
+        message = f"{error} So keep the answers beside {folders.KEY}, or grade with --key."
+        warnings.warn(message, MlexamWarning, stacklevel=3)

@@ -1,0 +1,73 @@
+"""Finds the key for an answer file, and marks it."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from mlexam import files
+from mlexam.api import folders
+from mlexam.errors import InputError
+from mlexam.grader import marking
+from mlexam.grader.answer_files import AnswerFile, read_answer_file
+from mlexam.grader.answer_files.entries import exam_code
+from mlexam.grader.results import as_json
+from mlexam.records import key_file
+from mlexam.records.exam import Exam
+from mlexam.records.marks import Marks
+
+
+class Graded(NamedTuple):
+    exam: Exam
+    marks: Marks
+
+
+def grade(
+    answers: str | PathLike[str],
+    *,
+    key: str | PathLike[str] | None = None,
+    out: str | PathLike[str] | None = None,
+) -> dict[str, Any]:
+    """Mark an answer file, and return what `mlexam grade --json` prints.
+
+    `key` is a key file or its folder. With `out`, an HTML report is written to that folder.
+    """
+    graded = grade_file(Path(answers), Path(key) if key else None)
+    if out:
+        write_report(graded, Path(out) / "report.html")
+    return as_json(graded.marks)
+
+
+def grade_file(path: Path, key: Path | None) -> Graded:
+    """Mark a file, or the answer file of an exam's folder."""
+    path = path / folders.ANSWERS if path.is_dir() else path
+    sheet = read_answer_file(path)
+    key = folders.key_in(key) if key else _find_key(sheet, path.parent / folders.KEY)
+    exam = key_file.load(key)
+    marking.check_keys(exam, str(key))
+    marks = marking.mark(exam, sheet)
+    if key_file.exam_code(exam) != exam.code:
+        changed = f"{key}: it has been changed since the exam was drawn, and was used as it stands."
+        marks = replace(marks, warnings=(*marks.warnings, changed))
+    return Graded(exam, marks)
+
+
+def write_report(graded: Graded, path: Path) -> None:
+    from mlexam.writers.html import report_html  # most runs write no report
+
+    files.write(path, report_html(*graded))
+
+
+def _find_key(sheet: AnswerFile, beside: Path) -> Path:
+    saved = folders.saved_key(sheet.exam) if exam_code(sheet.exam) else None
+    if beside.exists():
+        fits = key_file.load(beside).code == sheet.exam
+        return saved if saved and saved.exists() and not fits else beside
+    if saved and saved.exists():
+        return saved
+    missing = f"no key for exam {sheet.exam} was found" if sheet.exam else "it names no exam"
+    raise InputError(
+        f"{sheet.source}: {missing}, and there is no {folders.KEY} beside it. "
+        "Name the key with --key."
+    )

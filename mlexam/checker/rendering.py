@@ -1,0 +1,44 @@
+"""Whether drawn problems render."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+import msgspec
+
+from mlexam.errors import MlexamError
+from mlexam.exam.blueprint import Blueprint
+from mlexam.exam.drawing import assemble
+from mlexam.records.exam import Exam, Problem
+from mlexam.writers import answer_file, html, pdf
+
+BATCH = 50  # problems rendered as one exam
+
+
+def faults(problems: Sequence[Problem]) -> Iterator[str]:
+    """Every problem goes to HTML. Typst is slower, so it skips those that differ only in digits."""
+    yield from _rendered(problems, html.exam_html, html.solutions_html, answer_file.blank_answers)
+    yield from _rendered(list(_with_new_markup(problems)), pdf.exam_pdf, pdf.solutions_pdf)
+
+
+def _rendered(problems: Sequence[Problem], *writers: Callable[[Exam], object]) -> Iterator[str]:
+    for start in range(0, len(problems), BATCH):
+        batch = problems[start : start + BATCH]
+        exam = assemble(Blueprint(count=len(batch)), batch, needs_calculator=True)
+        try:
+            for write in writers:
+                write(exam)
+        except MlexamError as error:
+            yield f"a draw does not render: {error}"
+            return
+
+
+def _with_new_markup(problems: Sequence[Problem]) -> Iterator[Problem]:
+    """The first problem, and each that has a formula of a shape not seen before it."""
+    seen: set[str] = set()
+    for index, problem in enumerate(problems):
+        text = msgspec.json.encode([problem.stem, problem.parts], enc_hook=str).decode()
+        formulas = re.findall(r"\$+([^$]*)\$+", text)
+        shapes = {re.sub(r"\(-[\d.]+\)|-?[\d.]+", "0", formula) for formula in formulas}
+        if index == 0 or shapes - seen:
+            seen |= shapes
+            yield problem

@@ -1,0 +1,80 @@
+"""Simulated students, who answer one drawn problem and are marked by the real grader."""
+
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+from mlexam.grader.answer_files import Answer
+from mlexam.grader.follow_through import FollowThrough
+from mlexam.grader.marking import mark_problem
+from mlexam.problems.authoring import Family, Question, Rng
+from mlexam.problems.authoring.question import Step
+from mlexam.problems.drawing import Draw
+from mlexam.records.exam import Credit, Form
+from mlexam.records.marks import PartMark
+
+FULL_CREDIT = Credit(carried=Fraction(1), partial=True)
+WILD_NUMBERS = (
+    "0",
+    "1",
+    "-1",
+    "2",
+    "1/2",
+    "0.99",
+    "-7/3",
+    "250",
+    "1e-9",
+    "1e30",
+    "sqrt(2)",
+    "e^-2",
+)
+WILD_FORMULAS = ("0", "1", "{}", "1/{}", "ln({})", "sqrt(-{})", "e^({0}^2)", "{0}^{0}^{0}^{0}", "q")
+
+
+class Sitting:
+    """One drawn problem, ready to be answered many times."""
+
+    def __init__(self, family: Family[Any], draw: Draw) -> None:
+        self.family = family
+        self.given = draw.given
+        self.problem = draw.problem
+        self.steps = draw.question.steps
+        self.follow_through = FollowThrough(family, draw.problem)
+
+    def mark(self, texts: Sequence[str]) -> list[PartMark]:
+        typed = [Answer(text, "") for text in texts]
+        return mark_problem(1, self.problem, typed, FULL_CREDIT, self.follow_through)
+
+    def work(self, respond: Callable[[Step[Any]], Any]) -> list[Step[Any]]:
+        """The steps as they go for a student who responds so. Raises `Undefined` at a dead end."""
+        q = Question(respond)
+        self.family.pose(q, self.given)
+        return q.steps
+
+    def work_from(self, values: Mapping[str, Any]) -> list[Step[Any]]:
+        """The steps of a student who gets these values, and makes no other mistake."""
+        return self.work(lambda step: values.get(step.name, step.key))
+
+
+def constant(form: Form, number: str, position: int) -> str:
+    """The same number, or the option in the same position, in every box of an answer."""
+    return _filled(
+        form, lambda: form.options[position % len(form.options)] if form.options else number
+    )
+
+
+def wild(form: Form, rng: Rng) -> str:
+    """An answer of the right form with no method behind it."""
+    if form.kind == "expression":
+        return rng.choice(WILD_FORMULAS).format(rng.choice(form.variables))
+    if form.kind in ("set", "multi"):
+        return ", ".join(rng.sample(form.options, rng.integer(1, len(form.options))))
+    return _filled(form, lambda: rng.choice(form.options or WILD_NUMBERS))
+
+
+def _filled(form: Form, entry: Callable[[], str]) -> str:
+    rows, columns = form.shape
+    cells = [", ".join(entry() for _ in range(columns)) for _ in range(rows)]
+    if form.kind == "matrix":
+        return f"[[{'], ['.join(cells)}]]"
+    return f"[{', '.join(cells)}]" if form.kind in ("vector", "direction") else ", ".join(cells)

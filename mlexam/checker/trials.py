@@ -1,0 +1,123 @@
+"""The checks on a single draw. Each yields a line for every fault that it finds."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from mlexam import answers
+from mlexam.checker.students import Sitting, wild
+from mlexam.problems.authoring import Rng, maybe
+from mlexam.problems.authoring.question import Step
+from mlexam.problems.drawing import WORKING_FIGURES
+from mlexam.records.exam import Part, SlipValue
+
+EARNS_FULL = ("correct", "carried")
+WILD_ATTEMPTS = 2
+
+
+def parts_are_complete(sitting: Sitting) -> Iterator[str]:
+    if sitting.family.restore(sitting.problem.given) != sitting.given:
+        yield "its givens change when they are stored and read back"
+    for step, part in zip(sitting.steps, sitting.problem.parts, strict=True):
+        if not (part.prompt and part.hint and part.work and part.points > 0):
+            yield f"{part.name} lacks a prompt, a hint, working or points"
+        if not step.allows(step.key):
+            yield f"the key of {part.name} fails its own test of what is possible"
+        if part.form.kind == "multi" and not 0 < len(step.key) < len(part.form.options):
+            yield f"{part.name} needs both a right and a wrong option"
+        if len(set(part.form.choices)) < len(part.form.choices):
+            yield f"{part.name} offers the same choice twice"
+
+
+def key_scores_full_marks(sitting: Sitting) -> Iterator[str]:
+    for part, mark in zip(
+        sitting.problem.parts,
+        sitting.mark([p.expected for p in sitting.problem.parts]),
+        strict=True,
+    ):
+        if mark.verdict != "correct" or not part.expected.isascii():
+            yield f"the printed key of {part.name}, {part.expected}, is marked {mark.verdict}"
+
+
+def four_figures_are_enough(sitting: Sitting) -> Iterator[str]:
+    texts = []
+
+    def respond(step: Step[Any]) -> Any:
+        texts.append(step.kind.rounded(step.key, WORKING_FIGURES))
+        value = step.usable(answers.read_key(step.form.kind, texts[-1], step.form.options))
+        return step.key if value is None else value
+
+    sitting.work(respond)
+    for step, mark in zip(sitting.steps, sitting.mark(texts), strict=True):
+        if mark.verdict != "correct":
+            yield f"four-figure working gives {mark.typed} in {step.name}, which is {mark.verdict}"
+
+
+def slips_are_named_and_carried(sitting: Sitting) -> Iterator[str]:
+    for index, part in enumerate(sitting.problem.parts):
+        for slip in part.slips:
+            yield from _follow_slip(sitting, index, part, slip)
+
+
+def wild_answers_are_marked(sitting: Sitting) -> Iterator[str]:
+    """Their marks may be anything. A crash in the replay is what this looks for."""
+    rng = Rng("wild", str(sitting.problem.given))
+    for _ in range(WILD_ATTEMPTS):
+        parts = sitting.problem.parts
+        sitting.mark([wild(p.form, rng) if rng.chance(70) else p.expected for p in parts])
+    if sitting.follow_through.was_missed:
+        yield "posing the stored givens again does not give the stored keys"
+
+
+TRIALS = (
+    parts_are_complete,
+    key_scores_full_marks,
+    four_figures_are_enough,
+    slips_are_named_and_carried,
+    wild_answers_are_marked,
+)
+
+
+def feeds_a_later_part(sitting: Sitting, index: int) -> bool:
+    """Whether some other answer to this part changes a key after it."""
+
+    def later_keys(steps: list[Step[Any]] | None) -> list[str] | None:
+        return None if steps is None else [r.text for s in steps[index + 1 :] for _, r in s.right]
+
+    step = sitting.steps[index]
+    for value in _other_values(step, Rng("feeds", str(sitting.problem.given))):
+        steps = maybe(partial(sitting.work_from, {step.name: value}))
+        if later_keys(steps) != later_keys(sitting.steps):
+            return True
+    return False
+
+
+def _other_values(step: Step[Any], rng: Rng) -> list[Any]:
+    form, key = step.form, step.kind.text(step.key)
+    texts = [] if form.kind == "expression" else [wild(form, rng) for _ in range(5)]
+    if not form.options:
+        texts += [f"{by} * {key if '[' in key else f'({key})'}" for by in ("(9/10)", "2")]
+    values = [step.usable(answers.read(form.kind, text, form.options)) for text in texts]
+    values += [value for value, _ in step.wrong.values() if step.allows(value)]
+    return [value for value in values if value is not None]
+
+
+def _follow_slip(sitting: Sitting, index: int, part: Part, slip: SlipValue) -> Iterator[str]:
+    step = sitting.steps[index]
+    value = next(v for v, _ in step.wrong.values() if step.kind.text(v) == slip.value)
+    texts = [p.expected for p in sitting.problem.parts[:index]]
+    texts.append(step.kind.rounded(value, WORKING_FIGURES))
+    # Nothing is carried from an impossible value, nor past a step that it makes undefined.
+    follows = step.allows(value) and not step.standalone and step is not sitting.steps[-1]
+    followed = maybe(lambda: sitting.work_from({step.name: value})) if follows else None
+    later = followed[index + 1 :] if followed else []
+    texts += [s.kind.rounded(s.key, WORKING_FIGURES) for s in later]
+
+    marks = sitting.mark(texts + [""] * (len(sitting.steps) - len(texts)))
+    if marks[index].verdict in EARNS_FULL:
+        yield f"slip {slip.id} is accepted in {part.name}"
+    elif marks[index].slip != slip.id:
+        yield f"slip {slip.id} in {part.name} is named {marks[index].slip}"
+    for after, mark in zip(later, marks[index + 1 :], strict=False):
+        if mark.verdict not in EARNS_FULL:
+            yield f"slip {slip.id} in {part.name} is not carried into {after.name}"

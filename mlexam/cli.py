@@ -1,0 +1,160 @@
+"""The command line. Each command imports what it needs, so that `--help` stays quick."""
+
+import io
+import json
+import sys
+import warnings
+from pathlib import Path
+from typing import Any
+
+import click
+
+from mlexam.errors import MlexamError, MlexamWarning
+from mlexam.version import __version__
+
+PATH = click.Path(path_type=Path)
+
+
+class Commands(click.Group):
+    """Shows mlexam's errors and warnings as plain lines on stderr."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="replace")  # not every terminal has θ
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", MlexamWarning)
+            warnings.showwarning = lambda message, *_, **__: warn(str(message))
+            try:
+                return super().invoke(ctx)
+            except MlexamError as error:
+                raise click.ClickException(str(error)) from None
+
+
+def warn(message: str) -> None:
+    click.echo(f"Warning: {message}", err=True)
+
+
+def echo_json(value: object) -> None:
+    click.echo(json.dumps(value, indent=2))
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="mlexam")
+def main() -> None:
+    """Auto-graded exam practice for introductory machine learning."""
+
+
+@main.command("list")
+@click.argument("family", required=False)
+@click.option("--course", help="Only this course: foundations or applied.")
+@click.option("--topic", "topics", multiple=True, help="Only this topic. Can be repeated.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def list_families(
+    family: str | None, course: str | None, topics: tuple[str, ...], as_json: bool
+) -> None:
+    """List the problem families, or show one with a sample."""
+    from mlexam.problems import registry
+
+    families = [registry.load(family)] if family else registry.select(course, topics)
+    if as_json:
+        fields = ("id", "title", "topic", "courses", "minutes", "level", "calculator")
+        echo_json([{name: getattr(f, name) for name in fields} for f in families])
+        return
+
+    from mlexam import terminal
+    from mlexam.problems import drawing
+
+    if family:
+        terminal.show_family(families[0], drawing.sample(families[0], "sample").problem)
+    else:
+        terminal.show_families(families)
+
+
+@main.command()
+@click.option("--course", help="Follow this course: foundations or applied.")
+@click.option("--blueprint", type=PATH, help="Follow this TOML blueprint.")
+@click.option("--topic", "topics", multiple=True, help="Draw from this topic. Can be repeated.")
+@click.option("--family", "families", multiple=True, help="Include this family. Can be repeated.")
+@click.option("-n", "count", type=click.IntRange(min=1), help="The number of problems.")
+@click.option("--minutes", type=click.IntRange(min=1), help="The time to fill.  [default: 50]")
+@click.option("--seed", help="The same seed gives the same exam.  [default: random]")
+@click.option("--format", "formats", default="pdf,html", show_default=True, help="What to render.")
+@click.option("-o", "--out", type=PATH, help="The folder to write.  [default: practice-CODE]")
+def generate(formats: str, **choices: Any) -> None:
+    """Make an exam, with solutions and an answer file."""
+    from mlexam import terminal
+    from mlexam.api import folders, generating
+    from mlexam.records import key_file
+
+    if choices["course"] and choices["blueprint"]:
+        raise click.UsageError("Give --course or --blueprint, not both.")
+    if choices["count"] and choices["minutes"]:
+        raise click.UsageError("Give -n or --minutes, not both.")
+    wanted = formats.lower().replace(",", " ").split()
+    if not wanted or not set(wanted) <= {"pdf", "html"}:
+        raise click.BadParameter("choose pdf, html or pdf,html.", param_hint="--format")
+    folder = generating.generate(formats=wanted, **choices)
+    terminal.show_generated(key_file.load(folder / folders.KEY), folder)
+
+
+@main.command()
+@click.argument("paths", nargs=-1, required=True, type=PATH, metavar="PATH...")
+@click.option(
+    "--key", type=PATH, help="The key file, or its folder.  [default: found by exam code]"
+)
+@click.option("--json", "as_json", is_flag=True, help="Print JSON: a list, for several files.")
+@click.option("-o", "--out", type=PATH, help="Write an HTML report to this folder.")
+def grade(paths: tuple[Path, ...], key: Path | None, as_json: bool, out: Path | None) -> None:
+    """Mark answer files, and explain the mistakes."""
+    from mlexam import terminal
+    from mlexam.api import grading
+    from mlexam.grader import results
+
+    graded = [grading.grade_file(path, key) for path in paths]
+    for number, one in enumerate(graded, 1):
+        for message in one.marks.warnings:
+            warn(message)
+        if not as_json:
+            terminal.show_marks(*one)
+        if out:
+            report = out / ("report.html" if len(paths) == 1 else f"report-{number}.html")
+            grading.write_report(one, report)
+            click.echo(f"Report: {report}", err=as_json)
+    if as_json:
+        documents = [results.as_json(one.marks) for one in graded]
+        echo_json(documents[0] if len(paths) == 1 else documents)
+
+
+@main.command()
+@click.argument("folder", type=PATH, metavar="DIR")
+@click.option(
+    "--format",
+    required=True,
+    type=click.Choice(["pdf", "html", "answers"], case_sensitive=False),
+    help="A sheet, or the model answers.",
+)
+@click.option("--solutions", is_flag=True, help="Write the worked solutions too.")
+@click.option("-o", "--out", type=PATH, help="The folder to write.  [default: DIR or DIR/model]")
+def export(folder: Path, format: str, solutions: bool, out: Path | None) -> None:
+    """Render a stored exam again, from its key file."""
+    from mlexam.api import exporting
+
+    for path in exporting.export(folder, format, solutions=solutions, out=out):
+        click.echo(path)
+
+
+@main.command()
+@click.argument("families", nargs=-1, metavar="[FAMILY]...")
+@click.option("--draws", type=click.IntRange(1, 100_000), default=200, show_default=True)
+def check(families: tuple[str, ...], draws: int) -> None:
+    """Test families on many draws. With none named, test them all."""
+    from mlexam import terminal
+    from mlexam.checker.family import check_families
+    from mlexam.problems import registry
+
+    failed = []
+    for report in check_families(families or list(registry.topics_by_id()), draws):
+        terminal.show_check(report)
+        failed += [report.family] if report.faults else []
+    if failed:
+        raise click.ClickException(f"These families failed: {', '.join(failed)}.")

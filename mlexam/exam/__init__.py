@@ -1,0 +1,1 @@
+"""Blueprints, and drawing an exam from one."""

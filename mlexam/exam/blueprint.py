@@ -1,0 +1,72 @@
+"""A blueprint: what an exam is to contain, as a TOML file."""
+
+import tomllib
+from importlib import resources
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta, Struct, field
+
+from mlexam.errors import InputError, unknown
+from mlexam.problems.topics import COURSES
+from mlexam.records.exam import MAX_PROBLEMS, Paper
+
+FORMAT = 1
+MAX_MINUTES = 1000
+
+Count = Annotated[int, Meta(ge=1, le=MAX_PROBLEMS)]
+Share = Annotated[float, Meta(ge=0, le=1)]
+Options = dict[str, str | int | bool]
+
+
+class Section(Struct, frozen=True, forbid_unknown_fields=True):
+    """A TOML table. A misspelt key is an error, since ignoring it would change the exam."""
+
+
+class Entry(Section, frozen=True):
+    """`count` problems from one family or one topic, each worth `points`."""
+
+    family: str | None = None
+    topic: str | None = None
+    count: Count = 1
+    points: Annotated[float, Meta(ge=0.01, le=1000)] | None = None
+    options: Options = field(default_factory=dict)
+
+
+class CreditPolicy(Section, frozen=True):
+    carried: Share = 1
+    partial: bool = True
+
+
+class Mix(Section, frozen=True):
+    """The shares of the time that go to concept and to figure problems."""
+
+    concept: Share = 0.2
+    figure: Share = 0.2
+
+
+class Blueprint(Section, frozen=True):
+    """Either `problems` lists the exam, or it is filled from `course`, `topics` and `families`."""
+
+    format: Annotated[int, Meta(ge=1)] = FORMAT
+    title: Annotated[str, Meta(max_length=300)] = "Machine learning practice exam"
+    instructions: Annotated[str, Meta(max_length=10_000)] = ""
+    course: str | None = None
+    topics: tuple[str, ...] = ()
+    families: Annotated[tuple[str, ...], Meta(max_length=MAX_PROBLEMS)] = ()
+    count: Count | None = None
+    minutes: Annotated[int, Meta(ge=1, le=MAX_MINUTES)] | None = None
+    levels: tuple[Literal[1, 2, 3], ...] = (1, 2, 3)
+    calculator: bool | None = None
+    paper: Paper = "a4"
+    credit: CreditPolicy = CreditPolicy()
+    mix: Mix | None = None
+    options: dict[str, Options] = field(default_factory=dict)
+    problems: tuple[Entry, ...] = ()
+
+
+def course_blueprint(course: str) -> Blueprint:
+    if course not in COURSES:
+        raise InputError(unknown("course", course, COURSES))
+    text = (resources.files(__package__) / "courses" / f"{course}.toml").read_text("utf-8")
+    return msgspec.convert(tomllib.loads(text), Blueprint)

@@ -1,0 +1,123 @@
+"""Chooses which families an exam has. The plan depends on the seed, and never on the student."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from mlexam.errors import InputError
+from mlexam.exam.blueprint import Blueprint, Entry, Mix
+from mlexam.problems import registry
+from mlexam.problems.authoring import Family, Rng
+from mlexam.problems.topics import TOPICS
+from mlexam.records.exam import MAX_PROBLEMS
+
+DEFAULT_MINUTES = 50
+CLOSE_ENOUGH = 0.04  # of the minutes asked for
+TRIES = 100
+MAX_CONCEPT_REPEATS = 2  # a bank is sure to have ideas for this many problems
+
+Families = list[Family[Any]]
+
+
+class Slot(NamedTuple):
+    family: Family[Any]
+    entry: Entry = Entry()
+
+
+def plan(blueprint: Blueprint, seed: str) -> list[Slot]:
+    rng, mix = Rng(seed, "plan"), blueprint.mix or Mix()
+    if blueprint.problems:
+        slots: list[Slot] = []
+        for index, entry in enumerate(blueprint.problems):
+            pool = [registry.load(entry.family)] if entry.family else _pool(blueprint, entry.topic)
+            chosen = [slot.family for slot in slots]
+            filled = _by_count(
+                Rng(seed, "plan", index), pool, chosen, len(slots) + entry.count, mix
+            )
+            slots += [Slot(family, entry) for family in filled[len(slots) :]]
+        return slots
+
+    named = [registry.load(name) for name in blueprint.families]
+    pool = named + (_pool(blueprint, *blueprint.topics) if blueprint.topics or not named else [])
+    if blueprint.count:
+        chosen = _by_count(rng, pool, named[: blueprint.count], blueprint.count, mix)
+    elif minutes := minutes_wanted(blueprint):
+        chosen = _by_minutes(rng, pool, named, minutes, mix)
+    else:
+        chosen = named
+    if not named:
+        chosen.sort(key=lambda family: (list(TOPICS).index(family.topic), family.level))
+    return [Slot(family) for family in chosen]
+
+
+def minutes_wanted(blueprint: Blueprint) -> int | None:
+    """The time to fill, or None where the blueprint sets the number of problems."""
+    if blueprint.problems or blueprint.count:
+        return None
+    return blueprint.minutes or (
+        DEFAULT_MINUTES if blueprint.topics or not blueprint.families else None
+    )
+
+
+def _pool(blueprint: Blueprint, *topics: str | None) -> Families:
+    pool = [
+        family
+        for family in registry.select(blueprint.course, tuple(filter(None, topics)))
+        if family.level in blueprint.levels
+        and not (family.calculator and blueprint.calculator is False)
+    ]
+    if not pool:
+        raise InputError("No family fits this course, these topics, levels and calculator rule.")
+    return pool
+
+
+def _by_count(rng: Rng, pool: Families, start: Families, count: int, mix: Mix) -> Families:
+    chosen = list(start)
+    while len(chosen) < count:
+        chosen.append(_next(rng, _repeatable(pool, chosen) or pool, chosen, mix))
+    return chosen
+
+
+def _by_minutes(rng: Rng, pool: Families, start: Families, minutes: int, mix: Mix) -> Families:
+    """The first random filling that comes close enough to the time, or else the closest."""
+    tried = []
+    for _ in range(TRIES):
+        chosen = list(start)
+        while len(chosen) < MAX_PROBLEMS:
+            left = minutes - _minutes(chosen)
+            fitting = [
+                f for f in _repeatable(pool, chosen) if f.minutes <= left + minutes * CLOSE_ENOUGH
+            ]
+            if not fitting:
+                break
+            chosen.append(_next(rng, fitting, chosen, mix))
+        tried.append(chosen or [min(pool, key=lambda family: family.minutes)])
+        if abs(_minutes(chosen) - minutes) <= minutes * CLOSE_ENOUGH:
+            break
+    return min(tried, key=lambda chosen: abs(_minutes(chosen) - minutes))
+
+
+def _repeatable(pool: Families, chosen: Families) -> Families:
+    uses = Counter(family.id for family in chosen)
+    return [f for f in pool if f.style != "concept" or uses[f.id] < MAX_CONCEPT_REPEATS]
+
+
+def _next(rng: Rng, pool: Families, chosen: Families, mix: Mix) -> Family[Any]:
+    """A family not yet used, in the style that is furthest behind, from the least used topic."""
+    uses = Counter(family.id for family in chosen)
+    topics = Counter(family.topic for family in chosen)
+    shares = {"concept": mix.concept, "figure": mix.figure}
+    shares["calculation"] = 1 - mix.concept - mix.figure
+    soon = _minutes(chosen) + _minutes(pool) / len(pool)
+    ahead = {
+        style: _minutes([f for f in chosen if f.style == style]) - share * soon
+        for style, share in shares.items()
+    }
+    return min(
+        rng.shuffled(pool),
+        key=lambda f: (not shares[f.style], uses[f.id], ahead[f.style], topics[f.topic]),
+    )
+
+
+def _minutes(families: Sequence[Family[Any]]) -> int:
+    return sum(family.minutes for family in families)

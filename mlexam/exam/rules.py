@@ -1,0 +1,74 @@
+"""What makes a blueprint impossible, although its values have the right types."""
+
+from collections.abc import Iterator
+
+from mlexam.errors import unknown
+from mlexam.exam.blueprint import Blueprint, Options
+from mlexam.problems import registry
+from mlexam.problems.topics import COURSES, TOPICS
+from mlexam.records.exam import MAX_PROBLEMS
+
+Place = tuple[str | int, ...]  # the keys and indices that lead to a value
+Fault = tuple[Place, str]
+
+
+def faults(blueprint: Blueprint) -> Iterator[Fault]:
+    if blueprint.course is not None and blueprint.course not in COURSES:
+        yield ("course",), unknown("course", blueprint.course, COURSES)
+    for topic in blueprint.topics:
+        yield from _topic_faults(blueprint, topic, ("topics",))
+    for family in blueprint.families:
+        yield from _family_faults(blueprint, family, ("families",))
+    for family, options in blueprint.options.items():
+        yield from _option_faults(family, options, ("options", family))
+    for key in ("topics", "families", "count"):
+        if blueprint.problems and getattr(blueprint, key):
+            yield (key,), f"[[problems]] already lists the problems, so {key} cannot be given too."
+    if blueprint.mix and blueprint.mix.concept + blueprint.mix.figure > 1:
+        yield ("mix",), "The shares in [mix] add up to more than 1."
+    if sum(entry.count for entry in blueprint.problems) > MAX_PROBLEMS:
+        yield ("problems",), f"An exam holds at most {MAX_PROBLEMS} problems."
+    for index, entry in enumerate(blueprint.problems):
+        place = ("problems", index)
+        if entry.family is not None and entry.topic is None:
+            yield from _family_faults(blueprint, entry.family, (*place, "family"))
+            yield from _option_faults(entry.family, entry.options, (*place, "options"))
+        elif entry.topic is not None and entry.family is None:
+            yield from _topic_faults(blueprint, entry.topic, (*place, "topic"))
+            if entry.options:
+                yield (*place, "options"), "Options belong to a family, and this names a topic."
+        else:
+            yield place, "Each [[problems]] names either a family or a topic."
+
+
+def _topic_faults(blueprint: Blueprint, topic: str, place: Place) -> Iterator[Fault]:
+    if topic not in TOPICS:
+        yield place, unknown("topic", topic, TOPICS)
+    elif blueprint.course and blueprint.course not in TOPICS[topic].courses:
+        yield place, f"The {blueprint.course} course does not have the topic {topic}."
+
+
+def _family_faults(blueprint: Blueprint, name: str, place: Place) -> Iterator[Fault]:
+    if name not in registry.topics_by_id():
+        yield place, unknown("family", name, registry.topics_by_id())
+        return
+    family = registry.load(name)
+    if blueprint.course and blueprint.course not in family.courses:
+        yield place, f"The {blueprint.course} course does not have the family {name}."
+    if blueprint.calculator is False and family.calculator:
+        yield place, f"{name} needs a calculator, which this blueprint does not allow."
+    if family.level not in blueprint.levels:
+        yield place, f"{name} has level {family.level}, which is not among this blueprint's levels."
+
+
+def _option_faults(name: str, options: Options, place: Place) -> Iterator[Fault]:
+    if name not in registry.topics_by_id():
+        yield place, unknown("family", name, registry.topics_by_id())
+        return
+    allowed = registry.load(name).options
+    for option, value in options.items():
+        if option not in allowed:
+            yield (*place, option), unknown(f"{name} option", option, allowed)
+        elif not any(value == v and type(value) is type(v) for v in allowed[option]):
+            choices = ", ".join(map(repr, allowed[option]))
+            yield (*place, option), f"{name}'s {option} is one of {choices}, not {value!r}."

@@ -1,0 +1,130 @@
+"""Error carried forward: poses a stored problem again, with the student's own values."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+from typing import Any
+
+import msgspec
+
+from mlexam import answers
+from mlexam.answers import Reading
+from mlexam.errors import FamilyError
+from mlexam.problems.authoring import Family, Givens, Question
+from mlexam.problems.authoring.question import Step
+from mlexam.problems.faults import blamed_on
+from mlexam.records.exam import Part, Problem
+from mlexam.solvers import Undefined
+
+
+class Trust(Enum):
+    """Which values a replay goes on from."""
+
+    ROUNDING = auto()  # right answers as they were rounded, and no wrong ones
+    SLIPS = auto()  # the exact values of right answers and of named slips
+    TYPED = auto()  # everything as it was typed
+    UNROUNDED = auto()  # the exact value wherever one is recognised, and the rest as typed
+
+
+@dataclass(frozen=True)
+class Followed:
+    """A part as it stands after a replay. `approximate` says that decimals led to it."""
+
+    step: Step[Any]
+    approximate: bool
+
+
+class FollowThrough:
+    """The replays of one stored problem. `was_missed` says that one was wanted but unavailable."""
+
+    def __init__(self, family: Family[Any] | None, problem: Problem) -> None:
+        self._family = family
+        self._problem = problem
+        self.was_missed = False
+
+    def replay(self, typed: Mapping[str, Reading], trust: Trust) -> dict[str, Followed]:
+        """Each part, by name, as it follows from the answers before it. Empty if unavailable."""
+        if self._family is None or self._truth is None:
+            self.was_missed = True
+            return {}
+        given, true_steps = self._truth
+        followed: dict[str, Followed] = {}
+        reset: set[str] = set()
+        approximate = False
+
+        def respond(step: Step[Any]) -> Any:
+            nonlocal approximate
+            followed.setdefault(step.name, Followed(step, approximate))
+            if step.name in reset or step.name not in typed:
+                return step.key
+            value, as_typed = _go_on_from(typed[step.name], step, true_steps[step.name], trust)
+            approximate |= as_typed and not typed[step.name].exact
+            return value
+
+        with blamed_on(self._family, "to follow these answers"):
+            while True:
+                try:
+                    self._family.pose(Question(respond), given)
+                    return followed
+                except Undefined:
+                    # Their values lead nowhere from here, so start again with the keys so far.
+                    if reset == set(followed):
+                        raise
+                    reset, approximate = set(followed), False
+
+    @cached_property
+    def _truth(self) -> tuple[Givens, dict[str, Step[Any]]] | None:
+        """The givens and the true steps, provided that they still give the stored keys."""
+        assert self._family is not None
+        q = Question()
+        try:
+            given = self._family.restore(self._problem.given)
+            with blamed_on(self._family, "to pose its stored givens"):
+                self._family.pose(q, given)
+        except (msgspec.ValidationError, FamilyError):
+            return None
+        parts = self._problem.parts
+        if len(q.steps) != len(parts) or not all(map(_reproduces, q.steps, parts)):
+            return None
+        return given, {step.name: step for step in q.steps}
+
+
+def same(a: Reading, b: Reading) -> bool:
+    """Whether two readings are one value, with no allowance for rounding."""
+    if not a.numbers:
+        return answers.compare(a, b).accepted
+    pairs = zip(a.numbers, b.numbers, strict=True)
+    return a.shape == b.shape and all(abs(x - y) * 10**30 <= abs(y) for x, y in pairs)
+
+
+def _reproduces(step: Step[Any], part: Part) -> bool:
+    form = part.form
+    if (step.name, step.form.kind, step.form.options) != (part.name, form.kind, form.options):
+        return False
+    return same(step.right[0][1], answers.read_key(form.kind, part.key, form.options))
+
+
+def _go_on_from(typed: Reading, step: Step[Any], true: Step[Any], trust: Trust) -> tuple[Any, bool]:
+    """The value that later parts build on, and whether it is the typed one."""
+    known = [*step.right, *true.right]
+    if trust is not Trust.ROUNDING:
+        known += [*step.wrong.values(), *true.wrong.values()]
+    matches = sorted(_matches(typed, known), key=lambda match: not match[1])
+    if matches:
+        value, exactly = matches[0]
+        if not step.allows(value):
+            return step.key, False
+        if exactly or trust in (Trust.SLIPS, Trust.UNROUNDED):
+            return value, False
+    elif trust in (Trust.ROUNDING, Trust.SLIPS) or (typed.numbers and not any(typed.numbers)):
+        return step.key, False  # an unexplained zero would make any later step trivial
+    value = step.usable(typed)
+    return (step.key, False) if value is None else (value, True)
+
+
+def _matches(typed: Reading, known: list[tuple[Any, Reading]]) -> Iterator[tuple[Any, bool]]:
+    """The known values that the typed answer passes for, and whether it does so exactly."""
+    for value, reading in known:
+        if answers.compare(typed, reading).accepted:
+            yield value, same(typed, reading)

@@ -1,0 +1,113 @@
+"""Marks an answer file against a stored exam."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from mlexam import answers
+from mlexam.answers import Reading
+from mlexam.errors import InputError
+from mlexam.grader.answer_files import Answer, AnswerFile
+from mlexam.grader.follow_through import FollowThrough
+from mlexam.grader.judging import Attempt, Judgement, stored_target
+from mlexam.problems import registry
+from mlexam.records.exam import Credit, Exam, Part, Problem, part_id
+from mlexam.records.marks import Marks, PartMark
+from mlexam.writers.plain import plain
+
+NOTHING = Answer("", "")
+
+
+def mark(exam: Exam, sheet: AnswerFile) -> Marks:
+    """Mark every part. Raises `InputError` if the answers are for another exam."""
+    if sheet.exam and sheet.exam != exam.code:
+        raise InputError(
+            f"{sheet.source}: these answers are for exam {sheet.exam}, "
+            f"but the key is for exam {exam.code}."
+        )
+    warnings = [*sheet.warnings, *_unknown_parts(exam, sheet), *registry.missing_from(exam)]
+    if not sheet.exam:
+        warnings.append(f"{sheet.source}: it names no exam, so it was marked as {exam.code}.")
+    marks: list[PartMark] = []
+    for number, problem in enumerate(exam.problems, 1):
+        known = problem.family in registry.topics_by_id()
+        family = registry.load(problem.family) if known else None
+        typed = [sheet.answers.get(part_id(number, i), NOTHING) for i in range(len(problem.parts))]
+        follow_through = FollowThrough(family, problem)
+        marks += mark_problem(number, problem, typed, exam.credit, follow_through)
+        if family and family.revision > problem.revision:
+            warnings.append(
+                f"Problem {number}: a wrong key in {family.id} was corrected after this exam was "
+                "drawn. It was marked against its stored key, so check those marks."
+            )
+        if family and follow_through.was_missed:
+            warnings.append(
+                f"Problem {number}: {family.id} does not give the stored keys again, so it was "
+                "marked against them and follow-through was unavailable."
+            )
+    return Marks(exam.code, sheet.name, tuple(marks), tuple(warnings))
+
+
+def mark_problem(
+    number: int,
+    problem: Problem,
+    typed: Sequence[Answer],
+    credit: Credit,
+    follow_through: FollowThrough,
+) -> list[PartMark]:
+    """Mark one problem, given an answer for each of its parts."""
+    read = [_read(part, answer) for part, answer in zip(problem.parts, typed, strict=True)]
+    readings = {
+        p.name: r for p, r in zip(problem.parts, read, strict=True) if isinstance(r, Reading)
+    }
+    attempt = Attempt(problem, readings, credit, follow_through)
+    marks = []
+    for index, (part, answer, outcome) in enumerate(zip(problem.parts, typed, read, strict=True)):
+        reading = readings.get(part.name)
+        judged = outcome if isinstance(outcome, Judgement) else attempt.judge(part)
+        marks.append(
+            PartMark(
+                id=part_id(number, index),
+                topic=problem.topic,
+                kind=part.form.kind,
+                verdict=judged.verdict,
+                score=judged.share * part.points,
+                max_score=part.points,
+                typed=answer.text,
+                read_as=reading.text if reading else "",
+                read_latex=reading.latex if reading else "",
+                expected=part.expected,
+                slip=judged.slip.id if judged.slip else None,
+                message=plain(judged.slip.advice) if judged.slip else judged.message,
+            )
+        )
+    return marks
+
+
+def check_keys(exam: Exam, source: str) -> None:
+    """Refuse a key file whose keys have been damaged, before anyone is marked against them."""
+    for name, part in exam.parts():
+        try:
+            stored_target(part)
+        except answers.Unreadable as error:
+            raise InputError(f"{source}: the key of part {name} is damaged. {error}") from None
+
+
+def _read(part: Part, answer: Answer) -> Reading | Judgement:
+    """How the answer reads, or else the judgement that it cannot be read."""
+    if answer.fault:
+        return Judgement("unreadable", Fraction(0), answer.fault)
+    if answers.is_blank(answer.text):
+        return Judgement("blank")
+    try:
+        return answers.read(part.form.kind, answer.text, part.form.options, part.form.entries)
+    except answers.Unreadable as error:
+        return Judgement("unreadable", Fraction(0), str(error))
+
+
+def _unknown_parts(exam: Exam, sheet: AnswerFile) -> list[str]:
+    known = dict(exam.parts())
+    return [
+        f"{answer.where}: this exam has no part {name}, so that answer was not marked."
+        for name, answer in sheet.answers.items()
+        if name not in known
+    ]

@@ -1,0 +1,39 @@
+"""Marks as the JSON that `grade --json` prints. Keys may be added to it, and never removed."""
+
+from fractions import Fraction
+from typing import Any
+
+from mlexam.records.marks import Marks
+
+
+def as_json(marks: Marks) -> dict[str, Any]:
+    return {
+        "exam": marks.exam,
+        "name": marks.name,
+        "score": _number(marks.score),
+        "max_score": _number(marks.max_score),
+        "warnings": list(marks.warnings),
+        "topics": {
+            topic: {"score": _number(score), "max_score": _number(most)}
+            for topic, (score, most) in marks.by_topic().items()
+        },
+        "parts": [
+            {
+                "id": part.id,
+                "kind": part.kind,
+                "verdict": part.verdict,
+                "score": _number(part.score),
+                "max_score": _number(part.max_score),
+                "typed": part.typed,
+                "read_as": part.read_as,
+                "expected": part.expected,
+                "slip": part.slip,
+                "message": part.message,
+            }
+            for part in marks.parts
+        ],
+    }
+
+
+def _number(points: Fraction) -> int | float:
+    return int(points) if points.denominator == 1 else float(points)

@@ -1,0 +1,78 @@
+"""What a family declares about itself."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, Generic, Literal, TypeVar
+
+import msgspec
+from sympy import Rational
+
+from mlexam.problems.authoring.question import Question
+
+Option = str | int | bool
+Style = Literal["calculation", "figure", "concept"]
+
+
+class Givens(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """The base of a family's givens. Fields hold JSON values, `Rational`s or other `Givens`."""
+
+
+G = TypeVar("G", bound=Givens)
+
+
+@dataclass(frozen=True)
+class FewInstances:
+    """Declares that a family has only `count` different problems by its nature, and why."""
+
+    count: int
+    reason: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Family(Generic[G]):
+    """A kind of problem.
+
+    `draw(rng, **options)` makes random givens, and `pose(q, given)` turns them into a problem with
+    no randomness. Only `options` may change which parts there are. An option called `course` takes
+    the exam's course.
+
+    Stored exams are marked by posing their givens again, so the id, part names, givens and
+    conventions are permanent. Raise `revision` when a wrong key is corrected.
+    """
+
+    id: str
+    title: str
+    topic: str
+    courses: tuple[str, ...]
+    minutes: int
+    level: Literal[1, 2, 3]
+    calculator: bool
+    given: type[G]
+    draw: Callable[..., G]
+    pose: Callable[[Question, G], None]
+    style: Style = "calculation"
+    options: Mapping[str, Sequence[Option]] = field(default_factory=dict)
+    revision: int = 1
+    few: FewInstances | None = None
+
+    def store(self, given: G) -> dict[str, Any]:
+        """Givens as they stand in the key file."""
+        return msgspec.json.decode(msgspec.json.encode(given, enc_hook=_text), type=dict[str, Any])
+
+    def restore(self, stored: Mapping[str, Any]) -> G:
+        """Givens from the key file. Raises `msgspec.ValidationError` if they do not fit."""
+        return msgspec.convert(stored, self.given, dec_hook=_rational)
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, Rational):
+        raise TypeError(f"givens cannot hold {value!r}, which is neither JSON nor a Rational")
+    return str(value)
+
+
+def _rational(_: type, value: object) -> Rational:
+    text = str(value)
+    if "e" in text.lower() or text.endswith("/0"):  # 1e999999999 would take minutes to expand
+        raise ValueError(f"{text!r} is not a plain decimal or a fraction")
+    return Rational(Fraction(text))

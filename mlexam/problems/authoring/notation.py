@@ -1,0 +1,166 @@
+"""How values are written: in full for the key file, and briefly for people."""
+
+from collections.abc import Sequence
+from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import lru_cache
+from typing import TypeAlias
+
+from sympy import Expr, Matrix, Rational
+
+from mlexam import answers
+from mlexam.answers.symbolic import to_sympy
+from mlexam.solvers.exact import Scalar, Undefined, exact
+
+Value: TypeAlias = Scalar | Sequence[Scalar] | Matrix
+
+STORED_DIGITS = 40  # the grammar takes a decimal this long to stand for a real number
+LONGEST_FRACTION = 10**STORED_DIGITS
+LARGEST_SHOWN_DENOMINATOR = 1000
+
+
+@lru_cache(maxsize=256)
+def formula(text: str) -> Expr:
+    """An expression from text in the answer grammar.
+
+    >>> formula("3x^2 + 1")
+    3*x**2 + 1
+    """
+    return to_sympy(answers.parse(text))
+
+
+@lru_cache(maxsize=4096)
+def typeset(text: str) -> str:
+    """The LaTeX of a formula, in the order that it is written."""
+    return answers.latex(answers.parse(text))
+
+
+@lru_cache(maxsize=4096, typed=True)
+def full(value: Expr) -> str:
+    """A value in the answer grammar, with nothing lost.
+
+    >>> full(formula("sqrt(20)/4")), full(formula("2x^3"))
+    ('sqrt(5)/2', '2*x^3')
+    """
+    if isinstance(value, Rational):
+        if max(abs(value.p), value.q) < LONGEST_FRACTION:
+            return str(value.p) if value.q == 1 else f"{value.p}/{value.q}"
+    elif value.free_symbols or _is_surd(value):
+        return str(value).replace("**", "^").replace("E", "e")
+    digits = _digits(value)
+    return f"{digits:.{STORED_DIGITS - 1}e}" if digits else "0"
+
+
+def brief(value: Expr, decimals: bool = False) -> str:
+    """A value as a teacher writes it: exact while that is short, or else as a decimal.
+
+    >>> brief(exact("3/8")), brief(exact("3/8"), decimals=True), brief(formula("e^-2"))
+    ('3/8', '0.375', '0.1353')
+    """
+    if value.free_symbols or (is_short(value) and not decimals):
+        return full(value)
+    return decimal(value)
+
+
+def decimal(value: Expr) -> str:
+    """A decimal in full if it ends within six figures, or else to four.
+
+    >>> decimal(exact("1/64")), decimal(exact("2/3")), decimal(exact("1/30000"))
+    ('0.015625', '0.6667', '3.333e-5')
+    """
+    return to_figures(value, 6 if ends(value) else 4)
+
+
+def to_figures(value: Expr, figures: int) -> str:
+    """A decimal of some significant figures. No digit before the point is rounded away.
+
+    >>> to_figures(exact("1/8"), 2), to_figures(exact("1234.5"), 2), to_figures(exact(1234), 2)
+    ('0.13', '1235', '1234')
+    """
+    if value.is_Integer:
+        return full(value)
+    digits = _digits(value)
+    shown = _round(digits, max(figures, min(digits.adjusted() + 1, 15)))
+    if shown == digits:
+        shown = shown.normalize()
+    return f"{shown:e}" if shown and not -5 < shown.adjusted() < 15 else f"{shown:f}"
+
+
+def ends(value: Expr) -> bool:
+    """Whether `decimal` loses nothing."""
+    return value.is_Integer or _round(_digits(value), 6) == _digits(value)
+
+
+def is_short(value: Expr) -> bool:
+    """Whether a number is a small fraction, or a small fraction times a square root."""
+    if isinstance(value, Rational):
+        return value.q <= LARGEST_SHOWN_DENOMINATOR
+    return _is_surd(value)
+
+
+def tex(value: Value, decimals: bool = False) -> str:
+    r"""LaTeX, without dollars, for a number, an expression, a tuple or a matrix.
+
+    >>> print(tex(Rational(1, 2)), tex([1, -0.5], decimals=True))
+    \frac{1}{2} (1, -0.5)
+    """
+    if isinstance(value, int):
+        return str(value)
+    if isinstance(value, Matrix):
+        return bmatrix([[tex(x, decimals) for x in row] for row in value.tolist()])
+    if isinstance(value, Sequence) and not isinstance(value, str):
+        inside = ", ".join(tex(x, decimals) for x in value)
+        return rf"\left({inside}\right)" if "frac" in inside else f"({inside})"
+    return typeset(brief(exact(value), decimals or isinstance(value, float)))
+
+
+def bmatrix(cells: Sequence[Sequence[str]]) -> str:
+    """Rows of LaTeX in square brackets."""
+    return r"\begin{bmatrix} " + r" \\ ".join(map(" & ".join, cells)) + r" \end{bmatrix}"
+
+
+def stated(value: Expr | list[Expr] | Matrix, decimals: bool = False) -> tuple[str, str]:
+    r"""A result, with its decimal where that helps, and the relation (= or \approx) before it.
+
+    >>> stated(Rational(1, 3))
+    ('=', '\\frac{1}{3} \\approx 0.3333')
+    """
+    entries = [value] if isinstance(value, Expr) else list(value)
+    if any(x.free_symbols for x in entries):
+        return "=", tex(value)
+    relation = "=" if all(map(ends, entries)) else r"\approx"
+    if (decimals and relation == "=") or not all(map(is_short, entries)):
+        return relation, tex(value, decimals=True)
+    if all(x.is_Integer for x in entries) or (len(entries) > 2 and not decimals):
+        return "=", tex(value)
+    return "=", f"{tex(value)} {relation} {tex(value, decimals=True)}"
+
+
+def listed(words: Sequence[str]) -> str:
+    """Words as a phrase.
+
+    >>> listed(["A", "B", "C"])
+    'A, B and C'
+    """
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def _round(digits: Decimal, figures: int) -> Decimal:
+    return Context(prec=figures, rounding=ROUND_HALF_UP).plus(digits)
+
+
+def _is_surd(value: Expr) -> bool:
+    factor, root = value.as_coeff_Mul()
+    if not (root.is_Pow and root.args[1] == Rational(1, 2) and isinstance(factor, Rational)):
+        return False
+    return bool(root.args[0].is_Integer and root.args[0] < 1000 and factor.q <= 100)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _digits(value: Expr) -> Decimal:
+    context = Context(prec=STORED_DIGITS)
+    if isinstance(value, Rational):
+        return context.divide(value.p, value.q)
+    number = value.evalf(STORED_DIGITS + 5, chop=not value.is_Float)
+    if not (number.is_Float or number.is_zero) or abs(number) > 10**300:
+        raise Undefined("a value that is not a real number of ordinary size")
+    return context.create_decimal(str(number)) if abs(number) * 10**300 > 1 else Decimal(0)

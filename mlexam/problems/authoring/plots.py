@@ -1,0 +1,123 @@
+"""Figures from exact values. Their text is plain Unicode, such as x₁, and not LaTeX."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+
+from mlexam.records.figures import (
+    XY,
+    Axis,
+    Bars,
+    Curve,
+    Figure,
+    Layer,
+    Marker,
+    Plot,
+    Points,
+    Region,
+    Shade,
+    Stroke,
+)
+from mlexam.solvers.exact import Scalar, Vector, exact, vector
+
+CLASS_MARKERS: tuple[Marker, ...] = ("dot", "triangle", "square", "diamond")
+
+
+def figure(alt: str, *plots: Plot) -> Figure:
+    """One plot or several panels. `alt` must give away no more than they do."""
+    return Figure(plots, alt)
+
+
+def plane(*layers: Layer, x: str = "x₁", y: str = "x₂", title: str = "") -> Plot:
+    """Equal axes that leave a margin round the markers and arrows. Other layers are clipped."""
+    marked = [p for layer in layers for p in _marked(layer)]
+    across, up = (
+        Axis(math.floor(min(values) - 0.5), math.ceil(max(values) + 0.5), name)
+        for values, name in zip(zip(*marked, strict=True), (x, y), strict=True)
+    )
+    return Plot(across, up, layers, equal=True, title=title)
+
+
+def axes(x: Axis, y: Axis, *layers: Layer, equal: bool = False, title: str = "") -> Plot:
+    """A plot with the ranges given."""
+    return Plot(x, y, layers, equal, title)
+
+
+def axis(low: Scalar, high: Scalar, label: str = "", step: Scalar | None = None) -> Axis:
+    """A step of 0 prints no ticks, and None picks round ones."""
+    return Axis(_float(low), _float(high), label, None if step is None else _float(step))
+
+
+def scatter(
+    points: Iterable[Vector], marker: Marker = "dot", names: Iterable[str] = (), legend: str = ""
+) -> Points:
+    return Points(_coordinates(points), marker, tuple(names), legend)
+
+
+def by_class(
+    points: Sequence[Vector], y: Sequence[int], legends: Sequence[str], names: Sequence[str] = ()
+) -> list[Points]:
+    """A series for each class, with its own marker. `y` holds indices into `legends`."""
+    groups = [[i for i, label in enumerate(y) if label == c] for c in range(len(legends))]
+    return [
+        scatter((points[i] for i in group), marker, (names[i] for i in group if names), legend)
+        for group, marker, legend in zip(groups, CLASS_MARKERS, legends, strict=False)
+    ]
+
+
+def path(
+    points: Iterable[Vector], stroke: Stroke = "solid", label: str = "", legend: str = ""
+) -> Curve:
+    return Curve(_coordinates(points), stroke, label=label, legend=legend)
+
+
+def arrow(start: Vector, end: Vector, stroke: Stroke = "solid", label: str = "") -> Curve:
+    return Curve(_coordinates([start, end]), stroke, arrow=True, label=label)
+
+
+def line(
+    w: Vector, b: Scalar, stroke: Stroke = "solid", label: str = "", legend: str = ""
+) -> Curve:
+    """The line w.x + b = 0, long enough to cross any exam-sized plot."""
+    w1, w2 = (float(entry) for entry in vector(w))
+    length = math.hypot(w1, w2)
+    offset, reach = -float(exact(b)) / length**2, 100 / length
+    ends = [(offset * w1 - t * w2, offset * w2 + t * w1) for t in (-reach, reach)]
+    return path(ends, stroke, label, legend)
+
+
+def graph(
+    f: Callable[[float], float],
+    low: float,
+    high: float,
+    stroke: Stroke = "solid",
+    label: str = "",
+    legend: str = "",
+) -> Curve:
+    """The graph of a smooth function."""
+    xs = (low + (high - low) * i / 100 for i in range(101))
+    return path(((x, f(x)) for x in xs), stroke, label, legend)
+
+
+def region(
+    polygons: Iterable[Iterable[Vector]], shade: Shade = "light", legend: str = ""
+) -> Region:
+    return Region(tuple(map(_coordinates, polygons)), shade, legend)
+
+
+def bars(edges: Vector, heights: Vector, shade: Shade = "medium", legend: str = "") -> Bars:
+    return Bars(tuple(map(_float, edges)), tuple(map(_float, heights)), shade, legend)
+
+
+def _marked(layer: Layer) -> tuple[XY, ...]:
+    if isinstance(layer, Points):
+        return layer.at
+    return layer.through if isinstance(layer, Curve) and layer.arrow else ()
+
+
+def _coordinates(points: Iterable[Vector]) -> tuple[XY, ...]:
+    return tuple((_float(x), _float(y)) for x, y in points)
+
+
+def _float(value: Scalar) -> float:
+    """Rounded, so that a last bit that differs between machines does not reach the key file."""
+    return round(float(value if isinstance(value, float) else exact(value)), 4) + 0.0

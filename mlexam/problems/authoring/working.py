@@ -1,0 +1,108 @@
+"""Arithmetic for worked solutions, printed as written and checked against the key."""
+
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+
+from sympy import Expr, Matrix
+
+from mlexam import answers
+from mlexam.errors import FamilyError
+from mlexam.problems.authoring import notation
+from mlexam.solvers.exact import Scalar, exact
+
+
+class Terms:
+    """A formula in the answer grammar, with a value or other `Terms` for each `{}`."""
+
+    def __init__(self, template: str, *values: "Scalar | Terms") -> None:
+        self.template = template
+        self.values = [v if isinstance(v, Terms) else exact(v) for v in values]
+
+    def text(self, write: Callable[[Expr], str]) -> str:
+        filled = (v.text(write) if isinstance(v, Terms) else write(v) for v in self.values)
+        return self.template.format(*(f"({text})" for text in filled))
+
+    def leaves(self) -> list[Expr]:
+        return [x for v in self.values for x in (v.leaves() if isinstance(v, Terms) else [v])]
+
+
+def sum_of(template: str, *columns: Iterable[Scalar | Terms]) -> Terms:
+    """The template once for each row of the columns, added up."""
+    return _joined(" + ", template, columns)
+
+
+def product_of(template: str, *columns: Iterable[Scalar | Terms]) -> Terms:
+    """The template once for each row of the columns, multiplied together."""
+    return _joined(" * ", template, columns)
+
+
+def calc(
+    name: str, key: Scalar, template: str, *values: Scalar | Terms, decimals: bool = False
+) -> str:
+    r"""A displayed line, `name = arithmetic = key`. Raises unless the arithmetic gives the key.
+
+    >>> print(calc("h(4)", 14, "{} + {} * {}", 2, 3, 4))
+    $$h(4) = 2 + 3 \cdot 4 = 14$$
+    """
+    return f"$${name} {' '.join(_line(exact(key), [Terms(template, *values)], decimals))}$$"
+
+
+def calc_array(
+    name: str, key: list[Expr] | Matrix, entries: Sequence[Terms], decimals: bool = False
+) -> str:
+    """The same for a column vector or a matrix, with its entries given row by row."""
+    array = key if isinstance(key, Matrix) else Matrix(key)
+    return f"$${name} {' '.join(_line(array, entries, decimals))}$$"
+
+
+def arithmetic(key: Scalar, template: str, *values: Scalar | Terms, decimals: bool = False) -> str:
+    """Checked `arithmetic = key` for a sentence or a table cell.
+
+    >>> arithmetic(5, "{}^2 + {}^2", 1, -2)
+    '$1^2 + (-2)^2 = 5$'
+    """
+    return f"${_line(exact(key), [Terms(template, *values)], decimals)[1]}$"
+
+
+def _joined(operator: str, template: str, columns: Iterable[Iterable[Scalar | Terms]]) -> Terms:
+    terms = [Terms(template, *row) for row in zip(*columns, strict=True)]
+    return Terms(operator.join("{}" for _ in terms), *terms)
+
+
+def _line(key: Expr | Matrix, entries: Sequence[Terms], decimals: bool) -> tuple[str, str]:
+    """The opening relation, and what follows it."""
+    for terms, value in zip(entries, key if isinstance(key, Matrix) else [key], strict=True):
+        _verify(terms, value)
+    cells = [notation.typeset(t.text(lambda x: _shown(x, decimals))) for t in entries]
+    if isinstance(key, Matrix):
+        work = notation.bmatrix([cells[i : i + key.cols] for i in range(0, len(cells), key.cols)])
+    else:
+        (work,) = cells
+    relation, result = notation.stated(key, decimals)
+    if not all(_lossless(x) for terms in entries for x in terms.leaves()):
+        return r"\approx", rf"{work} \approx {result}"
+    if work == notation.tex(key) and result.startswith(work):  # 3/8 needs no "= 3/8" after it
+        return "=", result
+    return "=", f"{work} {relation} {result}"
+
+
+def _shown(value: Expr, decimals: bool) -> str:
+    """Asking for decimals never turns an exact third into 0.3333."""
+    return notation.brief(value, decimals and not value.free_symbols and notation.ends(value))
+
+
+def _lossless(value: Expr) -> bool:
+    return bool(value.free_symbols) or notation.is_short(value) or notation.ends(value)
+
+
+def _verify(terms: Terms, key: Expr) -> None:
+    text, wanted = terms.text(notation.full), notation.full(key)
+    if key.free_symbols or any(x.free_symbols for x in terms.leaves()):
+        typed = answers.read("expression", text)
+        agrees = answers.compare(typed, answers.read_key("expression", wanted)).accepted
+    else:
+        a, b = (answers.evaluate(answers.parse(t)) for t in (text, wanted))
+        agrees = abs(a - b) <= abs(b) / 10**25 + Fraction(1, 10**35)
+    if not agrees:
+        shown = terms.text(notation.brief)
+        raise FamilyError(f"the working {shown} does not equal {notation.brief(key)}")

@@ -1,0 +1,1 @@
+"""Kinds of learning, data and model selection."""

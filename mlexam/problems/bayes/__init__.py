@@ -1,0 +1,1 @@
+"""Naive Bayes and maximum likelihood."""

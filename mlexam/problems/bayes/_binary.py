@@ -1,0 +1,45 @@
+"""A table of binary features and a binary class, for the naive Bayes families."""
+
+from collections.abc import Sequence
+
+from mlexam.problems.authoring import Givens, Rng, listed, wide_table
+from mlexam.records.blocks import Table
+
+
+class Story(Givens, frozen=True):
+    """`label` says what y = 1 means, and each of `features` what its x = 1 means."""
+
+    examples: str
+    label: str
+    features: tuple[str, ...]
+
+
+STORIES = (
+    Story("emails", "it is spam", ("it has a link", "it names a prize", "its sender is unknown")),
+    Story("patients", "they have flu", ("they have a fever", "they cough", "they feel tired")),
+    Story("loans", "it was repaid", ("it was secured", "it was small", "it had a guarantor")),
+    Story("mushrooms", "it is edible", ("it has a ring", "it smells sweet", "it grows on wood")),
+    Story("flights", "it left late", ("it was raining", "it left at night", "it was full")),
+)
+
+
+def draw_table(
+    rng: Rng, sizes: Sequence[int], ones: Sequence[Sequence[int]]
+) -> tuple[list[list[int]], list[int]]:
+    """Shuffled X and y: class c has sizes[c] rows, with ones[c][j] ones in feature j."""
+    examples = []
+    for c, (size, counts) in enumerate(zip(sizes, ones, strict=True)):
+        columns = [rng.shuffled([1] * count + [0] * (size - count)) for count in counts]
+        examples += [(list(row), c) for row in zip(*columns, strict=True)]
+    examples = rng.shuffled(examples)
+    return [row for row, _ in examples], [c for _, c in examples]
+
+
+def describe(story: Story, X: Sequence[Sequence[int]], y: Sequence[int]) -> tuple[str, Table]:
+    columns = list(zip(*X, strict=True))
+    meanings = [f"$x_{j} = 1$ if {story.features[j - 1]}" for j in range(1, len(columns) + 1)]
+    return (
+        f"The table has a column for each of {len(y)} {story.examples}, with "
+        f"{listed([*meanings, f'$y = 1$ if {story.label}'])}.",
+        wide_table({f"$x_{j}$": column for j, column in enumerate(columns, 1)} | {"$y$": y}),
+    )

@@ -1,0 +1,161 @@
+"""Draws a family until its problem is fair, and stores that problem."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from msgspec.structs import replace
+
+from mlexam import answers
+from mlexam.errors import FamilyError, InputError
+from mlexam.problems.authoring import Family, Givens, Question, Rng, Slip, require
+from mlexam.problems.authoring.family import Option
+from mlexam.problems.authoring.question import Redraw, Step, as_blocks
+from mlexam.problems.faults import blamed_on
+from mlexam.records.exam import Part, Problem, SlipValue
+from mlexam.solvers import Undefined
+
+MAX_DRAWS = 2000
+WORKING_FIGURES = 4  # what the sheet tells students to keep
+FEWEST_FIGURES = 2  # the coarsest rounding that it accepts
+
+_REPEAT = "no repeat of another problem on the sheet"
+
+
+@dataclass(frozen=True)
+class Draw:
+    """`redraws` counts the draws thrown away, by the condition that they failed."""
+
+    problem: Problem
+    options: Mapping[str, Option]
+    given: Givens
+    question: Question
+    redraws: Counter[str]
+
+
+def choose_options(family: Family[Any], rng: Rng, fixed: Mapping[str, Option]) -> dict[str, Option]:
+    """A value for each option: the fixed one, or else a random one."""
+    return {name: fixed.get(name, rng.choice(values)) for name, values in family.options.items()}
+
+
+def draw(
+    family: Family[Any], rng: Rng, options: Mapping[str, Option], others: Collection[Draw] = ()
+) -> Draw:
+    """A random problem that repeats none of `others`."""
+    redraws: Counter[str] = Counter()
+    with blamed_on(family, f"to draw from {rng}"):
+        for _ in range(MAX_DRAWS):
+            try:
+                given = family.draw(rng, **options)
+                q = Question(random=True)
+                family.pose(q, given)
+                require(not any(_repeats(given, q, other) for other in others), _REPEAT)
+                slips = [_distinct_slips(step, redraw=step.kind.redraws) for step in q.steps]
+                require(survives_rounding(family, given, q), "four-figure working is accepted")
+            except Redraw as failed:
+                redraws[str(failed)] += 1
+            except Undefined as reason:
+                redraws[f"not undefined: {reason}"] += 1
+            else:
+                return Draw(_stored(family, given, q, slips), options, given, q, redraws)
+        if _REPEAT in redraws:
+            raise InputError(f"{family.id} has too few different questions for so many on a sheet.")
+        raise FamilyError(f"{MAX_DRAWS} draws failed, most on: {redraws.most_common(1)[0][0]}")
+
+
+def sample(family: Family[Any], seed: str | int, **fixed: Option) -> Draw:
+    """A draw on its own, with random values for the options that are not fixed."""
+    rng = Rng(seed, family.id)
+    return draw(family, rng, choose_options(family, rng, fixed))
+
+
+def pin(family: Family[Any], given: Givens) -> Draw:
+    """The problem for chosen givens. Raises `Undefined` if they are ill-posed."""
+    q = Question()
+    family.pose(q, given)
+    slips = [_distinct_slips(step, redraw=False) for step in q.steps]
+    return Draw(_stored(family, given, q, slips), {}, given, q, Counter())
+
+
+def survives_rounding(family: Family[Any], given: Givens, exact: Question) -> bool:
+    """Whether a student who rounds each answer to four figures, and goes on from it, is right."""
+    if all(s.kind.rounded(s.key, WORKING_FIGURES) == s.kind.text(s.key) for s in exact.steps[:-1]):
+        return True
+
+    def rounded(step: Step[Any]) -> Any:
+        value = step.usable(_typed(step, step.key, WORKING_FIGURES))
+        return step.key if value is None else value
+
+    q = Question(rounded)
+    family.pose(q, given)
+    return all(
+        answers.compare(_typed(step, step.key, WORKING_FIGURES), true.right[0][1]).accepted
+        for step, true in zip(q.steps, exact.steps, strict=True)
+    )
+
+
+def _repeats(given: Givens, q: Question, other: Draw) -> bool:
+    return given == other.given or bool(q.ideas & other.question.ideas)
+
+
+def _distinct_slips(step: Step[Any], redraw: bool) -> list[Slip]:
+    """The slips that can be told from the key and from each other."""
+    kept = []
+    for slip, (value, exact) in step.wrong.items():
+        careful = [exact, _typed(step, value, WORKING_FIGURES)]
+        coarse = [*careful, _typed(step, value, FEWEST_FIGURES)]
+        rivals = [reading for other, (_, reading) in step.wrong.items() if other != slip]
+        if _any_accepted(coarse, [reading for _, reading in step.right]):
+            require(not redraw, f"slip {slip.id} differs from the key of {step.name}")
+        elif _any_accepted(careful, rivals):
+            require(not redraw, f"slip {slip.id} differs from the other slips of {step.name}")
+        else:
+            kept.append(slip)
+    return kept
+
+
+def _any_accepted(typed: list[answers.Reading], keys: list[answers.Reading]) -> bool:
+    return any(answers.compare(answer, key).accepted for answer in typed for key in keys)
+
+
+def _typed(step: Step[Any], value: Any, figures: int) -> answers.Reading:
+    return answers.read_key(step.form.kind, step.kind.rounded(value, figures), step.form.options)
+
+
+def _stored(family: Family[Any], given: Givens, q: Question, slips: list[list[Slip]]) -> Problem:
+    if not q.steps or q.pending:
+        raise FamilyError("a problem must end with a part")
+    first, *rest = map(_part, q.steps, slips)
+    return Problem(
+        family=family.id,
+        revision=family.revision,
+        title=family.title,
+        topic=family.topic,
+        minutes=family.minutes,
+        given=family.store(given),
+        stem=first.lead,
+        parts=(replace(first, lead=()), *rest),
+    )
+
+
+def _part(step: Step[Any], slips: list[Slip]) -> Part:
+    kind, (_, key), *others = step.kind, *step.right
+    values = {slip: step.wrong[slip][0] for slip in slips}
+    return Part(
+        name=step.name,
+        prompt=step.prompt,
+        form=step.form,
+        points=Fraction(step.points),
+        key=kind.text(step.key),
+        expected=kind.expected(step.key),
+        shown=kind.shown(step.key),
+        hint=step.hint,
+        work=as_blocks(step.work(step.key)),
+        also=tuple(kind.text(v) for v, reading in others if not _any_accepted([reading], [key])),
+        slips=tuple(
+            SlipValue(s.id, s.advice, kind.text(v), kind.briefly(v)) for s, v in values.items()
+        ),
+        lead=step.lead,
+    )

@@ -1,0 +1,212 @@
+"""Find the first principal component of five points in the plane."""
+
+from itertools import product
+from typing import Literal
+
+from sympy import Expr, Matrix
+
+from mlexam.problems.authoring import (
+    DIRECTION,
+    Family,
+    Givens,
+    Question,
+    Rng,
+    Slip,
+    Terms,
+    Work,
+    calc,
+    calc_array,
+    letters,
+    maybe,
+    plots,
+    positive,
+    require,
+    sum_of,
+    symmetric_with_positive_diagonal,
+    table,
+    tex,
+    wide_table,
+)
+from mlexam.records.figures import Figure, Layer
+from mlexam.solvers import linalg, pca
+from mlexam.solvers.exact import Vec
+from mlexam.solvers.statistics import centroid
+
+SUMMED = Slip("not-averaged", "Those are the sums. Divide by the number of points.")
+NOT_CENTRED = Slip("not-centred", "Subtract the mean from each point before you multiply.")
+OTHER_DIVISOR = Slip(
+    "other-divisor", "Check the divisor: the question says which of $n$ and $n - 1$."
+)
+NO_DIVISOR = Slip("no-divisor", "Those are sums of products. They have still to be divided.")
+SMALLEST = Slip(
+    "smallest-eigenvalue", "That belongs to the smaller eigenvalue: the least variance."
+)
+DIAGONAL = Slip("diagonal", "That is the variance along an axis. A tilted direction has more.")
+
+STORIES = (
+    "Five students have marks $x_1$ and $x_2$ in two tests.",
+    "Two sensors give the readings $x_1$ and $x_2$ at five moments.",
+    "Five wines are scored for acidity, $x_1$, and for body, $x_2$.",
+    "Five small images are each reduced to two brightness values, $x_1$ and $x_2$.",
+)
+
+
+class Given(Givens, frozen=True):
+    story: str
+    points: list[tuple[int, int]]
+    divisor: Literal["n", "n - 1"]
+
+
+def draw(rng: Rng, divisor: Literal["n", "n - 1"]) -> Given:
+    # Uncorrelated scores along two perpendicular whole vectors make those the eigenvectors.
+    a, b = rng.choice([(1, 1), (1, 2), (2, 1)])
+    b *= rng.choice([1, -1])
+    along = rng.summing_to_zero(5, 3 if a == abs(b) else 2)
+    across = rng.choice([t for t in product((-1, 0, 1), repeat=5) if uncorrelated(along, t)])
+    require(0 < linalg.squared_norm(across) < linalg.squared_norm(along), "a clear main axis")
+    x, y = rng.integers(2, 5, 8)
+    points = [(x + s * a - t * b, y + s * b + t * a) for s, t in zip(along, across, strict=True)]
+    require(len(set(points)) == len(points), "different points")
+    return Given(rng.choice(STORIES), points, divisor)
+
+
+def uncorrelated(along: list[int], across: tuple[int, ...]) -> bool:
+    return sum(across) == 0 == sum(s * t for s, t in zip(along, across, strict=True))
+
+
+def pose(q: Question, given: Given) -> None:
+    points, n = given.points, len(given.points)
+    ddof = 0 if given.divisor == "n" else 1
+    q.show(
+        f"{given.story} PCA is to reduce them to one dimension.",
+        table({"Point": letters(points), "$(x_1, x_2)$": points}),
+        picture(points, "The points of the table."),
+    )
+
+    mean = q.ask(
+        "mean",
+        r"Find the mean $\bar x$.",
+        centroid(points),
+        hint="Average each coordinate separately.",
+        slips={SUMMED: linalg.scale(n, centroid(points))},
+        work=lambda key: [
+            "The mean of a set of points is the mean of each coordinate.",
+            calc_array(
+                r"\bar x",
+                key,
+                [Terms("{} / {}", sum_of("{}", xs), n) for xs in linalg.columns(points)],
+            ),
+        ],
+    )
+
+    covariance = pca.covariance(points, ddof, about=mean)
+    C = q.ask(
+        "covariance",
+        f"Find the covariance matrix $C$, dividing by ${given.divisor}$.",
+        covariance,
+        points=3,
+        hint="Centre the points. Each entry then comes from the products of two coordinates.",
+        slips={
+            NOT_CENTRED: pca.covariance(points, ddof, about=[0, 0]),
+            OTHER_DIVISOR: covariance * (n - ddof) / (n - 1 + ddof),
+            NO_DIVISOR: covariance * (n - ddof),
+        },
+        possible=symmetric_with_positive_diagonal,
+        work=lambda key: covarying(points, mean, n - ddof, key),
+    )
+
+    larger, smaller = pca.eigenvalues(C)
+    eigenvalue = q.ask(
+        "eigenvalue",
+        "Find the eigenvalue of $C$ that belongs to the first principal component.",
+        larger,
+        points=2,
+        hint=r"Solve $\det(C - \lambda I) = 0$. Each root is the variance along a direction.",
+        slips={SMALLEST: smaller, DIAGONAL: max(C[0, 0], C[1, 1])},
+        possible=positive,
+        work=lambda key: solving(C, key),
+    )
+
+    # After a wrong eigenvalue, the two rows of the equation lead different ways. Both are fair.
+    by_first_row, *by_second_row = pca.eigenvectors_by_row(C, eigenvalue)
+    q.ask(
+        "direction",
+        "Find the direction of the first principal component.",
+        linalg.simplest(by_first_row),
+        kind=DIRECTION,
+        points=2,
+        hint=r"Put your eigenvalue into $(C - \lambda I) v = 0$, and use either row.",
+        also=by_second_row,
+        slips={SMALLEST: maybe(lambda: pca.eigenvectors_by_row(C, smaller)[0])},
+        work=lambda key: pointing(points, C, eigenvalue, key),
+    )
+
+
+def covarying(points: list[tuple[int, int]], mean: Vec, divisor: int, C: Matrix) -> Work:
+    u, v = linalg.columns(pca.centre(points, mean))
+    sums = [linalg.dot(a, b) for a in (u, v) for b in (u, v)]
+    return [
+        "Centre the points, then add up the products of their coordinates.",
+        wide_table({"Point": letters(u), r"$u = x_1 - \bar x_1$": u, r"$v = x_2 - \bar x_2$": v}),
+        calc(r"\sum u^2", sums[0], "{}", sum_of("{}^2", u)),
+        calc(r"\sum uv", sums[1], "{}", sum_of("{} * {}", u, v)),
+        calc(r"\sum v^2", sums[3], "{}", sum_of("{}^2", v)),
+        calc_array("C", C, [Terms("{} / {}", s, divisor) for s in sums], decimals=True),
+    ]
+
+
+def solving(C: Matrix, eigenvalue: Expr) -> Work:
+    a, b, _, d = C
+    return [
+        "The first component has the most variance, so it takes the larger eigenvalue. For a "
+        r"matrix with diagonal $a, d$ and other entries $b$, the roots of "
+        r"$(a - \lambda)(d - \lambda) = b^2$ are "
+        r"$\frac{1}{2} \left(a + d \pm \sqrt{(a - d)^2 + 4b^2}\right)$.",
+        calc(
+            r"\lambda_1",
+            eigenvalue,
+            "({0} + {2} + sqrt(({0} - {2})^2 + 4 * {1}^2)) / 2",
+            *(a, b, d),
+            decimals=True,
+        ),
+    ]
+
+
+def pointing(points: list[tuple[int, int]], C: Matrix, eigenvalue: Expr, v: Vec) -> Work:
+    mean, step = centroid(points), linalg.scale(3, linalg.unit(v))
+    return [
+        r"The first row of $(C - \lambda_1 I) v = 0$ reads $(a - \lambda_1) v_1 + b v_2 = 0$, "
+        r"which $v = (b, \lambda_1 - a)$ solves.",
+        calc_array(
+            "v",
+            pca.eigenvectors_by_row(C, eigenvalue)[0],
+            [Terms("{}", C[0, 1]), Terms("{} - {}", eigenvalue, C[0, 0])],
+            decimals=True,
+        ),
+        f"Only its direction matters, so ${tex(v)}$ is the same answer.",
+        picture(
+            points,
+            "The points, with an arrow from their mean along their longest spread.",
+            plots.arrow(mean, linalg.add(mean, step), label="v"),
+        ),
+    ]
+
+
+def picture(points: list[tuple[int, int]], alt: str, *layers: Layer) -> Figure:
+    return plots.figure(alt, plots.plane(*layers, plots.scatter(points, names=letters(points))))
+
+
+FAMILY = Family(
+    id="pca-components",
+    title="The first principal component",
+    topic="embedding",
+    courses=("applied",),
+    minutes=9,
+    level=3,
+    calculator=False,
+    style="figure",
+    options={"divisor": ("n", "n - 1")},
+    given=Given,
+    draw=draw,
+    pose=pose,
+)

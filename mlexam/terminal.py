@@ -1,0 +1,161 @@
+"""What the commands print for people."""
+
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from mlexam.records.blocks import Block
+from mlexam.records.blocks import Text as Paragraph
+from mlexam.records.exam import Exam, Problem, part_id
+from mlexam.records.figures import Figure
+from mlexam.records.marks import Marks, PartMark, format_points
+from mlexam.writers.plain import plain
+
+if TYPE_CHECKING:
+    from mlexam.checker.family import Report
+    from mlexam.problems.authoring import Family
+
+COLOURS = {
+    "correct": "green",
+    "carried": "cyan",
+    "partial": "yellow",
+    "wrong": "red",
+    "unreadable": "magenta",
+    "blank": "dim",
+}
+UNBOUNDED = 200  # the width when output goes to a file or a pipe
+
+
+def console() -> Console:
+    """A console on which nobody's text is taken for markup."""
+    width = None if Console().is_terminal else UNBOUNDED
+    return Console(markup=False, emoji=False, highlight=False, width=width)
+
+
+def show_families(families: Iterable["Family[Any]"]) -> None:
+    table = _table("Family", "Topic", "Courses", "Minutes", "Title")
+    for f in families:
+        table.add_row(f.id, f.topic, ", ".join(f.courses), str(f.minutes), f.title)
+    console().print(table)
+
+
+def show_family(family: "Family[Any]", sample: Problem) -> None:
+    out = console()
+    out.print(f"{family.id}: {family.title}", style="bold")
+    out.print(
+        f"Topic {family.topic}; in {' and '.join(family.courses)}; level {family.level}; "
+        f"{family.minutes} minutes; {'needs a' if family.calculator else 'no'} calculator."
+    )
+    for name, values in family.options.items():
+        out.print(f"Option {name}: {', '.join(map(repr, values))}")
+    out.print("\nA sample", style="bold")
+    _show_blocks(out, sample.stem)
+    for index, part in enumerate(sample.parts):
+        _show_blocks(out, part.lead)
+        out.print(f"({part_id(1, index)[-1]}) {plain(part.prompt)}")
+        for option, text in zip(part.form.options, part.form.choices, strict=False):
+            out.print(f"    {option}. {plain(text)}")
+        for number, entry in enumerate(part.form.entries if part.form.choices else (), 1):
+            out.print(f"    {number}. {plain(entry)}")
+
+
+def show_generated(exam: Exam, folder: Path) -> None:
+    sheets = [str(path) for name in ("exam.pdf", "exam.html") if (path := folder / name).exists()]
+    count, answers = len(exam.problems), folder / "answers.txt"
+    console().print(
+        f"Exam {exam.code}: {count} problem{'s' * (count > 1)}, "
+        f"{format_points(exam.points)} points, {exam.minutes} minutes.\n"
+        f"  1. Open {' or '.join(sheets)}\n"
+        f"  2. Type your answers into {answers}\n"
+        f"  3. Run: mlexam grade {_quoted(answers)}",
+        soft_wrap=True,
+    )
+
+
+def show_marks(exam: Exam, marks: Marks) -> None:
+    out, parts = console(), iter(marks.parts)
+    out.print(
+        _printable(" · ".join(filter(None, [exam.title, exam.code, marks.name]))), style="bold"
+    )
+    for number, problem in enumerate(exam.problems, 1):
+        out.print(f"\n{number}. {_printable(problem.title)}", style="bold")
+        for _ in problem.parts:
+            _show_part(out, next(parts))
+    totals = _table("Topic", "Score")
+    for topic, (score, most) in marks.by_topic().items():
+        totals.add_row(_printable(topic), f"{format_points(score)}/{format_points(most)}")
+    out.print()
+    out.print(totals)
+    share = f" ({float(marks.score / marks.max_score):.0%})" if marks.max_score else ""
+    total = f"{format_points(marks.score)}/{format_points(marks.max_score)}"
+    out.print(f"\nTotal: {total}{share}", style="bold")
+
+
+def show_check(report: "Report") -> None:
+    out = console()
+    verdict = Text("FAIL", "bold red") if report.faults else Text("ok  ", "green")
+    out.print(
+        verdict
+        + Text(
+            f" {report.family}: {report.draws} draws, {report.distinct} distinct, "
+            f"redraw rate {report.redraw_rate:.0%}",
+            "default",
+        )
+    )
+    notes = [f"redrawn {n} times for: {cause}" for cause, n in report.redraws.most_common(3)]
+    notes += [f"labels of {name}: {_balance(keys)}" for name, keys in report.labels.items()]
+    for line in notes:
+        out.print(f"       {line}", style="dim", soft_wrap=True)
+    for fault in report.faults:
+        out.print(f"     ! {fault}", style="red", soft_wrap=True)
+
+
+def _show_part(out: Console, mark: PartMark) -> None:
+    score = f"{format_points(mark.score)}/{format_points(mark.max_score)}"
+    details = [f"read as {mark.read_as}"] if mark.read_as else []
+    if mark.verdict == "unreadable":
+        details.append(f"typed {mark.typed[:80]}")
+    if mark.verdict != "correct":
+        details.append(f"expected {mark.expected}")
+    verdict = (f"{mark.verdict:<11}", COLOURS[mark.verdict])
+    line = Text.assemble(f"  {mark.id:<4}", verdict, f"{score:<8}", _printable("; ".join(details)))
+    out.print(line, soft_wrap=True)
+    if mark.message:
+        named = f"Slip ({mark.slip}): " if mark.slip else ""
+        out.print(Padding(_printable(named + mark.message), (0, 0, 0, 6), expand=False))
+
+
+def _show_blocks(out: Console, blocks: Iterable[Block]) -> None:
+    for block in blocks:
+        if isinstance(block, Paragraph):
+            out.print(plain(block.markup))
+        elif isinstance(block, Figure):
+            out.print(f"[Figure: {block.alt}]")
+        else:
+            table = _table(*map(plain, block.header))
+            for row in block.rows:
+                table.add_row(*map(plain, row))
+            out.print(Padding(table, (0, 2), expand=False))
+
+
+def _table(*headings: str) -> Table:
+    return Table(*headings, box=None, pad_edge=False, show_header=bool(headings))
+
+
+def _balance(keys: Counter[str]) -> str:
+    return ", ".join(f"{key} {count / keys.total():.0%}" for key, count in keys.most_common())
+
+
+def _quoted(path: Path) -> str:
+    return f'"{path}"' if " " in str(path) else str(path)
+
+
+def _printable(text: str) -> str:
+    """One line, without the control characters that could redraw the terminal."""
+    return "".join(c if c.isprintable() else " " for c in text)

@@ -1,0 +1,7 @@
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def own_data_folder(tmp_path_factory, monkeypatch):
+    """No test may read or write the real user's saved keys."""
+    monkeypatch.setenv("MLEXAM_HOME", str(tmp_path_factory.getbasetemp() / "home"))

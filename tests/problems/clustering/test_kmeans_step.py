@@ -1,0 +1,14 @@
+import numpy as np
+from pytest import approx
+from scipy.cluster.vq import kmeans2
+
+from tests.draws import draws
+
+
+def test_keys_agree_with_one_step_of_scipy():
+    for given, keys in draws("kmeans-step", 200):
+        points = np.array(given.points, dtype=float)
+        centres, labels = kmeans2(points, np.array(given.centres, float), iter=1, minit="matrix")
+        assert keys["assignments"] == [str(label + 1) for label in labels]
+        assert keys["centres"] == approx(centres)
+        assert keys["cost"] == approx(((points - centres[labels]) ** 2).sum())

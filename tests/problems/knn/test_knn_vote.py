@@ -1,0 +1,19 @@
+from pytest import approx
+from scipy.spatial.distance import cdist
+from sklearn.neighbors import KNeighborsClassifier
+
+from tests.draws import draws
+
+
+def test_keys_agree_with_scikit_learn():
+    for given, keys in draws("knn-vote", 200):
+        y = [given.classes[c] for c in given.y]
+        asked = {"euclidean": "sqeuclidean", "manhattan": "cityblock"}[given.metric]
+        larger, smaller = (
+            KNeighborsClassifier(k, metric=given.metric).fit(given.points, y) for k in given.ks
+        )
+        nearest = larger.kneighbors([given.query], return_distance=False)[0]
+        assert keys["distances"] == approx(cdist([given.query], given.points, asked)[0])
+        assert keys["neighbours"] == {"ABCDEFG"[i] for i in nearest}
+        assert keys["vote"] == larger.predict([given.query])[0]
+        assert keys["smaller-vote"] == smaller.predict([given.query])[0]

@@ -1,0 +1,31 @@
+import re
+
+import numpy as np
+from pytest import approx
+
+from tests.draws import draws
+
+
+def as_function(text, variable):
+    """The printed formula as NumPy code, so that neither SymPy nor our grammar has a part in it."""
+    code = re.sub(r"(\d)([a-z])", r"\1*\2", text).replace("^", "**")
+    return eval(f"lambda {variable}: {code}", {"e": np.e, "ln": np.log, "sqrt": np.sqrt})
+
+
+def slope(f, at):
+    """The complex-step derivative, which is exact to rounding."""
+    return f(at + 1e-20j).imag / 1e-20
+
+
+def test_keys_agree_with_numerical_derivatives():
+    for given, keys in draws("chain-rule", 200):
+        f, g = as_function(given.outer, "y"), as_function(given.inner, "x")
+        near = given.point + 1 / 64
+
+        def z(x, f=f, g=g):
+            return f(g(x))
+
+        assert keys["outer"](y=1.75) == approx(slope(f, 1.75))
+        assert keys["inner"](x=1.75) == approx(slope(g, 1.75))
+        assert keys["chain"](x=near) == approx(slope(z, near))
+        assert keys["value"] == approx(slope(z, given.point))

@@ -1,0 +1,22 @@
+import pytest
+
+from mlexam.checker.family import check_family
+from mlexam.problems import registry
+from mlexam.problems.topics import TOPICS
+
+FAMILIES = list(registry.topics_by_id())
+
+
+@pytest.mark.parametrize("family_id", FAMILIES)
+def test_passes_check(family_id):
+    report = check_family(registry.load(family_id), draws=20)
+    assert report.faults == []
+    assert report.draws == 20
+
+
+@pytest.mark.parametrize("family_id", FAMILIES)
+def test_declares_the_id_and_topic_of_its_file(family_id):
+    family = registry.load(family_id)
+    assert (family.id, family.topic) == (family_id, registry.topics_by_id()[family_id])
+    assert family.courses
+    assert set(family.courses) <= set(TOPICS[family.topic].courses)
