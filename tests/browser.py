@@ -1,4 +1,4 @@
-"""Fixtures that drive a real Chromium. A conftest.py imports them."""
+"""Fixtures that drive a real Chromium. conftest.py imports them."""
 
 import os
 import shutil

@@ -1,5 +1,9 @@
 import pytest
 
+from tests.browser import browser, page, visit
+
+__all__ = ["browser", "page", "visit"]
+
 
 @pytest.fixture(autouse=True)
 def own_data_folder(tmp_path_factory, monkeypatch):

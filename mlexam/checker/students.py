@@ -4,13 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
+from mlexam import answers
 from mlexam.grader.answer_files import Answer
 from mlexam.grader.follow_through import FollowThrough
 from mlexam.grader.marking import mark_problem
-from mlexam.problems.authoring import Family, Question, Rng
+from mlexam.problems.authoring import Family, Question, Rng, maybe
 from mlexam.problems.authoring.question import Step
-from mlexam.problems.drawing import Draw
-from mlexam.records.exam import Credit, Form
+from mlexam.problems.drawing import WORKING_FIGURES, Draw
+from mlexam.records.exam import Credit, Form, SlipValue
 from mlexam.records.marks import PartMark
 
 FULL_CREDIT = Credit(carried=Fraction(1), partial=True)
@@ -54,6 +55,34 @@ class Sitting:
     def work_from(self, values: Mapping[str, Any]) -> list[Step[Any]]:
         """The steps of a student who gets these values, and makes no other mistake."""
         return self.work(lambda step: values.get(step.name, step.key))
+
+    def rounding(self) -> list[str]:
+        """The answers of a student who goes on from each one as rounded to four figures."""
+        texts = []
+
+        def respond(step: Step[Any]) -> Any:
+            texts.append(step.kind.rounded(step.key, WORKING_FIGURES))
+            value = step.usable(answers.read_key(step.form.kind, texts[-1], step.form.options))
+            return step.key if value is None else value
+
+        self.work(respond)
+        return texts
+
+    def slipping(self, index: int, slip: SlipValue) -> list[str]:
+        """The answers of a student who makes this one slip, and goes on from it if that can be."""
+        step = self.steps[index]
+        value = next(v for v, _ in step.wrong.values() if step.kind.text(v) == slip.value)
+        texts = [p.expected for p in self.problem.parts[:index]]
+        texts.append(step.kind.rounded(value, WORKING_FIGURES))
+        # Nothing is carried from an impossible value, nor past a step that it makes undefined.
+        follows = step.allows(value) and not step.standalone and step is not self.steps[-1]
+        followed = maybe(lambda: self.work_from({step.name: value})) if follows else None
+        texts += [s.kind.rounded(s.key, WORKING_FIGURES) for s in (followed or [])[index + 1 :]]
+        return texts + [""] * (len(self.steps) - len(texts))
+
+    def flailing(self, rng: Rng) -> list[str]:
+        """Mostly wild answers, among some right ones."""
+        return [wild(p.form, rng) if rng.chance(70) else p.expected for p in self.problem.parts]
 
 
 def constant(form: Form, number: str, position: int) -> str:

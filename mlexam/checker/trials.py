@@ -8,7 +8,6 @@ from mlexam import answers
 from mlexam.checker.students import Sitting, wild
 from mlexam.problems.authoring import Rng, maybe
 from mlexam.problems.authoring.question import Step
-from mlexam.problems.drawing import WORKING_FIGURES
 from mlexam.records.exam import Part, SlipValue
 
 EARNS_FULL = ("correct", "carried")
@@ -40,15 +39,7 @@ def key_scores_full_marks(sitting: Sitting) -> Iterator[str]:
 
 
 def four_figures_are_enough(sitting: Sitting) -> Iterator[str]:
-    texts = []
-
-    def respond(step: Step[Any]) -> Any:
-        texts.append(step.kind.rounded(step.key, WORKING_FIGURES))
-        value = step.usable(answers.read_key(step.form.kind, texts[-1], step.form.options))
-        return step.key if value is None else value
-
-    sitting.work(respond)
-    for step, mark in zip(sitting.steps, sitting.mark(texts), strict=True):
+    for step, mark in zip(sitting.steps, sitting.mark(sitting.rounding()), strict=True):
         if mark.verdict != "correct":
             yield f"four-figure working gives {mark.typed} in {step.name}, which is {mark.verdict}"
 
@@ -63,8 +54,7 @@ def wild_answers_are_marked(sitting: Sitting) -> Iterator[str]:
     """Their marks may be anything. A crash in the replay is what this looks for."""
     rng = Rng("wild", str(sitting.problem.given))
     for _ in range(WILD_ATTEMPTS):
-        parts = sitting.problem.parts
-        sitting.mark([wild(p.form, rng) if rng.chance(70) else p.expected for p in parts])
+        sitting.mark(sitting.flailing(rng))
     if sitting.follow_through.was_missed:
         yield "posing the stored givens again does not give the stored keys"
 
@@ -103,21 +93,11 @@ def _other_values(step: Step[Any], rng: Rng) -> list[Any]:
 
 
 def _follow_slip(sitting: Sitting, index: int, part: Part, slip: SlipValue) -> Iterator[str]:
-    step = sitting.steps[index]
-    value = next(v for v, _ in step.wrong.values() if step.kind.text(v) == slip.value)
-    texts = [p.expected for p in sitting.problem.parts[:index]]
-    texts.append(step.kind.rounded(value, WORKING_FIGURES))
-    # Nothing is carried from an impossible value, nor past a step that it makes undefined.
-    follows = step.allows(value) and not step.standalone and step is not sitting.steps[-1]
-    followed = maybe(lambda: sitting.work_from({step.name: value})) if follows else None
-    later = followed[index + 1 :] if followed else []
-    texts += [s.kind.rounded(s.key, WORKING_FIGURES) for s in later]
-
-    marks = sitting.mark(texts + [""] * (len(sitting.steps) - len(texts)))
+    marks = sitting.mark(sitting.slipping(index, slip))
     if marks[index].verdict in EARNS_FULL:
         yield f"slip {slip.id} is accepted in {part.name}"
     elif marks[index].slip != slip.id:
         yield f"slip {slip.id} in {part.name} is named {marks[index].slip}"
-    for after, mark in zip(later, marks[index + 1 :], strict=False):
-        if mark.verdict not in EARNS_FULL:
+    for after, mark in zip(sitting.steps[index + 1 :], marks[index + 1 :], strict=True):
+        if mark.typed and mark.verdict not in EARNS_FULL:
             yield f"slip {slip.id} in {part.name} is not carried into {after.name}"

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import product
 from typing import Any
 
 from msgspec.structs import replace
@@ -69,6 +70,15 @@ def sample(family: Family[Any], seed: str | int, **fixed: Option) -> Draw:
     """A draw on its own, with random values for the options that are not fixed."""
     rng = Rng(seed, family.id)
     return draw(family, rng, choose_options(family, rng, fixed))
+
+
+def each_form(family: Family[Any], seed: str | int) -> list[Draw]:
+    """A draw for each combination of the family's options."""
+    combinations = product(*family.options.values())
+    return [
+        sample(family, f"{seed} {values}", **dict(zip(family.options, values, strict=True)))
+        for values in combinations
+    ]
 
 
 def pin(family: Family[Any], given: Givens) -> Draw:

@@ -18,10 +18,8 @@ def blamed_on(family: Family[Any], when: str) -> Iterator[None]:
     except InputError:
         raise
     except Exception as error:
-        source = inspect.getsourcefile(family.pose) or ""
-        lines = [
-            f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == source
-        ]
-        where = f" ({Path(source).name}, line {lines[-1]})" if lines else ""
+        sources = {inspect.getsourcefile(family.draw), inspect.getsourcefile(family.pose)}
+        own = [f for f in traceback.extract_tb(error.__traceback__) if f.filename in sources]
+        where = f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
         cause = str(error) if isinstance(error, FamilyError) else repr(error)
         raise FamilyError(f"{family.id} failed {when}{where}: {cause}") from error

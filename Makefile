@@ -1,0 +1,34 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test lint sweep
+
+demo: $(VENV)/.has-mlexam
+	$(BIN)/mlexam generate --blueprint examples/quiz.toml --seed 1 -o demo
+	$(BIN)/mlexam grade examples/attempt.txt --key demo -o demo
+
+test: $(VENV)/.has-test
+	$(BIN)/pytest -q -n auto
+
+lint: $(VENV)/.has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# The long checks, which CI has no time for.
+sweep: $(VENV)/.has-test
+	MLEXAM_DRAWS=200 $(BIN)/pytest -q -n auto tests/problems
+	$(BIN)/mlexam check --draws 1000
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.has-mlexam: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+$(VENV)/.has-%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[$*]'
+	@touch $@

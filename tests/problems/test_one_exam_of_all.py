@@ -1,0 +1,35 @@
+"""One exam that holds every family fits its pages and a phone's screen."""
+
+import pytest
+from msgspec.structs import replace
+
+from mlexam.exam.blueprint import Blueprint
+from mlexam.exam.drawing import draw_exam
+from mlexam.problems import registry
+from mlexam.writers import html, pdf
+from tests.layout import overflows
+
+CLIPPED_LABELS = """() => [...document.querySelectorAll("svg text")].filter(text => {
+    const [inner, outer] = [text, text.ownerSVGElement].map(e => e.getBoundingClientRect());
+    return inner.left < outer.left - 1 || inner.right > outer.right + 1
+        || inner.top < outer.top - 2 || inner.bottom > outer.bottom + 2;
+}).map(text => text.textContent)"""
+
+
+@pytest.fixture(scope="module")
+def exam():
+    return draw_exam(Blueprint(families=tuple(registry.topics_by_id())), "1")
+
+
+@pytest.mark.parametrize(("write", "paper"), [(pdf.exam_pdf, "letter"), (pdf.solutions_pdf, "a4")])
+def test_the_pdf_has_no_overflow_or_missing_glyph(exam, write, paper):
+    assert overflows(write(replace(exam, paper=paper))) == []
+
+
+@pytest.mark.parametrize("write", [html.exam_html, html.solutions_html])
+def test_the_page_fits_a_phone_and_clips_no_label(exam, write, page, visit):
+    page.set_viewport_size({"width": 375, "height": 700})
+    visit(write(exam))
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    assert page.locator("svg text").count() > 100
+    assert page.evaluate(CLIPPED_LABELS) == []

@@ -1,0 +1,84 @@
+"""The docs say what the code does. Their Python examples run as doctests."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from mlexam.cli import main
+from mlexam.exam.blueprint_file import load_blueprint
+from mlexam.exam.drawing import draw_exam
+from tools import catalogue
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+
+
+def run(command):
+    result = CliRunner().invoke(main, shlex.split(command, comments=True), catch_exceptions=False)
+    assert result.exit_code == 0, f"{command}: {result.output}"
+    return result
+
+
+@pytest.fixture
+def checkout(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("page", catalogue.PAGES, ids=lambda page: page.name)
+def test_the_generated_lists_are_current(page):
+    assert page.read_text("utf-8") == catalogue.up_to_date(page), "Run python tools/catalogue.py"
+
+
+@pytest.mark.parametrize("module", catalogue.solver_modules(), ids=lambda module: module.__name__)
+def test_every_solver_has_an_example(module):
+    functions = catalogue.public_functions(module)
+    assert functions
+    assert [name for name, f in functions.items() if ">>>" not in (f.__doc__ or "")] == []
+
+
+def test_every_link_leads_somewhere():
+    links = [
+        page.parent / link
+        for page in PAGES
+        for link in re.findall(r"\]\((?!http)([\w./-]+\.\w+)[#)]", page.read_text("utf-8"))
+    ]
+    assert links
+    assert [link for link in links if not link.exists()] == []
+
+
+@pytest.mark.usefixtures("checkout")
+@pytest.mark.parametrize("name", ["README.md", "docs/command-line.md"])
+def test_the_commands_run(name):
+    commands = re.findall(r"^mlexam (.*)", "".join(blocks(ROOT / name, "sh")), re.MULTILINE)
+    assert commands
+    for command in commands:
+        run(command)
+
+
+def test_the_blueprints_draw(tmp_path):
+    examples = blocks(ROOT / "docs/blueprints.md", "toml")
+    assert examples
+    for text in examples:
+        (tmp_path / "plan.toml").write_text(text, "utf-8")
+        assert draw_exam(load_blueprint(tmp_path / "plan.toml"), "1").problems
+
+
+@pytest.mark.usefixtures("checkout")
+def test_the_demo_shows_what_the_readme_says():
+    recipe = re.search(r"^demo:.*\n((?:\t.*\n)+)", (ROOT / "Makefile").read_text(), re.MULTILINE)
+    results = [run(line.partition("mlexam ")[2]) for line in recipe[1].splitlines()]
+    shown = " ".join(results[-1].stdout.split())
+    (excerpt,) = blocks(ROOT / "README.md", "text")
+    assert " ".join(excerpt.split()) in shown
+    assert "carried" in excerpt
+    assert "Slip (" in excerpt
+    assert results[-1].stderr == ""

@@ -1,3 +1,0 @@
-from tests.browser import browser, page, visit
-
-__all__ = ["browser", "page", "visit"]
