@@ -1,8 +1,10 @@
 """Vector and matrix arithmetic."""
 
+from collections.abc import Iterator
+from itertools import pairwise
 from math import lcm
 
-from sympy import Expr, Matrix, Rational, sqrt
+from sympy import Expr, Matrix, Rational, eye, sqrt
 
 from mlexam.solvers.exact import (
     Rows,
@@ -25,7 +27,7 @@ def add(u: Vector, v: Vector) -> Vec:
     >>> add([1, 2], [3, 5])
     [4, 7]
     """
-    return [a + b for a, b in zip(vector(u), vector(v), strict=True)]
+    return [a + b for a, b in _pairs(u, v)]
 
 
 def subtract(u: Vector, v: Vector) -> Vec:
@@ -34,7 +36,7 @@ def subtract(u: Vector, v: Vector) -> Vec:
     >>> subtract([1, 2], [3, 5])
     [-2, -3]
     """
-    return [a - b for a, b in zip(vector(u), vector(v), strict=True)]
+    return [a - b for a, b in _pairs(u, v)]
 
 
 def scale(c: Scalar, v: Vector) -> Vec:
@@ -52,7 +54,7 @@ def elementwise(u: Vector, v: Vector) -> Vec:
     >>> elementwise([1, 2], [3, 5])
     [3, 10]
     """
-    return [a * b for a, b in zip(vector(u), vector(v), strict=True)]
+    return [a * b for a, b in _pairs(u, v)]
 
 
 def dot(u: Vector, v: Vector) -> Expr:
@@ -110,7 +112,7 @@ def columns(A: Rows) -> list[Vec]:
     >>> columns([[1, 2], [3, 4]])
     [[1, 3], [2, 4]]
     """
-    return [list(column) for column in zip(*rows(A), strict=True)]
+    return [list(column) for column in zip(*_rectangle(A), strict=True)]
 
 
 def apply(A: Rows, v: Vector) -> Vec:
@@ -129,8 +131,32 @@ def multiply(A: Rows, B: Rows) -> Matrix:
     >>> multiply([[1, 2]], [[3, 0], [4, 1]])
     Matrix([[11, 2]])
     """
-    right = columns(B)
-    return Matrix([apply(right, row) for row in rows(A)])
+    left, right = _rectangle(A), columns(B)
+    if left and right:
+        product_shape((len(left), len(left[0])), (len(right[0]), len(right)))
+    return Matrix([[dot(row, column) for column in right] for row in left])
+
+
+def product_shape(first: tuple[int, int], *others: tuple[int, int]) -> tuple[int, int]:
+    """The (rows, columns) of a product of matrices of these shapes. Undefined if they do not fit.
+
+    >>> product_shape((2, 3), (3, 5))
+    (2, 5)
+    """
+    shapes = [first, *others]
+    for (m, n), (p, q) in pairwise(shapes):
+        if n != p:
+            raise Undefined(f"a {m}x{n} matrix cannot multiply a {p}x{q} one")
+    return first[0], shapes[-1][1]
+
+
+def identity(n: int) -> Matrix:
+    """The n by n matrix I, for which AI = IA = A.
+
+    >>> identity(2).tolist()
+    [[1, 0], [0, 1]]
+    """
+    return eye(n)
 
 
 def determinant(A: Rows) -> Expr:
@@ -139,7 +165,7 @@ def determinant(A: Rows) -> Expr:
     >>> determinant([[2, 1], [1, 3]])
     5
     """
-    return matrix(A).det()
+    return matrix(_square(A)).det()
 
 
 def solve(A: Rows, b: Vector) -> Vec:
@@ -148,9 +174,10 @@ def solve(A: Rows, b: Vector) -> Vec:
     >>> solve([[2, 1], [1, 3]], [3, 5])
     [4/5, 7/5]
     """
-    system = [[*row, value] for row, value in zip(rows(A), vector(b), strict=True)]
-    if any(len(row) != len(system) + 1 for row in system):
-        raise ValueError("the matrix is not square")
+    square, values = _square(A), vector(b)
+    if len(square) != len(values):
+        raise ValueError(f"the matrix has {len(square)} rows, but b has length {len(values)}")
+    system = [[*row, value] for row, value in zip(square, values, strict=True)]
     for i in range(len(system)):
         pivot = next((j for j in range(i, len(system)) if not system[j][i].is_zero), None)
         if pivot is None:
@@ -164,3 +191,24 @@ def solve(A: Rows, b: Vector) -> Vec:
 
 def _first_nonzero(entries: Vec) -> Expr:
     return next((a for a in entries if a != 0), exact(0))
+
+
+def _pairs(u: Vector, v: Vector) -> Iterator[tuple[Expr, Expr]]:
+    a, b = vector(u), vector(v)
+    if len(a) != len(b):
+        raise ValueError(f"the lengths differ: {len(a)} and {len(b)}")
+    return zip(a, b, strict=True)
+
+
+def _rectangle(A: Rows) -> list[Vec]:
+    table = rows(A)
+    if any(len(row) != len(table[0]) for row in table):
+        raise ValueError("the rows differ in length")
+    return table
+
+
+def _square(A: Rows) -> list[Vec]:
+    table = rows(A)
+    if any(len(row) != len(table) for row in table):
+        raise ValueError("the matrix is not square")
+    return table
