@@ -1,0 +1,164 @@
+"""Choose a setting on the validation set, and report its error on the test set."""
+
+from itertools import accumulate
+
+from sympy import Expr
+
+from mlexam.problems.authoring import (
+    Family,
+    Givens,
+    Question,
+    Rng,
+    Slip,
+    between_0_and_1,
+    calc,
+    choice,
+    label,
+    letters,
+    require,
+    table,
+)
+from mlexam.solvers.exact import argmin
+from mlexam.solvers.linalg import scale
+
+ON_TRAINING = Slip("on-training", "Training error favours whichever model fits its own data best.")
+ON_TEST = Slip("on-test", "Choosing on the test set leaves no fresh data to evaluate the choice.")
+TRAINING = Slip("training-error", "The model was fitted to those samples, so that error is biased.")
+VALIDATION = Slip("validation-error", "That error won the comparison, so it tends to be too low.")
+LOWEST_TEST = Slip("lowest-test", "That is the test error of a model that was not chosen.")
+CORRECT = Slip("correct-count", "That is the number of samples that it gets right.")
+
+UNDERFITS, OVERFITS = "It underfits.", "It overfits."
+
+# The models, the name of their setting, and its values from the most flexible to the least.
+STORIES = (
+    ("nearest-neighbour classifiers of handwritten digits", "Neighbours, $k$", (3, 5, 11, 25, 51)),
+    ("nearest-neighbour classifiers of bird calls", "Neighbours, $k$", (3, 7, 15, 31, 63)),
+    ("logistic regression spam filters", r"Penalty, $\lambda$", (1, 3, 10, 30, 100)),
+    ("linear classifiers of faces", "PCA components kept", (200, 100, 50, 20, 10)),
+    ("naive Bayes classifiers of news stories", "Words used", (5000, 2000, 500, 100, 20)),
+)
+
+
+class Given(Givens, frozen=True):
+    """Errors are percentages. `other` holds another model's training and validation errors."""
+
+    story: str
+    setting: str
+    values: list[int]
+    training: list[int]
+    validation: list[int]
+    test: list[int]
+    future: int
+    other: tuple[int, int]
+
+
+def draw(rng: Rng) -> Given:
+    story, setting, values = rng.choice(STORIES)
+    best, step = rng.integer(1, 4), rng.integer(2, 3)
+    training = list(accumulate(rng.integers(5, 1, 3)))
+    lowest = training[best] + rng.integer(2, 4)
+    validation = [lowest + step * abs(i - best) - (i != best) * rng.integer(0, 1) for i in range(5)]
+    test = [error + rng.integer(0, 2) for error in validation]
+    # A close rival is luckier on the test set, so that choosing there gives another answer.
+    lucky = rng.choice([i for i in (best - 1, best + 1) if 0 < i < 5])
+    test[best], test[lucky] = lowest + rng.integer(2, 3), lowest + 1
+    require(test.count(min(test)) == 1, "one lowest test error")
+    require(all(v > t for v, t in zip(validation, training, strict=True)), "plausible errors")
+    high = max(validation) + rng.integer(6, 12)
+    other = (high - rng.integer(1, 2) if rng.chance(50) else rng.integer(0, 1), high)
+    order = 1 if rng.chance(50) else -1
+    columns = [list(column[::order]) for column in (values, training, validation, test)]
+    settings, training, validation, test = columns
+    future = 100 * rng.choice([2, 3, 4, 5, 8, 12, 15, 20, 30])
+    return Given(story, setting, settings, training, validation, test, future, other)
+
+
+def pose(q: Question, given: Given) -> None:
+    names = letters(given.values)
+    training, validation, test, other = (
+        scale("1/100", e) for e in (given.training, given.validation, given.test, given.other)
+    )
+    errors = {"Training error": training, "Validation error": validation, "Test error": test}
+    cells = {heading: map(shown, column) for heading, column in errors.items()}
+    q.show(
+        f"A team trains five {given.story}, which differ in one setting. Each error is the "
+        "fraction of mistakes on one of three separate sets of samples.",
+        table({"Model": names, given.setting: given.values, **cells}),
+    )
+
+    chosen = q.ask(
+        "choice",
+        "Using each set for its proper purpose, which model should the team choose?",
+        argmin(validation),
+        kind=label(range(len(names)), names),
+        points=2,
+        hint="One set fits the models, one compares them, and one is kept for the very end.",
+        slips={ON_TRAINING: argmin(training), ON_TEST: argmin(test)},
+        work=lambda key: [
+            "Models are compared on the validation set, which none was fitted to. The lowest "
+            f"error there is {shown(validation[key])}, for model {names[key]}."
+        ],
+    )
+
+    reported = q.ask(
+        "report",
+        "Which error should it report as its estimate for the chosen model on new data?",
+        test[chosen],
+        hint="Which samples played no part in fitting the model, or in choosing it?",
+        slips={TRAINING: training[chosen], VALIDATION: validation[chosen], LOWEST_TEST: min(test)},
+        possible=between_0_and_1,
+        work=lambda key: [
+            "Only the test set played no part in fitting or choosing, so it gives the fair "
+            f"estimate: {shown(key)} for model {names[chosen]}. Switching to model "
+            f"{names[argmin(test)]} for its lower test error would spoil that."
+        ],
+    )
+
+    q.ask(
+        "mistakes",
+        f"By that estimate, how many mistakes are expected on {given.future:,} new samples?",
+        reported * given.future,
+        hint="An error is a fraction of the samples.",
+        slips={CORRECT: (1 - reported) * given.future},
+        work=lambda key: [
+            "Multiply the fraction of mistakes by the number of samples.",
+            calc(r"\text{mistakes}", key, "{} * {}", reported, given.future, decimals=True),
+        ],
+        standalone=True,
+    )
+
+    fits = other[0] <= min(training)
+    q.ask(
+        "diagnosis",
+        f"A sixth model has training error {shown(other[0])} and validation error "
+        f"{shown(other[1])}. What is its main problem?",
+        OVERFITS if fits else UNDERFITS,
+        kind=choice([UNDERFITS, OVERFITS]),
+        hint="Compare its training error with the table's, and then with its own validation error.",
+        work=lambda _: [
+            "It fits the training set as well as any model in the table, yet does far worse on "
+            "the validation set. It has learned quirks of its training samples: it overfits."
+            if fits
+            else "It does badly even on the samples that it was trained on, and little worse on "
+            "the validation set. It misses the pattern itself: it underfits."
+        ],
+    )
+
+
+def shown(error: Expr) -> str:
+    return f"${float(error):.2f}$"
+
+
+FAMILY = Family(
+    id="model-selection",
+    title="Choosing a model",
+    topic="basics",
+    courses=("applied",),
+    minutes=4,
+    level=1,
+    calculator=False,
+    given=Given,
+    draw=draw,
+    pose=pose,
+)
