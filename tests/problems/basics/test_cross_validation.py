@@ -1,0 +1,18 @@
+import numpy as np
+from pytest import approx
+from sklearn.dummy import DummyRegressor
+from sklearn.model_selection import cross_val_predict, cross_val_score
+from sklearn.neighbors import KNeighborsRegressor
+
+from tests.draws import draws
+
+
+def test_keys_agree_with_scikit_learn():
+    for given, keys in draws("cross-validation", 60):
+        model = DummyRegressor() if given.learner == "mean" else KNeighborsRegressor(1)
+        X = np.array(given.x)[:, None]
+        errors = -cross_val_score(model, X, given.y, cv=3, scoring="neg_mean_squared_error")
+        assert keys["predictions"] == approx(cross_val_predict(model, X, given.y, cv=3))
+        assert keys["fold-errors"] == approx(errors)
+        assert keys["error"] == approx(errors.mean())
+        assert keys["choice"] == f"learner {1 + np.argmin([errors.mean(), np.mean(given.rival)])}"
