@@ -1,0 +1,28 @@
+import numpy as np
+from pytest import approx
+
+from tests.draws import draws
+
+
+def shape_of_product(shapes):
+    try:
+        rows, columns = np.matmul(*map(np.ones, shapes)).shape
+    except ValueError:
+        return "It is not defined."
+    return rf"${rows} \times {columns}$"
+
+
+def test_keys_agree_with_numpy():
+    commutes = set()
+    for given, keys in draws("matrix-product", 100):
+        A, B = np.array(given.A), np.array(given.B)
+        assert keys["ab"] == approx(A @ B)
+        assert keys["regrouped"] == approx((A @ np.eye(len(B))) @ (B @ given.C))
+        assert keys["shape"] == shape_of_product(given.factors)
+        if A.shape == B.shape:
+            assert keys["ba"] == approx(B @ A)
+            assert keys["commute"] == np.array_equal(A @ B, B @ A)
+            commutes.add(keys["commute"])
+        else:
+            assert keys["entry"] == (B @ A)[given.entry[0] - 1, given.entry[1] - 1]
+    assert commutes == {True, False}
