@@ -1,0 +1,22 @@
+import numpy as np
+from pytest import approx
+
+from mlexam.problems.math.bayes_rule import THREE_CASES, TWO_CASES
+from tests.draws import draws
+
+
+def test_keys_agree_with_counting_a_population():
+    for given, keys in draws("bayes-rule", 100):
+        case = np.repeat(np.arange(len(given.priors)), 100 * np.array(given.priors))
+        a, b = case == 0, np.arange(10_000) % 100 < np.array(given.rates)[case]
+        assert keys["joint"] == approx((a & b).mean())
+        assert keys["evidence"] == approx(b.mean())
+        assert keys["posterior"] == approx(a[b].mean())
+        assert keys["otherwise"] == approx(a[~b].mean())
+
+
+def test_every_story_gives_enough_figures():
+    for story in (*TWO_CASES, *THREE_CASES):
+        cases = range(len(story.cases))
+        assert all(f"r{i}}}" in story.text for i in cases)
+        assert sum(f"{{p{i}}}" in story.text for i in cases) >= len(cases) - 1
