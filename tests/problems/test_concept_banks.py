@@ -1,0 +1,213 @@
+"""The concept banks are large enough, well formed, and not open to guessing from their wording."""
+
+import re
+from functools import cache
+from itertools import combinations, product
+from pathlib import Path
+from statistics import mean, median
+
+import pytest
+
+from mlexam import problems
+from mlexam.problems.concepts.bank import Bank, Claim, Poll, Statement, load_bank
+from mlexam.problems.concepts.family import OPTIONS
+from mlexam.problems.topics import COURSES, TOPICS
+
+BANKS = {
+    topic: load_bank(Path(problems.__file__).parent / topic / "concepts.toml") for topic in TOPICS
+}
+ABSOLUTE = re.compile(r"\b(always|never|only|all|every|must)\b", re.IGNORECASE)
+HEDGED = re.compile(r"\b(can|may|usually|typically|sometimes|tends?)\b", re.IGNORECASE)
+CUES = [
+    *("always", "never", "only", "all", "every", "must", "cannot", "sure|guarantee[sd]?"),
+    *("can", "usually", "even", "because|since", "if", "not"),
+]
+
+TOLERANCE = 0.10
+TOPIC_TOLERANCE = 0.15  # in the smallest banks, one statement is worth six points
+
+
+def items(kind, topic=None, course=None):
+    banks = [BANKS[topic]] if topic else BANKS.values()
+    found = [item for bank in banks for item in getattr(bank, kind)]
+    return [item for item in found if course is None or course in item.courses]
+
+
+@cache
+def hands(poll, right):
+    """Every set of options that can be drawn with `right` true ones; all are equally likely."""
+    true = combinations([o for o in poll.options if o.true], right)
+    false = combinations([o for o in poll.options if not o.true], OPTIONS - right)
+    return [a + b for a, b in product(true, false)]
+
+
+def on_statements(guess):
+    """The chance of success when a statement is drawn as true or false with equal odds."""
+
+    def score(topic, course):
+        pool = items("statement", topic, course)
+        middle = median(len(s.text) for s in pool)
+        return mean(
+            mean(guess(s.text, middle) == truth for s in pool if s.true == truth)
+            for truth in (True, False)
+        )
+
+    return score, 1 / 2
+
+
+def on_choices(rank):
+    """The chance of success when the top-ranked option is picked, at random among ties."""
+
+    def win(hand):
+        top = max(rank(o.text) for o in hand)
+        return mean(o.true for o in hand if rank(o.text) == top)
+
+    def score(topic, course):
+        return mean(mean(map(win, hands(poll, 1))) for poll in items("choice", topic, course))
+
+    return score, 1 / OPTIONS
+
+
+def on_selects(guess):
+    """The share of a select-all's options that are rightly ticked or left."""
+
+    def share(hand):
+        middle = median(len(o.text) for o in hand)
+        return mean(guess(o.text, middle) == o.true for o in hand)
+
+    def score(topic, course):
+        return mean(
+            mean(map(share, hands(poll, right)))
+            for poll in items("select", topic, course)
+            for right in range(1, OPTIONS)
+        )
+
+    return score, 1 / 2
+
+
+def share_true(topic, course):
+    return mean(s.true for s in items("statement", topic, course))
+
+
+def is_long(text, middle):
+    return len(text) > middle
+
+
+def is_not_absolute(text, _middle=None):
+    return not ABSOLUTE.search(text)
+
+
+def is_hedged(text, _middle=None):
+    return bool(HEDGED.search(text))
+
+
+GUESSES = {
+    "all true": (share_true, 1 / 2),
+    "longer statement is true": on_statements(is_long),
+    "absolute statement is false": on_statements(is_not_absolute),
+    "hedged statement is true": on_statements(is_hedged),
+    "longest option": on_choices(len),
+    "shortest option": on_choices(lambda text: -len(text)),
+    "option that is not absolute": on_choices(is_not_absolute),
+    "hedged option": on_choices(is_hedged),
+    "tick the longer options": on_selects(is_long),
+    "tick the options that are not absolute": on_selects(is_not_absolute),
+    "tick the hedged options": on_selects(is_hedged),
+}
+
+
+def edge(guess, topic=None, course=None):
+    """How far a guess is from chance. Scoring below it counts too: the opposite guess gains."""
+    score, chance = GUESSES[guess]
+    return abs(score(topic, course) - chance)
+
+
+def lean(cue):
+    """The share of the statements with this word that take its commoner answer."""
+    word = re.compile(rf"\b({cue})\b", re.IGNORECASE)
+    true = mean(s.true for s in items("statement") if word.search(s.text))
+    return max(true, 1 - true)
+
+
+def test_there_are_enough_statements():
+    assert len(items("statement")) >= 300
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_each_course_of_a_topic_has_twelve_statements_about_half_of_them_false(topic):
+    for course in TOPICS[topic].courses:
+        assert len(items("statement", topic, course)) >= 12
+        assert edge("all true", topic, course) <= TOLERANCE
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_items_belong_to_their_topics_courses(topic):
+    for kind in ("statement", "choice", "select", "matching"):
+        for item in items(kind, topic):
+            assert item.courses, item
+            assert set(item.courses) <= set(TOPICS[topic].courses), item
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_any_draw_of_options_or_pairs_is_possible_and_has_no_repeats(topic):
+    for poll in items("choice", topic):
+        assert hands(poll, 1), poll.prompt
+    for poll in items("select", topic):
+        assert all(hands(poll, right) for right in range(1, OPTIONS)), poll.prompt
+    for poll in items("choice", topic) + items("select", topic):
+        assert len({o.text for o in poll.options}) == len(poll.options), poll.prompt
+    for item in items("matching", topic):
+        assert len({p.text for p in item.pairs}) == len(item.pairs), item.prompt
+        assert len({p.answer for p in item.pairs}) == len(item.pairs), item.prompt
+
+
+def test_statements_are_distinct_and_everything_is_explained():
+    statements = items("statement")
+    options = [o for poll in items("choice") + items("select") for o in poll.options]
+    pairs = [pair for item in items("matching") for pair in item.pairs]
+    assert len({s.text for s in statements}) == len(statements)
+    assert all(claim.why.strip() for claim in statements + options + pairs)
+
+
+@pytest.mark.parametrize("course", [None, *COURSES])
+@pytest.mark.parametrize("guess", GUESSES)
+def test_guessing_from_the_wording_scores_about_chance(guess, course):
+    assert edge(guess, course=course) <= TOLERANCE
+
+
+@pytest.mark.parametrize("guess", GUESSES)
+def test_no_topic_is_open_to_guessing(guess):
+    assert [topic for topic in TOPICS if edge(guess, topic) > TOPIC_TOLERANCE] == []
+
+
+@pytest.mark.parametrize("cue", CUES)
+def test_no_single_word_gives_a_statement_away(cue):
+    """Pooled cues can cancel: "must" may mark the false statements and "never" the true ones."""
+    assert lean(cue) <= 0.7
+
+
+@pytest.fixture
+def biased_bank(monkeypatch):
+    """Makes the only bank one whose true claims are longer, hedged and more numerous."""
+    true = [f"This can hold in some of the cases of kind {n}." for n in range(3)]
+    false = [f"Kind {n} always holds." for n in range(3)]
+    claims = [Claim(text=text, true=text in true, why="Planted.") for text in true + false]
+    tags = {"idea": "planted", "courses": COURSES}
+    statements = [Statement(text=c.text, true=c.true, why=c.why, **tags) for c in claims]
+    brief = Statement(text="It can.", true=True, why="Planted.", **tags)
+    poll = Poll(prompt="Which?", options=tuple(claims), **tags)
+    bank = Bank(
+        format=1, statement=(*statements, brief, brief), choice=(poll,), select=(poll,), matching=()
+    )
+    monkeypatch.setitem(globals(), "BANKS", {"planted": bank})
+
+
+@pytest.mark.usefixtures("biased_bank")
+@pytest.mark.parametrize("guess", GUESSES)
+def test_each_scorer_catches_a_biased_bank(guess):
+    assert edge(guess) > TOLERANCE
+
+
+@pytest.mark.usefixtures("biased_bank")
+def test_a_word_that_gives_statements_away_is_caught():
+    assert lean("always") == lean("can") == 1
