@@ -9,17 +9,16 @@ from mlexam.problems.authoring import (
     Rng,
     Slip,
     Terms,
-    Work,
     calc,
     calc_array,
     sum_of,
     symmetric_with_positive_diagonal,
-    tex,
     tidy,
     wide_table,
 )
+from mlexam.problems.regression._fitting import NO_INTERCEPT, inverting, weight_symbol
 from mlexam.solvers import linalg, regression
-from mlexam.solvers.exact import Vec, divide
+from mlexam.solvers.exact import divide
 
 SQUARED_SUM = Slip("squared-sum", r"The last entry is $\sum x_i^2$: square first, then add.")
 ONES_LAST = Slip("ones-last", "The column of ones comes first, so these entries are out of order.")
@@ -27,7 +26,6 @@ PRODUCT_OF_SUMS = Slip("product-of-sums", "Multiply each $x_i$ by its own $y_i$ 
 NO_INVERSE = Slip("no-inverse", r"You multiplied by $X^\top X$, but its inverse is needed.")
 NO_DETERMINANT = Slip("no-determinant", r"Divide by the determinant when you invert $X^\top X$.")
 THROUGH_ORIGIN = Slip("through-origin", "That line goes through the origin. Fit the intercept too.")
-NO_INTERCEPT = Slip("no-intercept", "Add the intercept to the prediction.")
 
 STORIES = (
     "A café records the number of events nearby, $x$, and the cakes it sells, $y$, on four days.",
@@ -50,7 +48,7 @@ def draw(rng: Rng, course: str) -> Given:
     slope, start = rng.nonzero(-2, 2), rng.integer(2, 5)
     lowest = min(slope * value for value in x)
     y = [start + slope * value - lowest + rng.integer(-2, 2) for value in x]
-    weight = r"\theta" if course == "foundations" else "w"
+    weight = weight_symbol(course)
     return Given(
         rng.choice(STORIES), weight, x, y, rng.choice([v for v in range(2, 8) if v not in x])
     )
@@ -115,7 +113,10 @@ def pose(q: Question, given: Given) -> None:
             NO_DETERMINANT: linalg.scale(linalg.determinant(gram), solution),
             THROUGH_ORIGIN: linalg.scale(divide(moment[1], gram[1, 1]), [0, 1]),
         },
-        work=lambda key: solving(w, gram, moment, key),
+        work=lambda key: [
+            rf"The squared error is least where $X^\top X {w} = X^\top y$.",
+            *inverting(w, r"X^\top X", gram, moment, key),
+        ],
     )
 
     prediction = regression.predict(theta, given.query)
@@ -131,22 +132,6 @@ def pose(q: Question, given: Given) -> None:
             calc(f"h({given.query})", key, "{} + {} * {}", *theta, given.query),
         ],
     )
-
-
-def solving(w: str, gram: Matrix, moment: Vec, theta: Vec) -> Work:
-    (a, b, c, d), (u, v), det = gram, moment, linalg.determinant(gram)
-    inverse = rf"\frac{{1}}{{{tex(det)}}} {tex(Matrix([[d, -b], [-c, a]]))}"
-    row = "({} * {} - {} * {}) / {}"
-    return [
-        rf"The squared error is least where $X^\top X {w} = X^\top y$. To invert a $2 \times 2$ "
-        "matrix, swap its diagonal entries, negate the other two and divide by the determinant.",
-        calc(r"\det X^\top X", det, "{} * {} - {} * {}", a, d, b, c),
-        calc_array(
-            f"{w} = {inverse} {tex(Matrix(moment))}",
-            theta,
-            [Terms(row, d, u, b, v, det), Terms(row, a, v, c, u, det)],
-        ),
-    ]
 
 
 FAMILY = Family(

@@ -1,0 +1,38 @@
+"""The notation, stories and working that the regression families share."""
+
+from sympy import Matrix
+
+from mlexam.problems.authoring import Slip, Terms, Work, calc, calc_array, tex
+from mlexam.solvers import linalg
+from mlexam.solvers.exact import Vec
+
+NO_INTERCEPT = Slip("no-intercept", "Add the intercept to the prediction.")
+
+# Each suits a few small whole numbers that are not negative, with a trend either way.
+STORIES = (
+    "A shop records the price cuts at a rival, $x$, and the bicycles it sells, $y$, each week.",
+    "A ranger records the days of rain in a week, $x$, and the herons seen at a lake, $y$.",
+    "A lab records the drops of an additive, $x$, and the colonies that grow in a dish, $y$.",
+    "A library records the events that it holds in a week, $x$, and the complaints it gets, $y$.",
+)
+
+
+def weight_symbol(course: str) -> str:
+    return r"\theta" if course == "foundations" else "w"
+
+
+def inverting(w: str, name: str, A: Matrix, moment: Vec, theta: Vec) -> Work:
+    """The working of `theta` from a 2x2 system whose matrix is called `name`."""
+    (a, b, c, d), (u, v), det = A, moment, linalg.determinant(A)
+    inverse = rf"\frac{{1}}{{{tex(det)}}} {tex(Matrix([[d, -b], [-c, a]]))}"
+    row = "({} * {} - {} * {}) / {}"
+    return [
+        r"To invert a $2 \times 2$ matrix, swap its diagonal entries, negate the other two and "
+        "divide by the determinant.",
+        calc(rf"\det {name}", det, "{} * {} - {} * {}", a, d, b, c),
+        calc_array(
+            f"{w} = {inverse} {tex(Matrix(moment))}",
+            theta,
+            [Terms(row, d, u, b, v, det), Terms(row, a, v, c, u, det)],
+        ),
+    ]

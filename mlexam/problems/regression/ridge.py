@@ -1,0 +1,200 @@
+"""Fit a line with a penalty on its squared weights, and compare it with the unpenalised fit."""
+
+from functools import cache
+from itertools import product
+from math import gcd
+
+from sympy import Expr, Matrix
+
+from mlexam.problems.authoring import (
+    Family,
+    Givens,
+    Question,
+    Rng,
+    Slip,
+    Terms,
+    Work,
+    calc,
+    calc_array,
+    labels,
+    require,
+    sum_of,
+    symmetric_with_positive_diagonal,
+    tex,
+    wide_table,
+)
+from mlexam.problems.regression._fitting import STORIES, inverting, weight_symbol
+from mlexam.solvers import linalg, regression, ridge
+from mlexam.solvers.exact import Vec
+
+NO_PENALTY = Slip("no-penalty", "That leaves out the penalty.")
+HALF_DROPPED = Slip(
+    "half-dropped", r"This penalty has $\lambda / 2$ in front of it, not $\lambda$."
+)
+HALVED = Slip("halved", r"This penalty has $\lambda$ in front of it, not $\lambda / 2$.")
+OTHER_INTERCEPT = Slip("other-intercept", "Look again at whether this $J$ penalises the intercept.")
+NO_DETERMINANT = Slip("no-determinant", "Divide by the determinant when you invert $A$.")
+
+QUANTITIES = ("Sum of squared errors", "Penalty", "$J$")
+NOTATION = (
+    r"The notes write the strength as $\alpha$. It is not the learning rate, so it is "
+    r"$\lambda$ here."
+)
+FITS = ("ridge", "unpenalised")
+
+
+class Given(Givens, frozen=True):
+    """`order` is that of the `QUANTITIES` in the last part."""
+
+    story: str
+    weight: str
+    x: list[int]
+    y: list[int]
+    strength: int
+    half_penalty: bool
+    free_intercept: bool
+    order: list[int]
+
+
+def draw(rng: Rng, course: str) -> Given:
+    half, free = course == "foundations", course != "foundations"
+    x, added = sorted(rng.sample(range(5), 3)), rng.integer(1, 6)
+    targets = tidy_targets(tuple(x), 0 if free else added, added)
+    require(targets, "tidy weights with and without the penalty")
+    y, strength = list(rng.choice(targets)), 2 * added if half else added
+    return Given(
+        rng.choice(STORIES),
+        weight_symbol(course),
+        x,
+        y,
+        strength,
+        half,
+        free,
+        rng.shuffled(range(3)),
+    )
+
+
+@cache
+def tidy_targets(x: tuple[int, ...], first: int, second: int) -> list[tuple[int, ...]]:
+    """The y with tidy weights, both as they are and with these added to the diagonal of XᵀX."""
+    a, b, d = len(x), sum(x), sum(value**2 for value in x)
+
+    def is_tidy(a: int, d: int, u: int, v: int, denominator: int) -> bool:
+        det, tops = a * d - b * b, (d * u - b * v, a * v - b * u)
+        return all(tops) and det // gcd(det, *tops) <= denominator
+
+    sums = (
+        (y, sum(y), x[0] * y[0] + x[1] * y[1] + x[2] * y[2]) for y in product(range(10), repeat=3)
+    )
+    return [
+        y for y, u, v in sums if is_tidy(a, d, u, v, 2) and is_tidy(a + first, d + second, u, v, 10)
+    ]
+
+
+def pose(q: Question, given: Given) -> None:
+    x, y, w, strength = given.x, given.y, given.weight, given.strength
+    half, free = given.half_penalty, given.free_intercept
+    X = regression.design(x).tolist()
+    gram, moment = regression.gram(X), regression.moment(X, y)
+    plain = linalg.solve(gram, moment)
+    times = r"\frac{\lambda}{2}" if half else r"\lambda"
+    squares = f"{w}_1^2" if free else f"({w}_0^2 + {w}_1^2)"
+    q.show(
+        given.story,
+        wide_table({"$x$": x, "$y$": y}),
+        f"Ridge regression fits $h(x) = {w}_0 + {w}_1 x$ by minimising",
+        rf"$$J({w}) = \sum_i \left(y^{{(i)}} - h(x^{{(i)}})\right)^2 + {times} {squares},$$",
+        rf"with strength $\lambda = {strength}$. The intercept is "
+        f"{'not ' if free else ''}penalised. "
+        f"With no penalty, least squares gives $({w}_0, {w}_1) = {tex(plain)}$.",
+    )
+    rivals = {HALF_DROPPED if half else HALVED: (not half, free), OTHER_INTERCEPT: (half, not free)}
+
+    def loss(half: bool, free: bool) -> Expr:
+        return ridge.loss(X, y, plain, strength, half_penalty=half, free_intercept=free)
+
+    def system(half: bool, free: bool) -> Matrix:
+        return ridge.system(X, strength, half_penalty=half, free_intercept=free)
+
+    q.ask(
+        "loss",
+        "Find $J$ at the unpenalised weights.",
+        loss(half, free),
+        points=2,
+        hint="Add up the squared errors of that line, and then add the penalty.",
+        slips={NO_PENALTY: regression.loss(X, y, plain)} | {s: loss(*c) for s, c in rivals.items()},
+        work=lambda key: scoring(given, plain, key),
+        standalone=True,
+    )
+
+    A = q.ask(
+        "system",
+        rf"Setting the gradient of $J$ to zero, and dividing by 2, gives $A {w} = X^\top y$, where "
+        "$X$ has a row $(1, x)$ for each example. Find $A$.",
+        system(half, free),
+        points=2,
+        hint=r"Without the penalty it is $X^\top X$. Differentiate the penalty to see "
+        "what it adds.",
+        slips={NO_PENALTY: gram} | {slip: system(*rule) for slip, rule in rivals.items()},
+        possible=symmetric_with_positive_diagonal,
+        work=lambda key: [
+            rf"The squared errors have gradient $2 (X^\top X {w} - X^\top y)$. The penalty adds "
+            rf"${'' if half else 2} \lambda {w}_j$ for each weight in it. After dividing by 2, "
+            f"${times}$ is added to {'the last entry' if free else 'each entry'} of the diagonal.",
+            f"$$A = {tex(gram)} + {tex(key - gram)} = {tex(key)}$$",
+        ],
+    )
+
+    solution = linalg.solve(A, moment)
+    q.ask(
+        "theta",
+        f"Find the ridge weights $({w}_0, {w}_1)$.",
+        solution,
+        points=3,
+        hint=r"Find $X^\top y$. Then invert $A$, or eliminate.",
+        slips={NO_PENALTY: plain, NO_DETERMINANT: linalg.scale(linalg.determinant(A), solution)},
+        work=lambda key: [
+            calc_array(r"X^\top y", moment, [sum_of("{}", y), sum_of("{} * {}", x, y)]),
+            *inverting(w, "A", A, moment, key),
+        ],
+        standalone=True,
+    )
+
+    q.ask(
+        "comparison",
+        "Which of the two fits has the smaller value of each quantity? You need not calculate.",
+        [FITS[i == 0] for i in given.order],
+        kind=labels([QUANTITIES[i] for i in given.order], FITS),
+        hint="Ask what each fit was chosen to minimise.",
+        work=lambda key: [
+            "The unpenalised fit has the least squared error of any line, and the ridge fit has "
+            "the least $J$. Since ridge has more error but a smaller total, its penalty is smaller."
+        ],
+    )
+
+
+def scoring(given: Given, theta: Vec, loss: Expr) -> Work:
+    misses = regression.errors(regression.design(given.x), given.y, theta)
+    times = Terms("{} / 2" if given.half_penalty else "{}", given.strength)
+    squares = sum_of("{}^2", theta[1:] if given.free_intercept else theta)
+    return [
+        *([NOTATION] if given.half_penalty else []),
+        f"The line predicts ${tex(linalg.add(misses, given.y))}$. Square its errors, and add "
+        "the penalty.",
+        calc("J", loss, "{} + {} * {}", sum_of("{}^2", linalg.scale(-1, misses)), times, squares),
+    ]
+
+
+FAMILY = Family(
+    id="ridge",
+    title="Ridge regression",
+    topic="regression",
+    courses=("foundations", "applied"),
+    minutes=9,
+    level=3,
+    calculator=False,
+    options={"course": ("foundations", "applied")},
+    given=Given,
+    draw=draw,
+    pose=pose,
+)

@@ -1,0 +1,23 @@
+import numpy as np
+from sklearn.preprocessing import add_dummy_feature
+
+from mlexam.problems.regression.design_matrix import Given
+from tests.draws import draws, pinned
+
+
+def test_keys_agree_with_numpy():
+    for given, keys in draws("design-matrix", 100):
+        X, larger = add_dummy_feature(given.examples), add_dummy_feature(np.zeros(given.larger))
+        invertible = np.linalg.matrix_rank(X) == X.shape[1]
+        assert np.array_equal(keys["design"], X)
+        assert list(keys["targets"]) == given.y
+        assert keys["invertible"] == ("invertible" if invertible else "not invertible")
+        assert tuple(keys["shapes"]) == larger.shape + (larger.T @ larger).shape
+
+
+def test_the_house_table_in_the_foundations_notes_is_not_invertible():
+    houses = [[2104, 5, 1, 45], [1416, 3, 2, 40], [1534, 3, 2, 30], [852, 2, 1, 36]]
+    names, prices = ["Size", "Bedrooms", "Floors", "Age"], [460, 232, 315, 178]
+    keys = pinned("design-matrix", Given("Houses.", names, houses, "Price", prices, 4, (50, 6)))
+    assert keys["design"].shape == (4, 5)
+    assert keys["invertible"] == "not invertible"
