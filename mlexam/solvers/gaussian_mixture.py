@@ -1,11 +1,11 @@
 """EM for a mixture of Gaussians on a line. Irrational results are good to 50 digits."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sympy import Expr, log
 
-from mlexam.solvers import linalg, probability
-from mlexam.solvers.exact import Scalar, Undefined, Vec, Vector, precise, total, vector
+from mlexam.solvers import _em, linalg, probability
+from mlexam.solvers.exact import Rows, Scalar, Undefined, Vec, Vector, precise, total, vector
 from mlexam.solvers.statistics import mean, weighted_mean, weighted_variance
 
 
@@ -23,7 +23,10 @@ def mixture(weights: Vector, means: Vector, variances: Vector) -> Mixture:
     >>> mixture([0.5, 0.5], [0, 2], [1, 1]).weights
     [1/2, 1/2]
     """
-    return Mixture(vector(weights), vector(means), vector(variances))
+    model = Mixture(_em.distribution(weights, "the weights"), vector(means), vector(variances))
+    if len({len(group) for group in model}) > 1:
+        raise ValueError("each component needs one weight, one mean and one variance")
+    return model
 
 
 def densities(x: Scalar, model: Mixture) -> Vec:
@@ -54,7 +57,7 @@ def e_step(xs: Vector, model: Mixture) -> list[Vec]:
     return [probability.posterior(model.weights, densities(x, model)) for x in vector(xs)]
 
 
-def m_step(xs: Vector, responsibilities: list[Vec]) -> Mixture:
+def m_step(xs: Vector, responsibilities: Rows) -> Mixture:
     """New weights, means and variances. Each variance is taken about the new mean.
 
     >>> m_step([0, 2, 5, 9], [[1, 0], [1, 0], [0, 1], [0, 1]])
@@ -75,22 +78,35 @@ def log_likelihood(xs: Vector, model: Mixture) -> Expr:
     return total(log(density(x, model)) for x in vector(xs))
 
 
-def fit(xs: Vector, start: Mixture, tolerance: float = 1e-10, max_steps: int = 10_000) -> Mixture:
-    """Run EM until no parameter moves by more than `tolerance`.
+def fit(
+    xs: Vector,
+    start: Mixture,
+    *,
+    steps: int | None = None,
+    tolerance: float = 1e-10,
+    max_steps: int = 10_000,
+) -> Mixture:
+    """Run EM in floating point, for `steps` rounds or until no parameter moves over `tolerance`.
 
-    Undefined if a component collapses onto one point or the steps run out.
+    Undefined if `max_steps` are not enough, or if a component collapses onto one point: its
+    variance falls to 1e-20 of the data's.
 
     >>> model = fit([0, 2, 20, 24], mixture([0.5, 0.5], [0, 9], [4, 4]))
     >>> [round(float(mu), 6) for mu in model.means]
     [1.0, 22.0]
     """
-    data, model = vector(xs), start
-    for _ in range(max_steps):
-        new = m_step(data, e_step(data, model))
-        if min(new.variances) < tolerance:
+    import numpy as np
+
+    x = np.array(vector(xs), dtype=float)[:, None]
+    if not len(x) or min(start.variances) <= 0:
+        raise Undefined("no data, or a variance that is not positive")
+
+    def step(weights: Any, means: Any, variances: Any) -> _em.Arrays:
+        r = _em.posteriors(np.log(weights / np.sqrt(variances)) - (x - means) ** 2 / variances / 2)
+        means = (r * x).sum(axis=0) / r.sum(axis=0)
+        variances = (r * (x - means) ** 2).sum(axis=0) / r.sum(axis=0)
+        if variances.min() <= 1e-20 * x.var() or not np.ptp(x):
             raise Undefined("a component has collapsed onto one point")
-        moves = (linalg.subtract(a, b) for a, b in zip(new, model, strict=True))
-        if all(abs(move) <= tolerance for group in moves for move in group):
-            return new
-        model = new
-    raise Undefined(f"EM has not converged after {max_steps} steps")
+        return r.mean(axis=0), means, variances
+
+    return Mixture(*map(_em.decimals, _em.iterate(step, start, steps, tolerance, max_steps)))
