@@ -1,10 +1,10 @@
-"""Distances between points."""
+"""Distances between points. Two points of different lengths raise `ValueError`."""
 
 from collections.abc import Callable
 
 from sympy import Expr
 
-from mlexam.solvers.exact import Vector, divide, total, vector
+from mlexam.solvers.exact import Vec, Vector, divide, total, vector
 from mlexam.solvers.linalg import dot, norm, squared_norm, subtract
 
 Metric = Callable[[Vector, Vector], Expr]
@@ -16,7 +16,7 @@ def manhattan(u: Vector, v: Vector) -> Expr:
     >>> manhattan([0, 0], [3, -4])
     7
     """
-    return total(abs(d) for d in subtract(u, v))
+    return total(abs(d) for d in subtract(*_pair(u, v)))
 
 
 def squared_euclidean(u: Vector, v: Vector) -> Expr:
@@ -25,7 +25,7 @@ def squared_euclidean(u: Vector, v: Vector) -> Expr:
     >>> squared_euclidean([0, 0], [3, -4])
     25
     """
-    return squared_norm(subtract(u, v))
+    return squared_norm(subtract(*_pair(u, v)))
 
 
 def euclidean(u: Vector, v: Vector) -> Expr:
@@ -34,7 +34,7 @@ def euclidean(u: Vector, v: Vector) -> Expr:
     >>> euclidean([0, 0], [3, -4])
     5
     """
-    return norm(subtract(u, v))
+    return norm(subtract(*_pair(u, v)))
 
 
 def cosine_similarity(u: Vector, v: Vector) -> Expr:
@@ -43,7 +43,7 @@ def cosine_similarity(u: Vector, v: Vector) -> Expr:
     >>> cosine_similarity([3, 4], [1, 0])
     3/5
     """
-    a, b = vector(u), vector(v)
+    a, b = _pair(u, v)
     return divide(dot(a, b), norm(a) * norm(b))
 
 
@@ -54,3 +54,10 @@ def cosine(u: Vector, v: Vector) -> Expr:
     2/5
     """
     return 1 - cosine_similarity(u, v)
+
+
+def _pair(u: Vector, v: Vector) -> tuple[Vec, Vec]:
+    a, b = vector(u), vector(v)
+    if len(a) != len(b):
+        raise ValueError(f"the points differ in length: {len(a)} and {len(b)}")
+    return a, b

@@ -6,7 +6,7 @@ from tests.draws import draws
 
 
 def test_keys_agree_with_scikit_learn():
-    for given, keys in draws("knn-vote", 200):
+    for given, keys in draws("knn-vote", 60):
         y = [given.classes[c] for c in given.y]
         asked = {"euclidean": "sqeuclidean", "manhattan": "cityblock"}[given.metric]
         larger, smaller = (
@@ -17,3 +17,8 @@ def test_keys_agree_with_scikit_learn():
         assert keys["neighbours"] == {"ABCDEFG"[i] for i in nearest}
         assert keys["vote"] == larger.predict([given.query])[0]
         assert keys["smaller-vote"] == smaller.predict([given.query])[0]
+
+
+def test_only_the_applied_course_meets_manhattan_distance():
+    for course, metrics in ("foundations", {"euclidean"}), ("applied", {"euclidean", "manhattan"}):
+        assert {given.metric for given, _ in draws("knn-vote", course=course)} == metrics

@@ -1,0 +1,19 @@
+import numpy as np
+from pytest import approx
+from sklearn.neighbors import KNeighborsClassifier
+
+from tests.draws import draws
+
+
+def test_keys_agree_with_scikit_learn():
+    names = np.array(list("ABCDEFG"))
+    for given, keys in draws("knn-leave-one-out"):
+        X, y = np.array(given.points), np.array(given.y)
+        one, three = (KNeighborsClassifier(k).fit(X, y) for k in (1, 3))
+        nearest = one.kneighbors(return_distance=False)[:, 0]  # with no query, it leaves each out
+        wrong = y[nearest] != y
+        assert keys["nearest"] == list(names[nearest])
+        assert keys["misclassified"] == set(names[wrong])
+        assert keys["leave-one-out"] == approx(wrong.mean())
+        assert keys["training"] == approx(1 - one.score(X, y))
+        assert keys["training-three"] == approx(1 - three.score(X, y))

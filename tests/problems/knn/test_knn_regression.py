@@ -1,0 +1,23 @@
+from pytest import approx
+from scipy.spatial.distance import cdist
+from sklearn.neighbors import KNeighborsRegressor
+
+from tests.draws import draws
+
+
+def test_keys_agree_with_scikit_learn():
+    for given, keys in draws("knn-regression"):
+        asked = {"euclidean": "sqeuclidean", "manhattan": "cityblock"}[given.metric]
+        first, second = (
+            KNeighborsRegressor(k, metric=given.metric).fit(given.points, given.y) for k in given.ks
+        )
+        nearest = first.kneighbors([given.query], return_distance=False)[0]
+        assert keys["distances"] == approx(cdist([given.query], given.points, asked)[0])
+        assert keys["neighbours"] == {"ABCDEF"[i] for i in nearest}
+        assert keys["prediction"] == approx(first.predict([given.query])[0])
+        assert keys["other-prediction"] == approx(second.predict([given.query])[0])
+
+
+def test_foundations_meets_euclidean_distance_only():
+    metrics = {given.metric for given, _ in draws("knn-regression", course="foundations")}
+    assert metrics == {"euclidean"}
