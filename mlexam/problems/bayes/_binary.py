@@ -2,8 +2,15 @@
 
 from collections.abc import Sequence
 
-from mlexam.problems.authoring import Givens, Rng, listed, wide_table
+from mlexam.problems.authoring import Givens, Rng, Slip, listed, wide_table
 from mlexam.records.blocks import Table
+
+WHOLE_ROWS = Slip(
+    "whole-rows",
+    "You counted examples that match on every feature. "
+    "Naive Bayes counts each feature on its own, then multiplies.",
+)
+ALL_ROWS = Slip("all-rows", "Divide each count by the size of its class, not of the whole table.")
 
 
 class Story(Givens, frozen=True):
@@ -35,11 +42,16 @@ def draw_table(
     return [row for row, _ in examples], [c for _, c in examples]
 
 
+def meanings(story: Story, features: int) -> str:
+    """What a 1 means for each of the first few features, and for y."""
+    ones = [f"$x_{j} = 1$ if {story.features[j - 1]}" for j in range(1, features + 1)]
+    return listed([*ones, f"$y = 1$ if {story.label}"])
+
+
 def describe(story: Story, X: Sequence[Sequence[int]], y: Sequence[int]) -> tuple[str, Table]:
     columns = list(zip(*X, strict=True))
-    meanings = [f"$x_{j} = 1$ if {story.features[j - 1]}" for j in range(1, len(columns) + 1)]
     return (
         f"The table has a column for each of {len(y)} {story.examples}, with "
-        f"{listed([*meanings, f'$y = 1$ if {story.label}'])}.",
+        f"{meanings(story, len(columns))}.",
         wide_table({f"$x_{j}$": column for j, column in enumerate(columns, 1)} | {"$y$": y}),
     )

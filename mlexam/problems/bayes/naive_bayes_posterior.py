@@ -1,37 +1,22 @@
 """Classify a new example with naive Bayes, from a table of binary features."""
 
-from sympy import Expr
-
 from mlexam.problems.authoring import (
     Family,
     Givens,
     Question,
     Rng,
-    Slip,
     Work,
     between_0_and_1,
     calc,
     grid,
-    label,
-    maybe,
     product_of,
     tex,
     vector,
 )
-from mlexam.problems.bayes._binary import STORIES, Story, describe, draw_table
-from mlexam.solvers import naive_bayes, probability
-from mlexam.solvers.exact import Vec, argmax, divide, product
-
-OTHER_CLASS = Slip("other-class", "That is the value for $y = 0$.")
-WHOLE_ROWS = Slip(
-    "whole-rows",
-    "You counted examples that match on every feature. "
-    "Naive Bayes counts each feature on its own, then multiplies.",
-)
-ALL_ROWS = Slip("all-rows", "Divide each count by the size of its class, not of the whole table.")
-NO_PRIOR = Slip("no-prior", "Weight each likelihood by its class's prior before you normalise.")
-UNNORMALISED = Slip("unnormalised", "That is the joint $P(x, y = 1)$. Divide it by $P(x)$.")
-LIKELIHOOD_ONLY = Slip("likelihood-only", "That class has the larger likelihood, but priors count.")
+from mlexam.problems.bayes._binary import ALL_ROWS, STORIES, WHOLE_ROWS, Story, describe, draw_table
+from mlexam.problems.bayes._posterior import OTHER_CLASS, ask_class, ask_posterior
+from mlexam.solvers import naive_bayes
+from mlexam.solvers.exact import Vec, divide, product
 
 
 class Given(Givens, frozen=True):
@@ -88,36 +73,7 @@ def pose(q: Question, given: Given) -> None:
         work=lambda key: counting(query, counts, [len(group) for group in groups], key),
     )
 
-    joint = probability.joint(priors, likelihoods)
-    posteriors = probability.normalise(joint)
-    q.require(0.05 < posteriors[1] < 0.95, "neither class is nearly certain")
-    posterior = q.ask(
-        "posterior",
-        r"Find the posterior $P(y = 1 \mid x)$.",
-        posteriors[1],
-        points=2,
-        hint="Multiply each likelihood by its prior. The posteriors are in the same ratio.",
-        slips={
-            NO_PRIOR: probability.normalise(likelihoods)[1],
-            UNNORMALISED: joint[1],
-            OTHER_CLASS: posteriors[0],
-        },
-        possible=between_0_and_1,
-        work=lambda key: normalising(priors, likelihoods, key),
-    )
-
-    q.ask(
-        "class",
-        "Which value of $y$ does the classifier predict?",
-        argmax([1 - posterior, posterior]),
-        kind=label([0, 1]),
-        hint="The two posteriors sum to one.",
-        slips={LIKELIHOOD_ONLY: maybe(lambda: argmax(likelihoods))},
-        work=lambda key: [
-            rf"The posteriors are ${tex(1 - posterior)}$ for $y = 0$ and ${tex(posterior)}$ for "
-            f"$y = 1$. The classifier picks the larger, $y = {key}$."
-        ],
-    )
+    ask_class(q, ask_posterior(q, priors, [likelihoods]), likelihoods)
 
 
 def counting(query: list[int], counts: list[list[int]], sizes: list[int], key: Vec) -> Work:
@@ -132,15 +88,6 @@ def counting(query: list[int], counts: list[list[int]], sizes: list[int], key: V
             calc(rf"P(x \mid y = {c})", key[c], "{}", product_of(f"{{}} / {sizes[c]}", counts[c]))
             for c in (0, 1)
         ),
-    ]
-
-
-def normalising(priors: Vec, likelihoods: Vec, key: Expr) -> Work:
-    joint = probability.joint(priors, likelihoods)
-    return [
-        "By Bayes' rule, a class's posterior is its share of the total of prior times likelihood.",
-        *(calc(f"P(x, y = {c})", joint[c], "{} * {}", priors[c], likelihoods[c]) for c in (0, 1)),
-        calc(r"P(y = 1 \mid x)", key, "{1} / ({0} + {1})", *joint),
     ]
 
 
