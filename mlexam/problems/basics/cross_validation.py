@@ -43,6 +43,7 @@ BEST_FOLD = Slip("best-fold", "That goes by the best fold alone. Compare the mea
 Learner = Literal["mean", "nearest"]
 
 FOLDS = validation.k_fold(6, 3)
+NO_MIDPOINTS = (0, 1, 3, 4, 9, 10, 12, 13)  # none is midway between two others, so none can tie
 RULES = {
     "mean": "ignores $x$ and predicts the mean $y$ of its training samples",
     "nearest": "predicts the $y$ of the training sample whose $x$ is nearest",
@@ -77,19 +78,19 @@ LEARNERS = {"mean": by_mean, "nearest": by_nearest}
 
 
 def draw(rng: Rng, learner: Learner) -> Given:
-    x, y = rng.sample(range(1, 16), 6), []
+    start = rng.integer(1, 5)
+    x, y = [start + step for step in rng.sample(NO_MIDPOINTS, 6)], []
     if learner == "mean":  # fold sums that differ by multiples of 4 keep every mean whole
         base = rng.integer(4, 9)
         for shift in rng.sample([-2, 0, 2, 4], 3):
             spread = rng.nonzero(-2, 2)
             y += [base + shift + spread, base + shift - spread]
     else:
-        y = [value // 2 + rng.integer(1, 4) for value in x]
+        y = [value // 2 + rng.integer(1, 6) for value in x]
     predictions = validation.held_out_predictions(LEARNERS[learner], x, y, FOLDS)
     errors = validation.fold_errors(y, predictions, FOLDS)
-    require(max(errors) <= 40, "small errors")
+    require(mean(errors) >= 4 and max(errors) <= 40, "errors of a moderate size")
     centre = int(mean(errors)) + rng.choice([-2, -1, 2, 3])
-    require(centre > 1, "a rival with positive errors")
     rival = [centre + offset for offset in rng.summing_to_zero(3, min(centre - 1, 8))]
     return Given(rng.choice(STORIES), learner, x, y, rival)
 

@@ -63,10 +63,10 @@ class Encoding(NamedTuple):
 
 def draw(rng: Rng, data: Data) -> Given:
     if data == "image":
-        sizes, change = [10 * rng.integer(1, 6), 10 * rng.integer(1, 6), 3], rng.integer(2, 5)
+        sizes, change = [10 * rng.integer(1, 6), 10 * rng.integer(1, 6), 3], rng.integer(3, 6)
     elif data == "audio":
         sizes = [1000 * rng.choice([2, 4, 5, 8, 10, 16]), rng.integer(3, 6), 2]
-        change = rng.integer(2, 5)
+        change = rng.integer(3, 6)
     else:
         sizes, change = [rng.integer(4, 15), rng.integer(4, 9)], rng.integer(3, 8)
     held_out = rng.choice([(10, 10), (10, 20), (20, 10), (20, 20), (15, 15), (25, 25), (15, 25)])
@@ -103,7 +103,7 @@ def audio(given: Given) -> Encoding:
             SECONDS_DROPPED: rate * channels,
             LABEL_COUNTED: length + 1,
         },
-        "Each of the two channels gives its rate times the duration in measurements.",
+        "Multiply the measurements per second by the seconds, and then by the two channels.",
         "{} * {} * {}",
         f"the sounds last {k} times as long and are measured twice as often",
         f"The duration multiplies the length by {k}, and the rate doubles it.",
@@ -121,7 +121,7 @@ def table(given: Given) -> Encoding:
         {ONE_PER_CATEGORY: numbers + 1, LABEL_COUNTED: numbers + values + 1},
         f"Each measurement gives one number, and the {category} gives one for each value.",
         "{} + {}",
-        f"one measurement is replaced by a one-hot code of which of {bands} ranges it falls in",
+        f"one measurement is cut into {bands} ranges and replaced by its range's one-hot code",
         f"One number goes and {bands} take its place, which adds {bands - 1}.",
         plus=bands - 1,
     )

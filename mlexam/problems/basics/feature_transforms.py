@@ -199,7 +199,7 @@ def splitting(given: Given, z: Vec, t: Expr) -> Work:
     moved = [(p[0], value) for p, value in zip(given.points, z, strict=True)]
     return [
         f"The gap runs from ${below}$ to ${above}$. With $z$ as an axis, a straight line "
-        "separates the classes.",
+        "separates the classes. Points may now coincide.",
         calc("t", t, "({} + {}) / 2", below, above),
         plots.figure(
             "The points with z plotted against x₁. A level line at the threshold splits them.",

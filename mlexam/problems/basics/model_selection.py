@@ -28,7 +28,7 @@ VALIDATION = Slip("validation-error", "That error won the comparison, so it tend
 LOWEST_TEST = Slip("lowest-test", "That is the test error of a model that was not chosen.")
 CORRECT = Slip("correct-count", "That is the number of samples that it gets right.")
 
-UNDERFITS, OVERFITS = "It underfits.", "It overfits."
+UNDERFITS, OVERFITS = "underfitting (high bias)", "overfitting (high variance)"
 
 # The models, the name of their setting, and its values from the most flexible to the least.
 STORIES = (
@@ -103,7 +103,7 @@ def pose(q: Question, given: Given) -> None:
 
     reported = q.ask(
         "report",
-        "Which error should it report as its estimate for the chosen model on new data?",
+        "What value should it report as the chosen model's estimated error on new data?",
         test[chosen],
         hint="Which samples played no part in fitting the model, or in choosing it?",
         slips={TRAINING: training[chosen], VALIDATION: validation[chosen], LOWEST_TEST: min(test)},
@@ -155,7 +155,7 @@ FAMILY = Family(
     title="Choosing a model",
     topic="basics",
     courses=("applied",),
-    minutes=4,
+    minutes=5,
     level=1,
     calculator=False,
     given=Given,

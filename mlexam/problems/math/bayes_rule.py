@@ -189,7 +189,7 @@ def pose(q: Question, given: Given) -> None:
 
 FAMILY = Family(
     id="bayes-rule",
-    title="Bayes' theorem",
+    title="Bayes’ theorem",
     topic="math",
     courses=("foundations",),
     minutes=6,

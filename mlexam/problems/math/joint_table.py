@@ -117,7 +117,8 @@ def pose(q: Question, given: Given) -> None:
             slips={WRONG_MARGINAL: wrong},
             possible=between_0_and_1,
             work=lambda key: [
-                f"Add the joint probabilities of all the cells with ${event}$.",
+                f"Add the joint probabilities of all the cells with ${event}$."
+                + (f" Each is a count divided by {n}." if given.counted else ""),
                 calc(f"P({event})", key, "{}", sum_of("{}", cells), decimals=True),
             ],
         )

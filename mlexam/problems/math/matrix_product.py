@@ -20,7 +20,7 @@ from mlexam.solvers.exact import total
 from mlexam.solvers.linalg import apply, columns, dot, multiply, product_shape
 
 INNER_SIZES = Slip("inner-sizes", "The inner sizes must match, and the outer ones give the shape.")
-TRANSPOSED = Slip("transposed", "Rows come first: they are those of the left factor.")
+TRANSPOSED = Slip("transposed", "You swapped rows and columns. The left factor gives the rows.")
 ELEMENTWISE = Slip("elementwise", "You multiplied matching entries. Take a row times a column.")
 ROW_BY_ROW = Slip("row-by-row", "Pair each row on the left with a column on the right, not a row.")
 SWAPPED = Slip("swapped", "That is the product in the other order.")
@@ -71,7 +71,7 @@ def pose(q: Question, given: Given) -> None:
         BA = ask_product(q, "BA", B, A)
         q.ask(
             "commute",
-            "For these two matrices, $AB = BA$.",
+            "True or false: $AB = BA$ for these two matrices.",
             AB == BA,
             hint="Compare your two products, entry by entry.",
             work=lambda key: [
