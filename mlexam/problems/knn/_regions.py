@@ -41,7 +41,7 @@ def draw_sample(rng: Rng) -> Sample:
     _, three, fifteen, _ = (set(strays(sample, k)) for k in KS)
     alone, together = ({points[cell] for cell in group} for group in (lone, clump))
     require(alone <= three and not together & three, "a clump that survives at k = 3")
-    require(alone | together <= fifteen and len(fifteen) < 9, "no island at k = 15")
+    require(alone | together <= fifteen and len(three) < len(fifteen) < 9, "no island at k = 15")
     return sample
 
 

@@ -11,6 +11,7 @@ from mlexam.problems.authoring import (
     calc,
     label,
     letters,
+    listed,
     nonnegative,
     positive,
     require,
@@ -141,8 +142,8 @@ def ask_nearest(q: Question, query: list[int], others: list[list[int]], first: E
         kind=label("abc"),
         hint="To compare square roots, compare their squares.",
         work=lambda key: [
-            f"The squared distances are ${tex([d**2 for d in (first, *rest)])}$, in order. "
-            f"The smallest is that of ${key}$."
+            "The squared distances to $a$, $b$ and $c$ are "
+            f"{listed([f'${tex(d**2)}$' for d in (first, *rest)])}, so ${key}$ is the nearest."
         ],
     )
 

@@ -54,7 +54,7 @@ class Given(Givens, frozen=True):
 
 
 def draw(rng: Rng, classes: int) -> Given:
-    n, kinds = rng.integer(10, 12), range(classes)
+    n, kinds = rng.integer(9, 10) if classes == 2 else rng.integer(10, 12), range(classes)
     pairs = [(i, j) for i in kinds for j in kinds if i != j]
     cases = [(i, i) for i in kinds] + [rng.choice(pairs) for _ in range(rng.integer(3, 4))]
     cases += [(i, i) for i in rng.integers(n - len(cases), 0, classes - 1)]

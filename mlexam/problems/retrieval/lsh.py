@@ -136,7 +136,7 @@ def pose(q: Question, given: Given) -> None:
         kind=subset(names),
         hint="Compare whole codes, and only within the same table.",
         slips={EVERY_TABLE: first & second or None, ONE_TABLE: first or None},
-        possible=bool,
+        possible=lambda chosen: len(chosen) > 1,  # a lone candidate would make the search trivial
         work=lambda key: [
             f"The code {codes[t]} in table {t + 1} is shared by "
             f"{listed([names[i] for i in sorted(bucket)])}."
