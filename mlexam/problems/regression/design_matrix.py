@@ -161,8 +161,8 @@ def independent(X: Matrix) -> Work:
     gaps = [linalg.subtract(row, first)[1:] for row in rest]
     square = next(rows for rows in combinations(gaps, X.cols - 1) if linalg.determinant(rows) != 0)
     return [
-        "Subtract the first example from the others, which clears the column of ones. Then "
-        f"{len(square)} of the rows of features that are left have a determinant other than zero:",
+        "Subtract the first example from the others, which clears the column of ones. Among "
+        f"the differences in the features, these {len(square)} rows have a nonzero determinant:",
         rf"$$\det {tex(Matrix(square))} = {tex(linalg.determinant(square))}$$",
         "So the columns are independent, and the normal equation has one solution.",
     ]

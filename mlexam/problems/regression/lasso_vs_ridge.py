@@ -68,7 +68,7 @@ class Given(Givens, frozen=True):
 def draw(rng: Rng, course: str) -> Given:
     x, y = sorted(rng.sample([-3, -2, -1, 1, 2, 3], 3)), rng.integers(3, -4, 4)
     pull = abs(sum(a * b for a, b in zip(x, y, strict=True)))
-    require(pull >= 3, "a trend to shrink")
+    require(pull >= 3 and x[0] < 0 < x[2], "a trend to shrink, on both sides of the usual value")
     # In a third of the draws the L1 penalty is strong enough to remove the weight.
     threshold = pull + rng.integer(1, 3) if rng.chance(33) else rng.integer(1, min(pull - 1, 8))
     starts = [
@@ -104,7 +104,7 @@ def pose(q: Question, given: Given) -> None:
     )
     times = r"\frac{\lambda}{2}" if half else r"\lambda"
     q.show(
-        f"The table gives {given.story}, each as a difference from its usual value.",
+        f"Here are three records of {given.story}, as differences from their usual values.",
         wide_table({"$x$": x, "$y$": y}),
         rf"The model $h(x) = {w} x$ has one weight and no intercept. Its squared error is "
         rf"$E = \sum (y - {w} x)^2$, summed over the examples. With strength "

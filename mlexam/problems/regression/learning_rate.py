@@ -62,9 +62,9 @@ class Given(Givens, frozen=True):
 def draw(rng: Rng) -> Given:
     scale, best = Rational(rng.choice([1, 2, 4, 5, 10]), 2), rng.nonzero(-4, 6)
     # Choose, in tenths, what a step multiplies the gap by. Their sizes keep the curves apart.
-    own = rng.choice(rng.choice([[2, 4, 6, 8], [0], [-2, -4, -6, -8], [-10], [-14, -20, -30]]))
-    sizes = [rng.choice([2, 3, 4]), 7, 9]
-    tenths = [*(size * rng.choice([1, -1]) for size in sizes), rng.choice([-11, -12])]
+    own = rng.choice(rng.choice([[2, 4, 6, 8], [0], [-2, -4, -6, -8], [-10], [-16, -20, -30]]))
+    sizes = [rng.choice([1, 3]), 7]
+    tenths = [*(size * rng.choice([1, -1]) for size in sizes), 9, rng.choice([-12, -14])]
     rate, *rates = (Rational(10 - t, 20 * scale) for t in [own, *rng.shuffled(tenths)])
     start = best + rng.choice([-5, -4, -2, 2, 4, 5])
     return Given(rng.choice(STORIES), scale, best, start, rate, rates)

@@ -27,7 +27,7 @@ SIGN_LOST = Slip("sign-lost", "A negative weight lowers the prediction, so keep 
 ONE_UNIT = Slip("one-unit", "That is the change for a rise of one. Multiply by the actual change.")
 NEW_VALUE = Slip("new-value", "That is the new prediction. This part asks how much it changes.")
 RISE_ONLY = Slip("rise-only", "That is how far $x_1$ must rise. Add its present value.")
-INSIDE = Slip("inside", "Those lie within every range, so they are the ones that are covered.")
+INSIDE = Slip("inside", "Those lie within every range, so the model does not extrapolate.")
 
 
 class Feature(NamedTuple):

@@ -1,8 +1,9 @@
 """Fit a line with a penalty on its squared weights, and compare it with the unpenalised fit."""
 
 from functools import cache
-from itertools import product
+from itertools import combinations, combinations_with_replacement, product
 from math import gcd
+from operator import mul
 
 from sympy import Expr, Matrix
 
@@ -17,7 +18,6 @@ from mlexam.problems.authoring import (
     calc,
     calc_array,
     labels,
-    require,
     sum_of,
     symmetric_with_positive_diagonal,
     tex,
@@ -42,6 +42,8 @@ NOTATION = (
 )
 FITS = ("ridge", "unpenalised")
 
+Case = tuple[tuple[int, ...], tuple[int, ...], int]
+
 
 class Given(Givens, frozen=True):
     """`order` is that of the `QUANTITIES` in the last part."""
@@ -58,37 +60,32 @@ class Given(Givens, frozen=True):
 
 def draw(rng: Rng, course: str) -> Given:
     half, free = course == "foundations", course != "foundations"
-    x, added = sorted(rng.sample(range(5), 3)), rng.integer(1, 6)
-    targets = tidy_targets(tuple(x), 0 if free else added, added)
-    require(targets, "tidy weights with and without the penalty")
-    y, strength = list(rng.choice(targets)), 2 * added if half else added
-    return Given(
-        rng.choice(STORIES),
-        weight_symbol(course),
-        x,
-        y,
-        strength,
-        half,
-        free,
-        rng.shuffled(range(3)),
-    )
+    x, y, added = rng.choice(tidy_cases(free))
+    strength, order = 2 * added if half else added, rng.shuffled(range(3))
+    story, w = rng.choice(STORIES), weight_symbol(course)
+    return Given(story, w, list(x), list(y), strength, half, free, order)
 
 
 @cache
-def tidy_targets(x: tuple[int, ...], first: int, second: int) -> list[tuple[int, ...]]:
-    """The y with tidy weights, both as they are and with these added to the diagonal of XᵀX."""
-    a, b, d = len(x), sum(x), sum(value**2 for value in x)
+def tidy_cases(free_intercept: bool) -> list[Case]:
+    """Each x, y and addition to the diagonal of XᵀX for which both fits are small and tidy."""
 
-    def is_tidy(a: int, d: int, u: int, v: int, denominator: int) -> bool:
+    def is_tidy(a: int, b: int, d: int, u: int, v: int, denominator: int) -> bool:
         det, tops = a * d - b * b, (d * u - b * v, a * v - b * u)
-        return all(tops) and det // gcd(det, *tops) <= denominator
+        return all(0 < abs(t) <= 6 * det for t in tops) and det // gcd(det, *tops) <= denominator
 
-    sums = (
-        (y, sum(y), x[0] * y[0] + x[1] * y[1] + x[2] * y[2]) for y in product(range(10), repeat=3)
-    )
-    return [
-        y for y, u, v in sums if is_tidy(a, d, u, v, 2) and is_tidy(a + first, d + second, u, v, 10)
-    ]
+    rising = list(combinations_with_replacement(range(10), 3))
+    cases: list[Case] = []
+    for x, y in product(combinations(range(5), 3), rising + [y[::-1] for y in rising]):
+        b, d, u, v = sum(x), sum(map(mul, x, x)), sum(y), sum(map(mul, x, y))
+        is_line = (y[1] - y[0]) * (x[2] - x[0]) == (y[2] - y[0]) * (x[1] - x[0])
+        if not is_line and is_tidy(3, b, d, u, v, 2):
+            cases += [
+                (x, y, added)
+                for added in range(1, 7)
+                if is_tidy(3 if free_intercept else 3 + added, b, d + added, u, v, 12)
+            ]
+    return cases
 
 
 def pose(q: Question, given: Given) -> None:
