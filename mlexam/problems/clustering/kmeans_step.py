@@ -1,4 +1,7 @@
-"""One round of k-means: assign, update, and measure the cost."""
+"""A round of k-means in detail, and then the rest of the run to convergence."""
+
+from collections.abc import Sequence
+from itertools import product
 
 from sympy import Expr, Matrix, sqrt
 
@@ -25,6 +28,7 @@ from mlexam.problems.authoring import (
     tidy,
     wide_table,
 )
+from mlexam.records.blocks import Table
 from mlexam.records.figures import Figure, Points
 from mlexam.solvers import kmeans, knn
 from mlexam.solvers.distances import squared_euclidean
@@ -35,6 +39,9 @@ SUMMED = Slip("not-averaged", "Those are the sums. Divide each by the size of it
 OLD_INCLUDED = Slip("old-centre-averaged", "Average the points alone. The old centre is not data.")
 OLD_CENTRES = Slip("old-centres", "That is the cost before the update. Measure to the new centres.")
 UNSQUARED = Slip("unsquared", "You added distances. The cost adds their squares.")
+STOPPED = Slip("stopped-early", "Those are the centres after one round. Assign the points again.")
+
+Point = tuple[int, int]
 
 STORIES = (
     "A shop groups its customers by their visits and purchases in a month.",
@@ -46,25 +53,62 @@ STORIES = (
 
 class Given(Givens, frozen=True):
     story: str
-    points: list[tuple[int, int]]
-    centres: list[tuple[int, int]]
+    points: list[Point]
+    centres: list[Point]
 
 
 def draw(rng: Rng) -> Given:
-    size = rng.integer(2, 4)
-    anchors = rng.shuffled([(2, rng.integer(2, 7)), (7, rng.integer(2, 7))])
-    if rng.chance(50):
-        anchors = [(y, x) for x, y in anchors]
-    points = [*blob(rng, anchors[0], size), *blob(rng, anchors[1], 6 - size)]
-    centres = [(x + rng.integer(-2, 2), y + rng.integer(-2, 2)) for x, y in anchors]
-    require(len({*points, *centres}) == 8, "points and centres that do not overlap")
-    return Given(rng.choice(STORIES), rng.shuffled(points), centres)
+    """Work backwards: the final clusters, then a first round that misplaces one point."""
+    strays: list[Point] = []
+    while not strays:
+        anchors = rng.shuffled([(2, rng.integer(2, 7)), (rng.integer(6, 7), rng.integer(2, 7))])
+        if rng.chance(50):
+            anchors = [(y, x) for x, y in anchors]
+        size = rng.integer(3, 4)
+        home, away = blob(rng, anchors[0], size), blob(rng, anchors[1], 6 - size)
+        if len({*home, *away}) == 6:
+            strays = [stray for stray in home if returns(stray, home, away)]
+    first = split(rng.choice(strays), home, away)
+    places = [[p for p in around(group) if p not in home + away] for group in first]
+    starts = ([rng.choice(near) for near in places] for _ in range(30))
+    centres = next((pair for pair in starts if separates(pair, *first)), [])
+    require(centres, "starting centres that misplace that point")
+    return Given(rng.choice(STORIES), rng.shuffled([*home, *away]), rng.shuffled(centres))
 
 
-def blob(rng: Rng, anchor: tuple[int, int], size: int) -> list[tuple[int, int]]:
-    """Points whose mean is the anchor, so that the update comes out whole."""
+def blob(rng: Rng, anchor: Point, size: int) -> list[Point]:
+    """Points whose mean is the anchor, so that the final centres come out whole."""
     x, y = (rng.summing_to_zero(size, 2) for _ in anchor)
     return [(anchor[0] + dx, anchor[1] + dy) for dx, dy in zip(x, y, strict=True)]
+
+
+def split(stray: Point, home: list[Point], away: list[Point]) -> list[list[Point]]:
+    return [[p for p in home if p != stray], [*away, stray]]
+
+
+def middle(group: list[Point]) -> tuple[float, float]:
+    return sum(x for x, _ in group) / len(group), sum(y for _, y in group) / len(group)
+
+
+def around(group: list[Point]) -> list[Point]:
+    x, y = map(int, middle(group))
+    return list(product(range(max(0, x - 3), x + 4), range(max(0, y - 3), y + 4)))
+
+
+def returns(stray: Point, home: list[Point], away: list[Point]) -> bool:
+    """Whether the first means are halves, which floats hold exactly, and bring the stray home."""
+    means = [middle(group) for group in split(stray, home, away)]
+    return all(2 * x % 1 == 0 for mean in means for x in mean) and separates(means, home, away)
+
+
+def separates(centres: Sequence[tuple[float, float]], one: list[Point], two: list[Point]) -> bool:
+    """A quick test in plain numbers that the centres attract these two groups."""
+    (a, b), (c, d) = centres
+    return all(
+        way * ((x - a) ** 2 + (y - b) ** 2 - (x - c) ** 2 - (y - d) ** 2) > 0
+        for way, group in ((-1, one), (1, two))
+        for x, y in group
+    )
 
 
 def pose(q: Question, given: Given) -> None:
@@ -72,8 +116,8 @@ def pose(q: Question, given: Given) -> None:
     k = len(old)
     starts = listed([f"$c_{j} = {tex(centre)}$" for j, centre in enumerate(old, 1)])
     q.show(
-        f"{given.story} Do one round of $k$-means with Euclidean distance, "
-        f"from the centres {starts}.",
+        f"{given.story} Run $k$-means with Euclidean distance from the centres {starts}. "
+        "Parts (a) to (c) follow its first round.",
         table({"Point": names, "$(x_1, x_2)$": points}),
         plots.figure(
             "The points of the table and the starting centres.",
@@ -93,7 +137,6 @@ def pose(q: Question, given: Given) -> None:
 
     groups = [kmeans.members(points, clusters, j) for j in range(k)]
     means = kmeans.update(points, clusters, k)
-    q.require(tidy(Matrix(means), 2) and min(map(len, groups)) > 1, "tidy means of several points")
     centres = q.ask(
         "centres",
         "Find the new centres. Give $c_1$ as the first row and $c_2$ as the second.",
@@ -133,17 +176,49 @@ def pose(q: Question, given: Given) -> None:
         },
         possible=nonnegative,
         work=lambda key: costing(given, clusters, centres, key),
+        standalone=True,
+    )
+
+    later = kmeans.rounds(points, centres)
+    final = Matrix(later[-1].centres)
+    q.require(len(later) == 2 and tidy(final, 2), "one more move, to tidy centres")
+    q.ask(
+        "converged",
+        "Carry on until no point changes cluster. Find the final centres, with $c_1$ as the first "
+        "row.",
+        final,
+        points=3,
+        hint="Assign the points to the new centres, update, and check whether anything would move.",
+        slips={STOPPED: centres},
+        work=lambda key: converging(given, clusters, centres, later[-1]),
     )
 
 
 def assigning(given: Given, clusters: list[int]) -> Work:
-    distances = {
-        rf"$\lVert x - c_{j} \rVert^2$": knn.distances(given.points, centre, squared_euclidean)
-        for j, centre in enumerate(given.centres, 1)
-    }
     return [
         "Each point joins its nearest centre. Squared distances rank the centres just as well.",
-        wide_table({"Point": letters(clusters), **distances, "Cluster": [j + 1 for j in clusters]}),
+        comparing(given, given.centres, clusters),
+    ]
+
+
+def comparing(given: Given, centres: Rows, clusters: list[int]) -> Table:
+    distances = {
+        rf"$\lVert x - c_{j} \rVert^2$": knn.distances(given.points, centre, squared_euclidean)
+        for j, centre in enumerate(rows(centres), 1)
+    }
+    numbers = [j + 1 for j in clusters]
+    return wide_table({"Point": letters(clusters), **distances, "Cluster": numbers}, decimals=True)
+
+
+def converging(given: Given, first: list[int], centres: Matrix, end: kmeans.Clustering) -> Work:
+    moved = [name for name, a, b in zip(letters(first), first, end.labels, strict=True) if a != b]
+    means = listed([f"$c_{j} = {tex(centre, True)}$" for j, centre in enumerate(end.centres, 1)])
+    return [
+        "Round 2 assigns the points to the centres from (b).",
+        comparing(given, centres, end.labels),
+        f"That moves {listed(moved)}, and the means become {means}. Round 3 assigns them again.",
+        comparing(given, end.centres, end.labels),
+        f"No point moves, so $k$-means has converged, with a cost of ${tex(end.cost, True)}$.",
     ]
 
 
@@ -176,11 +251,11 @@ def clustered(given: Given, clusters: list[int], centres: Matrix) -> Figure:
 
 FAMILY = Family(
     id="kmeans-step",
-    title="A round of k-means",
+    title="Running k-means",
     topic="clustering",
     courses=("applied",),
-    minutes=6,
-    level=1,
+    minutes=9,
+    level=2,
     calculator=False,
     style="figure",
     given=Given,

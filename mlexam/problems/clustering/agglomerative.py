@@ -1,0 +1,235 @@
+"""Agglomerative clustering of five items from a table of dissimilarities."""
+
+from itertools import combinations
+from typing import Literal
+
+from mlexam.problems.authoring import (
+    Family,
+    Givens,
+    Question,
+    Rng,
+    Slip,
+    Work,
+    arithmetic,
+    grid,
+    letters,
+    listed,
+    maybe,
+    plots,
+    positive,
+    subset,
+    table,
+    tex,
+    vector,
+)
+from mlexam.records.figures import Figure
+from mlexam.solvers import linkage
+from mlexam.solvers.exact import Vec, rows
+from mlexam.solvers.linkage import Cluster, Merge
+
+Rule = Literal["single", "complete", "average"]
+
+RULES: dict[Rule, str] = {"single": "smallest", "complete": "largest", "average": "mean"}
+OTHER_LINKAGE = {
+    rule: Slip(f"{rule}-linkage", f"That is {rule} linkage, which takes the {word} dissimilarity.")
+    for rule, word in RULES.items()
+}
+SIZES_IGNORED = Slip("sizes-ignored", "Average over all pairs of items: a larger part counts more.")
+
+STORIES = (
+    "A linguist scores how different five dialects are.",
+    "A biologist counts the differences between five strains of a virus.",
+    "A tasting panel scores how different five cheeses are.",
+    "An editor scores how different five news stories are.",
+)
+NAMES = letters(range(5))
+
+
+class Given(Givens, frozen=True):
+    story: str
+    distances: list[list[int]]
+    linkage: Rule
+
+
+def draw(rng: Rng, linkage: Rule) -> Given:
+    distances = [[0] * 5 for _ in NAMES]
+    for (i, j), d in zip(combinations(range(5), 2), rng.sample(range(2, 21), 10), strict=True):
+        distances[i][j] = distances[j][i] = d
+    return Given(rng.choice(STORIES), distances, linkage)
+
+
+def pose(q: Question, given: Given) -> None:
+    D, rule = rows(given.distances), given.linkage
+    q.show(
+        given.story,
+        grid(["", *NAMES], dict(zip(NAMES, D, strict=True))),
+        "Agglomerative clustering starts with each item alone, and keeps merging the two nearest "
+        f"clusters. Use **{rule} linkage**: the distance between two clusters is the {RULES[rule]} "
+        "of the table's values over all pairs with one item from each.",
+    )
+
+    nearest = min(combinations(range(5), 2), key=lambda pair: D[pair[0]][pair[1]])
+    a, b = sorted(
+        q.ask(
+            "first",
+            "Which two items merge first?",
+            set(nearest),
+            kind=subset(NAMES),
+            hint="At the start, the distances between clusters are those in the table.",
+            possible=lambda pair: len(pair) == 2,
+            work=lambda key: [
+                f"The smallest value off the diagonal is ${tex(D[nearest[0]][nearest[1]])}$, "
+                f"between {listed([NAMES[i] for i in nearest])}."
+            ],
+        )
+    )
+
+    others, rivals = [i for i in range(5) if i not in (a, b)], [r for r in RULES if r != rule]
+
+    def from_pair(method: Rule) -> Vec:
+        return [linkage.between(D, (a, b), (i,), method) for i in others]
+
+    updated = q.ask(
+        "distances",
+        "Find the distance from this cluster to each of the other items, in alphabetical order.",
+        from_pair(rule),
+        points=2,
+        hint="Each other item has two values to combine: one for each member of the cluster.",
+        slips={OTHER_LINKAGE[rival]: from_pair(rival) for rival in rivals},
+        possible=positive,
+        work=lambda key: updating(given, (a, b), others),
+    )
+
+    # Both members take the cluster's distances, so that the later merges follow from that answer.
+    merged = rows(D)
+    merged[a][b] = merged[b][a] = 0 * merged[a][b]
+    for i, d in zip(others, updated, strict=True):
+        merged[a][i] = merged[i][a] = merged[b][i] = merged[i][b] = d
+    _, *later = linkage.merges(merged, rule)
+    heights = [merge.height for merge in later]
+    q.require(len(set(heights)) == 3, "merges at different heights")
+    q.ask(
+        "second",
+        "Which items are in the cluster that the second merge makes?",
+        set(later[0].members),
+        kind=subset(NAMES),
+        hint="Compare your new distances with those between the items that are still alone.",
+        work=lambda key: [
+            f"The nearest clusters are now {name(later[0].left)} and {name(later[0].right)}, at "
+            f"${tex(heights[0], True)}$. Every other pair is farther apart."
+        ],
+        standalone=True,
+    )
+
+    def heights_by(method: linkage.Method) -> Vec | None:
+        found = maybe(lambda: [merge.height for merge in linkage.merges(D, method)[1:]])
+        return None if found == heights else found
+
+    q.ask(
+        "heights",
+        "A merge's height is the distance between the two clusters that it joins. "
+        "Find the heights of merges 2, 3 and 4.",
+        heights,
+        kind=vector(["merge 2", "merge 3", "merge 4"]),
+        points=3,
+        hint="After each merge, find the new cluster's distance to each cluster that is left.",
+        slips={
+            **{OTHER_LINKAGE[rival]: heights_by(rival) for rival in rivals},
+            SIZES_IGNORED: heights_by("weighted") if rule == "average" else None,
+        },
+        work=lambda key: merging(given),
+        standalone=True,
+    )
+
+    last = later[-1]
+    q.ask(
+        "cut",
+        "Stop when two clusters are left. Which items are in the smaller one?",
+        set(last.left if len(last.left) < len(last.right) else last.right),
+        kind=subset(NAMES),
+        hint="Undo the last merge.",
+        work=lambda key: [
+            f"Before the last merge, the clusters are {name(last.left)} and {name(last.right)}."
+        ],
+    )
+
+
+def name(cluster: Cluster) -> str:
+    return "".join(NAMES[i] for i in cluster)
+
+
+def combining(given: Given, left: Cluster, right: Cluster) -> str:
+    values = [given.distances[i][j] for i in left for j in right]
+    slots = ["{}"] * len(values)
+    template = {
+        "single": f"min({', '.join(slots)})",
+        "complete": f"max({', '.join(slots)})",
+        "average": f"({' + '.join(slots)}) / {len(values)}",
+    }[given.linkage]
+    distance = linkage.between(given.distances, left, right, given.linkage)
+    return arithmetic(distance, template, *values, decimals=True)
+
+
+def updating(given: Given, pair: Cluster, others: list[int]) -> Work:
+    cells = [combining(given, pair, (i,)) for i in others]
+    return [
+        f"Take the {RULES[given.linkage]} of each item's values with {listed(name(pair))}.",
+        table({"Item": [NAMES[i] for i in others], f"Distance to {name(pair)}": cells}),
+    ]
+
+
+def merging(given: Given) -> Work:
+    merges = linkage.merges(given.distances, given.linkage)
+    updates = [
+        "; ".join(f"{name(c)}: {combining(given, merge.members, c)}" for c in merge.distances)
+        for merge in merges[1:]
+    ]
+    return [
+        "Merge the nearest pair, find the new cluster's distances from the table, and repeat.",
+        table(
+            {
+                "Merge": [2, 3, 4],
+                "Joins": [f"{name(m.left)} and {name(m.right)}" for m in merges[1:]],
+                "Height": [merge.height for merge in merges[1:]],
+                "New distances": updates,
+            }
+        ),
+        dendrogram(merges),
+    ]
+
+
+def dendrogram(merges: list[Merge]) -> Figure:
+    leaves: dict[Cluster, list[int]] = {(i,): [i] for i in range(5)}
+    for merge in merges:
+        leaves[merge.members] = leaves[merge.left] + leaves[merge.right]
+    order = leaves[merges[-1].members]
+    tops: dict[Cluster, tuple[float, float]] = {(i,): (order.index(i), 0) for i in order}
+    brackets = []
+    for merge in merges:
+        left, right, height = tops[merge.left], tops[merge.right], float(merge.height)
+        brackets.append(plots.path([left, (left[0], height), (right[0], height), right]))
+        tops[merge.members] = ((left[0] + right[0]) / 2, height)
+    return plots.figure(
+        "The dendrogram, which joins the clusters at the heights of their merges.",
+        plots.axes(
+            plots.axis(-0.5, 4.5, step=0),
+            plots.axis(-2, int(merges[-1].height) + 2, "height"),
+            *brackets,
+            plots.scatter([tops[i,] for i in range(5)], names=NAMES),
+        ),
+    )
+
+
+FAMILY = Family(
+    id="agglomerative",
+    title="Agglomerative clustering",
+    topic="clustering",
+    courses=("applied",),
+    minutes=8,
+    level=2,
+    calculator=False,
+    options={"linkage": tuple(RULES)},
+    given=Given,
+    draw=draw,
+    pose=pose,
+)

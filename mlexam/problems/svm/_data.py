@@ -1,0 +1,28 @@
+"""The stories, tables and markers that the SVM families share."""
+
+from collections.abc import Sequence
+
+from mlexam.problems.authoring import letters, plots, wide_table
+from mlexam.records.blocks import Table
+from mlexam.records.figures import Points
+from mlexam.solvers.exact import Scalar
+
+Point = tuple[int, int]
+
+STORIES = (
+    "A quarry sorts rocks into ore ($y = +1$) and waste ($y = -1$) by two sensor readings.",
+    "A lab sorts cells into healthy ($y = +1$) and damaged ($y = -1$) by two shape scores.",
+    "A bank sorts payments into genuine ($y = +1$) and fraud ($y = -1$) by two risk scores.",
+    "A packer sorts melons into ripe ($y = +1$) and unripe ($y = -1$) by their sound and colour.",
+)
+
+
+def listing(points: Sequence[Point], y: Sequence[int], alpha: Sequence[Scalar] = ()) -> Table:
+    signs, extra = [f"${sign:+}$" for sign in y], {r"$\alpha$": alpha} if alpha else {}
+    return wide_table(
+        {"Point": letters(y), "$(x_1, x_2)$": points, "$y$": signs, **extra}, decimals=True
+    )
+
+
+def markers(points: Sequence[Point], y: Sequence[int]) -> list[Points]:
+    return plots.by_class(points, [int(sign < 0) for sign in y], ["y = +1", "y = −1"], letters(y))

@@ -1,0 +1,15 @@
+import numpy as np
+from pytest import approx
+from scipy.special import expit, logit
+
+from tests.draws import draws, floats
+
+
+def test_keys_agree_with_scipy():
+    for given, keys in draws("logistic-probability", 100):
+        z, threshold = floats(given.theta) @ [1, *given.x], float(given.threshold)
+        assert keys["score"] == approx(z)
+        assert keys["probability"] == approx(expit(z))
+        assert keys["odds"] == approx(np.exp(z))
+        assert keys["class"] == str(int(expit(z) > threshold))
+        assert keys["score-threshold"] == approx(logit(threshold))

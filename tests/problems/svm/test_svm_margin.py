@@ -1,0 +1,19 @@
+import numpy as np
+from pytest import approx
+from sklearn.svm import SVC
+
+from tests.draws import draws
+
+
+def test_keys_agree_with_scikit_learn():
+    for given, keys in draws("svm-margin", 100):
+        model = SVC(kernel="linear", C=1e4, tol=1e-9).fit(given.points, given.y)
+        weights = np.r_[model.coef_[0], model.intercept_]
+        # Both definitions agree: a positive multiplier, and a place on the margin.
+        touching = np.flatnonzero(given.y * model.decision_function(given.points) < 1.2)
+        assert sorted(model.support_[abs(model.dual_coef_[0]) > 1e-4]) == touching.tolist()
+        assert keys["support"] == {"ABCDEFG"[i] for i in touching}
+        assert keys["boundary"] / keys["boundary"][2] == approx(weights / weights[2], abs=1e-3)
+        assert keys["weights"] == approx(weights, abs=1e-3)
+        half = 1 / np.linalg.norm(model.coef_)
+        assert keys["margin"] == approx(2 * half if given.margin == "full" else half, rel=1e-4)
