@@ -1,6 +1,7 @@
 """Predict a real y with naive Bayes, by setting the derivative of ln p(x, y) to zero."""
 
 from fractions import Fraction
+from math import lcm
 
 from sympy import Expr, Symbol
 
@@ -58,7 +59,9 @@ def draw(rng: Rng) -> Given:
     variances, spread = rng.sample(scales, 2), rng.choice(scales[1:])
     precisions = [Fraction(a * a, v) for a, v in zip(slopes, variances, strict=True)]
     require(precisions[0] != precisions[1], "one feature is the more reliable")
-    require((sum(precisions) + Fraction(1, spread)).numerator < 20, "small denominators")
+    require(
+        (sum(precisions) + Fraction(1, spread)) * lcm(*variances, spread) < 20, "small denominators"
+    )
     # Each feature points to a whole y, and the three sources disagree.
     low = rng.integer(1, 6)
     mean, *pointed = rng.sample(range(low, low + 7), 3)
@@ -142,7 +145,7 @@ def pose(q: Question, given: Given) -> None:
         work=lambda key: [
             r"The log keeps the maximum in place, and $\ln p(x, y)$ is a downward parabola. "
             "So add the two derivatives, and find where the sum is zero.",
-            *solving(prior + likelihood, key),
+            *solving(prior + likelihood, lcm(*variances, spread), key),
         ],
         standalone=True,
     )
@@ -158,7 +161,7 @@ def pose(q: Question, given: Given) -> None:
         },
         work=lambda key: [
             "A flat prior has derivative zero, so only the likelihood counts.",
-            *solving(likelihood, key),
+            *solving(likelihood, lcm(*variances), key),
             f"The Gaussian prior pulled this estimate towards its own mean, {mean}.",
         ],
     )
@@ -177,9 +180,13 @@ def pull(a: int, x: int, variance: int) -> Terms:
     return Terms("({} - y) / {}" if a == 1 else f"{a} * ({{}} - {a}y) / {{}}", x, variance)
 
 
-def solving(slope: Expr, key: Expr) -> list[str]:
+def solving(slope: Expr, scale: int, key: Expr) -> list[str]:
     constant, rate = calculus.value_at(slope, y, 0), -calculus.derivative(slope, y)
-    return [f"$${tex(slope)} = 0$$", calc("y^*", key, "{} / {}", constant, rate)]
+    return [
+        rf"$${tex(slope)} = 0, \quad \text{{so}} \quad "
+        f"{tex(scale * rate * y)} = {tex(scale * constant)}$$",
+        calc("y^*", key, "{} / {}", scale * constant, scale * rate),
+    ]
 
 
 FAMILY = Family(
