@@ -89,6 +89,7 @@ def pose(q: Question, given: Given) -> None:
     )
 
     true = density.kernel_values(x, at, h, kernel)
+    unscaled = density.kernel_values(x, at, 1, kernel)
     constant = precise(sqrt(2 * pi)) if kernel == "gaussian" else 2
     values = q.ask(
         "kernels",
@@ -98,7 +99,7 @@ def pose(q: Question, given: Given) -> None:
         points=2,
         hint="Measure the gap from each value to the point in bandwidths, then apply the kernel.",
         slips={
-            UNSCALED: density.kernel_values(x, at, 1, kernel),
+            UNSCALED: unscaled if any(unscaled) else None,
             NO_CONSTANT: linalg.scale(constant, true) if kernel != "triangle" else None,
             NOT_CLIPPED: [1 - abs(at - v) / h for v in x] if kernel == "triangle" else None,
         },

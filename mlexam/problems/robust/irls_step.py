@@ -52,11 +52,11 @@ STORIES = {
 }
 # For each loss and threshold: small, middling and outlying residuals whose weights are short.
 RESIDUALS = {
-    ("huber", 2): ([1, 2], [4, 5], [10, 16, 20]),
-    ("huber", 3): ([1, 2], [4, 5, 6], [12, 15, 20]),
-    ("absolute", 1): ([1, 2], [2, 4, 5], [10, 20]),
-    ("cauchy", 2): ([0, 1], [2, 4], [14]),
-    ("cauchy", 3): ([0, 1], [3, 6], [21]),
+    ("huber", 2): ([1, 2], [4, 5], [16, 20]),
+    ("huber", 3): ([1, 2], [4, 5, 6], [15, 20]),
+    ("absolute", 1): ([1, 2], [2, 4, 5], [20, 25]),
+    ("cauchy", 2): ([1], [2, 4], [14]),
+    ("cauchy", 3): ([1], [3, 6], [21]),
 }
 WEIGHTS = {
     "huber": r"$w = 1$ if $|r| \le {c}$, and $w = {c}/|r|$ otherwise (Huber's weights)",
@@ -78,12 +78,10 @@ class Given(Givens, frozen=True):
 def draw(rng: Rng, fit: Fit, loss: Loss) -> Given:
     c = rng.choice([c for name, c in RESIDUALS if name == loss])
     small, middling, far = RESIDUALS[loss, c]
-    side = rng.choice([-1, 1])
-    r = rng.shuffled(
-        [rng.choice(far), side, side * rng.choice(small), -side * rng.choice(middling)]
-    )
+    above, below = rng.sample(middling, 2)
+    r = rng.shuffled([rng.choice(far), rng.choice(small) * rng.choice([-1, 1]), above, -below])
     x = [1] * 4 if fit == "centre" else sorted(rng.sample(range(1, 6), 4))
-    start = rng.integer(8, 14) if fit == "centre" else rng.integer(2, 5)
+    start = rng.integer(8, 14) if fit == "centre" else rng.integer(2, 4)
     y = [start * a + b for a, b in zip(x, r, strict=True)]
     require(min(y) > 0, "positive readings")
     return Given(rng.choice(STORIES[fit]), fit, loss, c, x, y, start)
@@ -150,6 +148,7 @@ def pose(q: Question, given: Given) -> None:
 
     (plain,), (new,) = (robust.weighted_least_squares(X, y, w) for w in ([1] * n, weights))
     q.require(2 * abs(new - start) < plain - start, "an outlier that pulls least squares further")
+    q.require(20 * abs(new - start) > 1, "a new estimate that does not round to the old one")
     top = linalg.dot(weights, linalg.elementwise(x, y))
     q.ask(
         "estimate",

@@ -18,7 +18,6 @@ from mlexam.problems.authoring import (
     maybe,
     nonnegative,
     positive,
-    require,
     sum_of,
     table,
     tex,
@@ -72,11 +71,14 @@ def draw(rng: Rng, score: Score) -> Given:
             gaps[i] = rng.integer(4, 8)
         x = rng.shuffled(list(accumulate(gaps, initial=rng.integer(1, 9))))
         return Given(story, score, [[value] for value in x])
-    m1, m2 = rng.integers(2, 12, 20)
+    m1, m2 = rng.integers(2, 13, 20)
     if score == "probability":
         s1, s2 = rng.shuffled([rng.integer(1, 2), rng.integer(3, 4)])
-        points = [[m1 + s1 * a, m2 + s2 * b] for a, b in rng.points(4, -3, 3)]
-        require([m1, m2] not in points and min(map(min, points)) > 0, "ordinary readings")
+        cells = [(a, b) for a in range(-3, 4) for b in range(-3, 4)]
+        usual = [(a, b) for a, b in cells if 0 < a * a + b * b <= 5]
+        rare = [(a, b) for a, b in cells if 8 <= a * a + b * b <= 10]
+        z = rng.shuffled([*rng.sample(usual, 3), rng.choice(rare)])
+        points = [[m1 + s1 * a, m2 + s2 * b] for a, b in z]
         return Given(story, score, points, (m1, m2), deviations=(s1, s2))
     u1, u2 = rng.choice([(3, 4), (4, 3), (3, -4), (4, -3)])
     side = range(-7, 8)
@@ -121,12 +123,16 @@ def by_probability(q: Question, given: Given) -> None:
         },
         possible=nonnegative,
         work=lambda key: [
-            "A gap is surprising only in comparison with that feature's usual spread.",
+            "A gap is surprising only in comparison with that feature's usual spread. "
+            f"So divide the gaps by {s1} and {s2} before squaring.",
             table(
                 {
                     "Point": names,
+                    r"$x - \mu$": [linalg.subtract(x, mu) for x in points],
                     "$D$": [
-                        arithmetic(d, "{}", sum_of("({} / {})^2", linalg.subtract(x, mu), [s1, s2]))
+                        arithmetic(
+                            d, "{}", sum_of("{}^2", map(divide, linalg.subtract(x, mu), [s1, s2]))
+                        )
                         for x, d in zip(points, key, strict=True)
                     ],
                 }
