@@ -201,11 +201,9 @@ class _Problem:
         n, y = len(self.y), self.y
         caps = [] if self.C is None else [self.C] * n
         soft = range(len(caps))
-        M: list[Row] = [
-            *([*self.Q[i], y[i], -y[i], *(int(i == j) for j in soft)] for i in range(n)),
-            *([*(side * s for s in y), 0, 0, *(0 for _ in soft)] for side in (-1, 1)),
-            *([-int(i == j) for j in range(2 * n + 2)] for i in soft),
-        ]
+        M: list[Row] = [[*self.Q[i], y[i], -y[i], *(int(i == j) for j in soft)] for i in range(n)]
+        M += [[*(side * s for s in y), 0, 0, *(0 for _ in soft)] for side in (-1, 1)]
+        M += [[-int(i == j) for j in range(2 * n + 2)] for i in soft]
         z = complementary(M, [*[-1] * n, 0, 0, *caps])
         if z is None:
             raise Undefined("the classes are not separable, so there is no hard margin")

@@ -213,7 +213,7 @@ def dendrogram(merges: list[Merge]) -> Figure:
         "The dendrogram, which joins the clusters at the heights of their merges.",
         plots.axes(
             plots.axis(-0.5, 4.5, step=0),
-            plots.axis(-2, int(merges[-1].height) + 2, "height"),
+            plots.axis(0, int(merges[-1].height) + 2, "height"),
             *brackets,
             plots.scatter([tops[i,] for i in range(5)], names=NAMES),
         ),

@@ -46,7 +46,7 @@ Point = tuple[int, int]
 STORIES = (
     "A shop groups its customers by their visits and purchases in a month.",
     "A courier groups delivery addresses on a street grid, to site two depots.",
-    "A botanist groups leaves by their length and width.",
+    "A botanist groups leaves by scores for their shape and colour.",
     "A streaming service groups users by their hours of films and of series.",
 )
 

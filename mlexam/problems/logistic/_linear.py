@@ -14,9 +14,9 @@ from mlexam.problems.authoring import (
     Work,
     arithmetic,
     letters,
+    listed,
     nonnegative,
     require,
-    sum_of,
     table,
     tex,
     vector,
@@ -104,12 +104,14 @@ def draw_batch(rng: Rng, course: Course) -> Batch:
 def model(course: Course, theta: Vector) -> str:
     notation = NOTATIONS[course]
     weights = tex(list(theta), decimals=True)
-    return f"the score $z = {notation.score}$, where ${notation.together} = {weights}$"
+    short = r"\theta \cdot x" if course == "foundations" else r"w^\top x + b"
+    return f"the score $z = {short} = {notation.score}$, where ${notation.together} = {weights}$"
 
 
 def show_batch(q: Question, batch: Batch) -> None:
     link = (
-        r"The labels are 0 and 1, and $P(y = 1 \mid x) = \sigma(z) = 1 / (1 + e^{-z})$."
+        r"The labels are 0 and 1, and $h_\theta(x) = \sigma(z) = 1 / (1 + e^{-z})$ is the "
+        "probability that $y = 1$."
         if batch.course == "foundations"
         else r"The labels are $-1$ and $1$, and $P(y \mid x) = 1 / (1 + e^{-yz})$."
     )
@@ -120,14 +122,14 @@ def show_batch(q: Question, batch: Batch) -> None:
 
 
 def score_terms(theta: Sequence[Scalar], x: Sequence[Scalar]) -> Terms:
-    return Terms("{} + {}", theta[0], sum_of("{} * {}", theta[1:], x))
+    return Terms("{} + {} * {} + {} * {}", theta[0], theta[1], x[0], theta[2], x[1])
 
 
 def ask_scores(q: Question, theta: Vec, points: list[Point], marks: int) -> Vec:
     names = letters(points)
     return q.ask(
         "scores",
-        f"Find the score $z$ of each of {names[0]} to {names[-1]}.",
+        f"Find the scores $z$ of {listed(names)}.",
         [logistic.score(theta, x) for x in points],
         kind=vector(names),
         points=marks,

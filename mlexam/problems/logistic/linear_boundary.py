@@ -95,6 +95,8 @@ def pose(q: Question, given: Given) -> None:
     start, end = given.through
     run, rise = linalg.subtract(end, start)
     weights = through(start, [-rise, run])
+    if (weights[2] > 0) != given.shaded_above:  # so that the printed key suits the last part too
+        weights = linalg.scale(-1, weights)
     q.require(weights[0] != 0, "a second boundary that misses the origin")
     q.show(
         "The figure shows a second classifier, with other weights and the same rule.",

@@ -69,7 +69,7 @@ def draw(rng: Rng) -> Given:
     points = [rng.choice(xs) for xs in fitting]
     require(len(set(points)) == len(points), "different points")
     *w, bias, strength = (Rational(n, 2) for n in (u, v, b, rng.choice([1, 4, 6, 8])))
-    rate = Rational(1, rng.choice([5, 10]))
+    rate = Rational(1, 10 if strength < 1 else rng.choice([20, 50]))
     return Given(rng.choice(_data.STORIES), points, y, w, bias, strength, rate)
 
 
@@ -165,7 +165,7 @@ def pose(q: Question, given: Given) -> None:
     old, move = [*w, b], linalg.scale(given.rate, gradient)
     q.ask(
         "step",
-        f"Take one descent step with learning rate ${tex(given.rate, True)}$. "
+        f"Take one step of subgradient descent with learning rate ${tex(given.rate, True)}$. "
         "Find the new $(w_1, w_2, b)$.",
         linalg.subtract(old, move),
         kind=vector(ENTRIES),

@@ -60,6 +60,9 @@ def draw(rng: Rng, kernel: Literal["polynomial", "rbf"]) -> Given:
         require(
             len(set(bases)) == 3 and max(map(abs, bases)) ** degree <= 64, "small, varied values"
         )
+    else:
+        gaps = {(x1 - query[0]) ** 2 + (x2 - query[1]) ** 2 for x1, x2 in points}
+        require(len(gaps) == 3, "different distances")
     # As in any trained SVM with a bias, the multipliers of the two classes have equal sums.
     first, second, side = rng.integer(1, 4), rng.integer(1, 4), rng.choice([-1, 1])
     terms = rng.shuffled([(first, side), (second, side), (first + second, -side)])
@@ -106,7 +109,8 @@ def pose(q: Question, given: Given) -> None:
         work=lambda key: comparing(given, key),
     )
 
-    votes = linalg.dot(linalg.elementwise(y, alpha), values)
+    signed = linalg.elementwise(y, alpha)
+    votes = linalg.dot(signed, values)
     q.require(abs(votes + b) > 0.15, "a score clear of 0")
     score = q.ask(
         "score",
@@ -121,10 +125,8 @@ def pose(q: Question, given: Given) -> None:
         },
         work=lambda key: [
             r"Each support vector votes for its own label, with weight $\alpha_i$ times its "
-            "kernel value.",
-            calc(
-                "f(x)", key, "{} + {}", sum_of("{} * {} * {}", y, alpha, values), b, decimals=True
-            ),
+            r"kernel value. So multiply each kernel value by $y_i \alpha_i$.",
+            calc("f(x)", key, "{} + {}", sum_of("{} * {}", signed, values), b, decimals=True),
         ],
     )
 
