@@ -19,8 +19,9 @@ from mlexam.problems.authoring import (
     tex,
     vector,
 )
+from mlexam.problems.em._slips import hardened
 from mlexam.solvers import gaussian_mixture, linalg, probability
-from mlexam.solvers.exact import Vec, exact, total
+from mlexam.solvers.exact import Vec, total
 from mlexam.solvers.gaussian_mixture import Mixture
 from mlexam.solvers.statistics import mean, weighted_mean, weighted_variance
 
@@ -98,7 +99,7 @@ def pose(q: Question, given: Given) -> None:
         possible=between_0_and_1,
         work=lambda key: e_step(x, model, key),
     )
-    hard = [exact(1 if 2 * share > 1 else 0) for share in r]
+    hard = hardened(r)
 
     q.ask(
         "weight",

@@ -1,0 +1,225 @@
+"""Project two classes onto the first principal component, and see whether they stay apart."""
+
+from collections.abc import Sequence
+from itertools import combinations, product
+from operator import mul
+
+from sympy import Expr, Matrix
+
+from mlexam.problems.authoring import (
+    DIRECTION,
+    Family,
+    Givens,
+    Question,
+    Rng,
+    Slip,
+    Terms,
+    Work,
+    arithmetic,
+    calc_array,
+    choice,
+    letters,
+    plots,
+    sum_of,
+    table,
+    tex,
+    vector,
+    wide_table,
+)
+from mlexam.records.figures import Figure, Layer
+from mlexam.solvers import Undefined, linalg, pca
+from mlexam.solvers.exact import Vec, precise
+
+SMALLEST = Slip(
+    "smallest-eigenvalue", "That belongs to the smaller eigenvalue: the least variance."
+)
+NOT_UNIT = Slip("not-unit", "Scale the direction to unit length before you project.")
+MOST_VARIANCE = Slip(
+    "most-variance", "The first component has the most variance, but PCA never sees the classes."
+)
+
+FIRST, SECOND, NEITHER = "The first component", "The second component", "Neither component"
+OUTCOMES = {(True, False): FIRST, (False, True): SECOND, (False, False): NEITHER}
+Ints = Sequence[int]
+ORIGIN = (0, 0)
+ACROSS = [t for t in product((-1, 0, 1), repeat=6) if sum(t) == 0 and any(t)]
+STORIES = (
+    ("Six cells are measured for size and texture.", ("benign", "malignant")),
+    ("Six wines are scored for acidity and body.", ("red", "white")),
+    ("Six recordings are measured for pitch and loudness.", ("speech", "music")),
+    ("Six leaves are measured for length and width.", ("oak", "beech")),
+)
+
+
+class Given(Givens, frozen=True):
+    story: str
+    classes: tuple[str, str]
+    points: list[tuple[int, int]]
+    y: list[int]
+
+
+def draw(rng: Rng) -> Given:
+    # Uncorrelated scores along two perpendicular whole vectors make those the components.
+    a, b = rng.choice([(1, 1), (1, 2), (2, 1), (1, 3), (3, 1)])
+    b *= rng.choice([1, -1])
+    wanted, fitting = rng.choice(list(OUTCOMES)), None
+    while not fitting:  # the outcome is fixed first, so that the rarer ones are not lost
+        along = rng.summing_to_zero(6, 4 if a == abs(b) else 3)
+        fitting = layouts(rng, along, wanted) if len(set(along)) >= 5 else None
+    across, group = rng.choice(fitting)
+    points = [(s * a - t * b, s * b + t * a) for s, t in zip(along, across, strict=True)]
+    return Given(*rng.choice(STORIES), points, [int(i in group) for i in range(6)])
+
+
+def layouts(rng: Rng, along: list[int], wanted: tuple[bool, bool]) -> list[tuple[Ints, Ints]]:
+    """Some second scores, each with the points of one class, that give the outcome wanted."""
+    uncorrelated = [t for t in ACROSS if sum(map(mul, along, t)) == 0]
+    return [
+        (across, group)
+        for across in rng.sample(uncorrelated, min(6, len(uncorrelated)))
+        if len(set(zip(along, across, strict=True))) == 6
+        for group in combinations(range(6), 3)
+        if (apart(along, group), apart(across, group)) == wanted
+    ]
+
+
+def apart(z: Ints, group: Ints) -> bool:
+    inside, outside = [z[i] for i in group], [z[i] for i in range(len(z)) if i not in group]
+    return max(inside) < min(outside) or max(outside) < min(inside)
+
+
+def pose(q: Question, given: Given) -> None:
+    points, y, names = given.points, given.y, letters(given.points)
+    C = pca.covariance(points, ddof=1)
+    larger, smaller = pca.eigenvalues(C)
+    q.show(
+        f"{given.story} The data have been centred, so their mean is $(0, 0)$.",
+        table({"Point": names, "$(x_1, x_2)$": points, "Class": [given.classes[c] for c in y]}),
+        picture(given, "The points of the table, marked by class."),
+        f"Dividing by $n - 1$, their covariance matrix is $C = {tex(C, decimals=True)}$, with "
+        f"eigenvalues ${tex(smaller, decimals=True)}$ and ${tex(larger, decimals=True)}$.",
+    )
+
+    first, second = (linalg.simplest(pca.eigenvectors_by_row(C, x)[0]) for x in (larger, smaller))
+    v = q.ask(
+        "direction",
+        "Find the direction of the first principal component.",
+        first,
+        kind=DIRECTION,
+        points=2,
+        hint=r"Choose the right eigenvalue, and solve either row of $(C - \lambda I) v = 0$.",
+        slips={SMALLEST: second},
+        work=lambda key: pointing(C, larger, key),
+    )
+
+    whole = linalg.simplest(v)
+    normal = [-whole[1], whole[0]]
+    scores, across = project(points, whole), project(points, normal)
+    unscaled = linalg.apply(points, whole)
+    z = q.ask(
+        "scores",
+        r"Scale that direction to a unit vector $v$, of either sign. Find each point's score "
+        r"$z = v \cdot x$. A common factor may stand in front of your list.",
+        scores,
+        kind=vector(names),
+        points=2,
+        hint="Take each point's dot product with the direction, and divide by its length.",
+        also=[linalg.scale(-1, scores)],
+        slips={NOT_UNIT: unscaled if unscaled != scores else None},
+        possible=lambda z: min(map(float, z)) < 0 < max(map(float, z)),  # the data are centred
+        work=lambda key: projecting(given, whole, key),
+    )
+
+    errors = pca.threshold_errors(z, y)
+    q.ask(
+        "errors",
+        "A classifier predicts one class when $z$ is above a threshold, and the other class "
+        "otherwise. What is the smallest number of the six points that it can get wrong?",
+        errors,
+        hint="Sort the points by score, and try a threshold in each gap, both ways round.",
+        work=lambda key: [
+            "Sort the points by score, and try a threshold in each gap between different scores.",
+            *ranking(given, z),
+            f"The best threshold gets {key or 'none'} of them wrong.",
+        ],
+        standalone=True,
+    )
+
+    outcome = (errors == 0, pca.threshold_errors(across, y) == 0)
+    if outcome not in OUTCOMES:
+        raise Undefined("both components keep the classes apart")
+    q.ask(
+        "separating",
+        "If only one component is kept, which lets a threshold on its score classify all six "
+        "points correctly?",
+        OUTCOMES[outcome],
+        kind=choice([FIRST, SECOND, NEITHER]),
+        points=2,
+        hint="The second component is perpendicular to the first. Project onto it too.",
+        slips={MOST_VARIANCE: FIRST},
+        work=lambda key: [
+            f"The second component lies along ${tex(normal)}$, perpendicular to the first.",
+            *ranking(given, across),
+            f"{key} keeps the classes apart. PCA ranks directions by variance and never sees the "
+            "classes, so it may keep or lose what tells them apart.",
+            picture(
+                given,
+                "The points, with a line along each component.",
+                plots.line(second, 0, legend="first component"),
+                plots.line(first, 0, "dashed", legend="second component"),
+            ),
+        ],
+    )
+
+
+def project(points: list[tuple[int, int]], direction: Vec) -> Vec:
+    return [pca.scores(x, [direction], ORIGIN)[0] for x in points]
+
+
+def pointing(C: Matrix, eigenvalue: Expr, v: Vec) -> Work:
+    entries = [Terms("{}", C[0, 1]), Terms("{} - {}", eigenvalue, C[0, 0])]
+    return [
+        r"The first component takes the larger eigenvalue, $\lambda_1$. The first row of "
+        r"$(C - \lambda_1 I) v = 0$ is solved by $v = (C_{12}, \lambda_1 - C_{11})$.",
+        calc_array("v", pca.eigenvectors_by_row(C, eigenvalue)[0], entries, decimals=True),
+        f"Only its direction matters, so ${tex(v)}$ is the same answer.",
+    ]
+
+
+def projecting(given: Given, v: Vec, scores: Vec) -> Work:
+    length = linalg.norm(v)
+    sums = [
+        arithmetic(z, "{} / {}", sum_of("{} * {}", v, x), length)
+        for x, z in zip(given.points, scores, strict=True)
+    ]
+    return [
+        f"The direction ${tex(v)}$ has length ${tex(length)}$, so divide each dot product by that. "
+        "The opposite direction changes every sign, and is as good.",
+        table({"Point": letters(sums), "Score $z$": sums}),
+    ]
+
+
+def ranking(given: Given, z: Vec) -> Work:
+    order, names = sorted(range(len(z)), key=lambda i: precise(z[i])), letters(z)
+    rows = {"Point": [names[i] for i in order], "Class": [given.classes[given.y[i]] for i in order]}
+    return [wide_table({**rows, "Score": [z[i] for i in order]})]
+
+
+def picture(given: Given, alt: str, *layers: Layer) -> Figure:
+    marks = plots.by_class(given.points, given.y, given.classes, letters(given.points))
+    return plots.figure(alt, plots.plane(*layers, *marks))
+
+
+FAMILY = Family(
+    id="pca-classes",
+    title="PCA and class labels",
+    topic="embedding",
+    courses=("applied",),
+    minutes=8,
+    level=2,
+    calculator=False,
+    style="figure",
+    given=Given,
+    draw=draw,
+    pose=pose,
+)

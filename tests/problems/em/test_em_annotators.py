@@ -1,0 +1,17 @@
+import numpy as np
+from pytest import approx
+from scipy.stats import multivariate_normal, uniform
+
+from tests.draws import draws
+
+
+def test_keys_agree_with_scipy():
+    for given, keys in draws("em-annotators", 50):
+        scores, prior = np.array(given.scores), float(given.prior)
+        good = multivariate_normal(given.means, given.variance).pdf(scores)
+        bad = uniform(0, 10).pdf(scores).prod(axis=1)
+        w = prior * good / (prior * good + (1 - prior) * bad)
+        assert keys["likelihoods"] == approx(good)
+        assert keys["good"] == approx(w)
+        assert keys["score"] == approx(np.average(scores[:, given.asked], weights=w))
+        assert keys["prior"] == approx(w.mean())

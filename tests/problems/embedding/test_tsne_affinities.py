@@ -1,0 +1,17 @@
+import numpy as np
+from pytest import approx
+from scipy.spatial.distance import pdist, squareform
+from scipy.special import softmax
+
+from tests.draws import draws
+
+
+def test_keys_agree_with_scipy():
+    for given, keys in draws("tsne-affinities", 60):
+        conditional = softmax(-np.square(given.distances) / (2 * given.variance))
+        p = (conditional[given.partner - 1] + float(given.reverse)) / 8
+        W = squareform(1 / (1 + pdist(np.array(given.places)[:, None], "sqeuclidean")))
+        q = W[0, given.partner] / W.sum()
+        assert keys["conditional"] == approx(conditional)
+        assert (keys["joint"], keys["map"]) == approx((p, q))
+        assert ("pulls" in keys["force"]) == (p > q)
