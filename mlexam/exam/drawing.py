@@ -2,32 +2,43 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
 from msgspec.structs import replace
 
 from mlexam.errors import MlexamWarning
-from mlexam.exam.blueprint import Blueprint, course_blueprint
+from mlexam.exam.blueprint import Blueprint, Options, course_blueprint
 from mlexam.exam.planning import minutes_wanted, plan
-from mlexam.problems import drawing
+from mlexam.problems import drawing, registry
 from mlexam.problems.authoring import Rng
 from mlexam.records import key_file
+from mlexam.records.base import Record
 from mlexam.records.exam import Credit, Exam, Problem
 from mlexam.version import __version__
 
 TIME_TOLERANCE = 0.1
+MAX_RESTARTS = 3  # for any one problem
 
 
-def draw_exam(blueprint: Blueprint, seed: str, student: str = "") -> Exam:
-    """Each problem has its own random stream, so adding a problem or a student changes no other."""
+class Place(Record, frozen=True):
+    """What every sheet of an exam has in one place. Only the numbers differ between sheets."""
+
+    family: str
+    options: Options
+    points: float | None
+
+
+def draw_exam(blueprint: Blueprint, seed: str) -> Exam:
+    return draw_sheet(blueprint, lay_out(blueprint, seed), seed)
+
+
+def lay_out(blueprint: Blueprint, seed: str) -> tuple[Place, ...]:
+    """Choose the families, and the options that the blueprint leaves open."""
     course = course_blueprint(blueprint.course) if blueprint.course else Blueprint()
     slots = plan(replace(blueprint, mix=blueprint.mix or course.mix), seed)
-    occurrences: Counter[str] = Counter()
-    draws: list[drawing.Draw] = []
-    for family, entry in slots:
-        occurrences[family.id] += 1
-        name = (family.id, occurrences[family.id])
+    places = []
+    for (family, entry), name in zip(slots, _names(s.family.id for s in slots), strict=True):
         fixed = {
             **({"course": blueprint.course} if blueprint.course else {}),
             **course.options.get(family.id, {}),
@@ -35,11 +46,37 @@ def draw_exam(blueprint: Blueprint, seed: str, student: str = "") -> Exam:
             **entry.options,
         }
         options = drawing.choose_options(family, Rng(seed, "options", *name), fixed)
-        draws.append(drawing.draw(family, Rng(seed, "draw", student, *name), options, draws))
+        places.append(Place(family.id, options, entry.points))
+    return tuple(places)
 
-    problems = [_worth(d.problem, slot.entry.points) for d, slot in zip(draws, slots, strict=True)]
-    needs_calculator = any(slot.family.calculator for slot in slots)
-    return assemble(blueprint, problems, needs_calculator)
+
+def draw_sheet(blueprint: Blueprint, layout: Sequence[Place], *stream: str | int) -> Exam:
+    """Each problem has its own random stream, so adding a problem or a student changes no other."""
+    families = [registry.load(place.family) for place in layout]
+    names = list(_names(place.family for place in layout))
+    order, starved = list(range(len(layout))), Counter[int]()
+    draws: dict[int, drawing.Draw] = {}
+    while len(draws) < len(layout):
+        i = order[len(draws)]
+        rng = Rng(*stream, "draw", *names[i], starved[i])
+        try:
+            draws[i] = drawing.draw(families[i], rng, layout[i].options, draws.values())
+        except drawing.Exhausted:
+            # The problems before it took every idea that it could use, so let it choose first.
+            starved[i] += 1
+            if starved[i] > MAX_RESTARTS:
+                raise
+            order, draws = [i, *(other for other in order if other != i)], {}
+    problems = [_worth(draws[i].problem, place.points) for i, place in enumerate(layout)]
+    return assemble(blueprint, problems, any(family.calculator for family in families))
+
+
+def _names(families: Iterable[str]) -> Iterator[tuple[str, int]]:
+    """Each family with its occurrence, which names a problem's random streams."""
+    seen: Counter[str] = Counter()
+    for family in families:
+        seen[family] += 1
+        yield family, seen[family]
 
 
 def assemble(blueprint: Blueprint, problems: Sequence[Problem], needs_calculator: bool) -> Exam:

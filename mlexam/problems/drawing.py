@@ -25,6 +25,10 @@ FEWEST_FIGURES = 2  # the coarsest rounding that it accepts
 _REPEAT = "no repeat of another problem on the sheet"
 
 
+class Exhausted(InputError):
+    """Every draw repeats another problem on the sheet."""
+
+
 @dataclass(frozen=True)
 class Draw:
     """`redraws` counts the draws thrown away, by the condition that they failed."""
@@ -62,7 +66,7 @@ def draw(
             else:
                 return Draw(_stored(family, given, q, slips), options, given, q, redraws)
         if _REPEAT in redraws:
-            raise InputError(f"{family.id} has too few different questions for so many on a sheet.")
+            raise Exhausted(f"{family.id} has too few different questions for so many on a sheet.")
         raise FamilyError(f"{MAX_DRAWS} draws failed, most on: {redraws.most_common(1)[0][0]}")
 
 

@@ -1,9 +1,10 @@
+import re
 from statistics import mean
 
 import pytest
 from msgspec.structs import replace
 
-from mlexam.errors import MlexamWarning
+from mlexam.errors import InputError, MlexamWarning
 from mlexam.exam.blueprint import Blueprint, course_blueprint
 from mlexam.exam.drawing import draw_exam
 from mlexam.exam.planning import plan
@@ -52,3 +53,16 @@ def test_a_time_that_cannot_be_met_is_said_and_the_sheet_prints_the_real_one():
     with pytest.warns(MlexamWarning, match="as near to 2 as they come"):
         exam = draw_exam(Blueprint(families=("normal-equations",), minutes=2), "1")
     assert exam.minutes == registry.load("normal-equations").minutes
+
+
+@pytest.mark.parametrize("seed", ["1", "2", "3"])
+def test_two_concept_problems_of_every_topic_share_a_sheet_and_no_idea(seed):
+    names = tuple(f.id for f in registry.select("applied") if f.id.endswith("-concepts"))
+    exam = draw_exam(Blueprint(course="applied", families=names * 2), seed)
+    ideas = re.findall(r"'idea': '([^']+)'", str([problem.given for problem in exam.problems]))
+    assert len(set(ideas)) == len(ideas) == 5 * 2 * len(names)
+
+
+def test_more_problems_than_a_bank_can_fill_are_refused():
+    with pytest.raises(InputError, match="too few different questions"):
+        draw_exam(Blueprint(families=("robust-concepts",), count=12), "1")
