@@ -97,12 +97,12 @@ def pose(q: Question, given: Given) -> None:
             [f"{given.item} $i$", "$1$", "$2$", "$3$"], {**rows, r"Estimate $\mu_i$": given.means}
         ),
         picture(given),
-        r"A good annotator's score $s$ has the Gaussian density "
-        r"$\frac{1}{\sqrt{2\pi\sigma^2}} e^{-(s - \mu_i)^2 / (2\sigma^2)}$, and a bad annotator's "
-        f"has the uniform density $1/{WIDTH}$. Each annotator is good or bad throughout and, given "
-        r"which, scores the items independently. EM now has the estimates $\mu_i$ in the table, "
-        rf"$\sigma^2 = {given.variance}$, and a prior $\beta = {tex(prior, True)}$ that an "
-        "annotator is good. Do one round.",
+        "Each annotator is either good or bad, and draws each score independently. A bad one's "
+        f"score has the uniform density $1/{WIDTH}$. A good one's score $s$ for "
+        f"{given.item.lower()} $i$ has the Gaussian density",
+        r"$$\frac{1}{\sqrt{2\pi\sigma^2}} e^{-(s - \mu_i)^2 / (2\sigma^2)}$$",
+        rf"EM now has the estimates $\mu_i$ in the table, $\sigma^2 = {given.variance}$, and the "
+        rf"prior $\beta = {tex(prior, True)}$ that an annotator is good. Do one round.",
     )
 
     likelihoods = annotators.likelihoods(scores, model)

@@ -182,7 +182,7 @@ def pose(q: Question, given: Given) -> None:
 def e_step(given: Given, r: Vec) -> Work:
     theta = given.proportion
     first, second = (
-        [arithmetic(prior * p, "{} * {}", prior, p) for p in topic]
+        [arithmetic(prior * p, "{} * {}", prior, p, decimals=True) for p in topic]
         for prior, topic in zip((theta, 1 - theta), given.topics, strict=True)
     )
     name, other = (n.capitalize() for n in given.names)

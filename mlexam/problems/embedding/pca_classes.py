@@ -27,7 +27,7 @@ from mlexam.problems.authoring import (
     wide_table,
 )
 from mlexam.records.figures import Figure, Layer
-from mlexam.solvers import Undefined, linalg, pca
+from mlexam.solvers import linalg, pca
 from mlexam.solvers.exact import Vec, precise
 
 SMALLEST = Slip(
@@ -41,7 +41,6 @@ MOST_VARIANCE = Slip(
 FIRST, SECOND, NEITHER = "The first component", "The second component", "Neither component"
 OUTCOMES = {(True, False): FIRST, (False, True): SECOND, (False, False): NEITHER}
 Ints = Sequence[int]
-ORIGIN = (0, 0)
 ACROSS = [t for t in product((-1, 0, 1), repeat=6) if sum(t) == 0 and any(t)]
 STORIES = (
     ("Six cells are measured for size and texture.", ("benign", "malignant")),
@@ -96,8 +95,9 @@ def pose(q: Question, given: Given) -> None:
         f"{given.story} The data have been centred, so their mean is $(0, 0)$.",
         table({"Point": names, "$(x_1, x_2)$": points, "Class": [given.classes[c] for c in y]}),
         picture(given, "The points of the table, marked by class."),
-        f"Dividing by $n - 1$, their covariance matrix is $C = {tex(C, decimals=True)}$, with "
+        "Their covariance matrix $\\Sigma$, dividing by $n - 1$, has "
         f"eigenvalues ${tex(smaller, decimals=True)}$ and ${tex(larger, decimals=True)}$.",
+        rf"$$\Sigma = {tex(C, decimals=True)}$$",
     )
 
     first, second = (linalg.simplest(pca.eigenvectors_by_row(C, x)[0]) for x in (larger, smaller))
@@ -107,19 +107,18 @@ def pose(q: Question, given: Given) -> None:
         first,
         kind=DIRECTION,
         points=2,
-        hint=r"Choose the right eigenvalue, and solve either row of $(C - \lambda I) v = 0$.",
+        hint=r"Pick the right eigenvalue, and solve a row of $(\Sigma - \lambda I) v = 0$.",
         slips={SMALLEST: second},
         work=lambda key: pointing(C, larger, key),
     )
 
     whole = linalg.simplest(v)
-    normal = [-whole[1], whole[0]]
-    scores, across = project(points, whole), project(points, normal)
+    scores = project(points, whole)
     unscaled = linalg.apply(points, whole)
     z = q.ask(
         "scores",
         r"Scale that direction to a unit vector $v$, of either sign. Find each point's score "
-        r"$z = v \cdot x$. A common factor may stand in front of your list.",
+        r"$z = v \cdot x$. Square roots may be left as they are.",
         scores,
         kind=vector(names),
         points=2,
@@ -130,12 +129,11 @@ def pose(q: Question, given: Given) -> None:
         work=lambda key: projecting(given, whole, key),
     )
 
-    errors = pca.threshold_errors(z, y)
     q.ask(
         "errors",
         "A classifier predicts one class when $z$ is above a threshold, and the other class "
         "otherwise. What is the smallest number of the six points that it can get wrong?",
-        errors,
+        pca.threshold_errors(z, y),
         hint="Sort the points by score, and try a threshold in each gap, both ways round.",
         work=lambda key: [
             "Sort the points by score, and try a threshold in each gap between different scores.",
@@ -145,21 +143,21 @@ def pose(q: Question, given: Given) -> None:
         standalone=True,
     )
 
-    outcome = (errors == 0, pca.threshold_errors(across, y) == 0)
-    if outcome not in OUTCOMES:
-        raise Undefined("both components keep the classes apart")
+    # Only swapping the components is carried: nearly any other direction would give "neither".
+    axes = [second, first] if whole == second else [first, second]
+    apart_on = [pca.threshold_errors(linalg.apply(points, u), y) == 0 for u in axes]
     q.ask(
         "separating",
         "If only one component is kept, which lets a threshold on its score classify all six "
         "points correctly?",
-        OUTCOMES[outcome],
+        OUTCOMES[apart_on[0], apart_on[1]],
         kind=choice([FIRST, SECOND, NEITHER]),
         points=2,
         hint="The second component is perpendicular to the first. Project onto it too.",
         slips={MOST_VARIANCE: FIRST},
         work=lambda key: [
-            f"The second component lies along ${tex(normal)}$, perpendicular to the first.",
-            *ranking(given, across),
+            f"The second component lies along ${tex(second)}$, perpendicular to the first.",
+            *ranking(given, project(points, second)),
             f"{key} keeps the classes apart. PCA ranks directions by variance and never sees the "
             "classes, so it may keep or lose what tells them apart.",
             picture(
@@ -173,14 +171,14 @@ def pose(q: Question, given: Given) -> None:
 
 
 def project(points: list[tuple[int, int]], direction: Vec) -> Vec:
-    return [pca.scores(x, [direction], ORIGIN)[0] for x in points]
+    return [pca.scores(x, [direction], mean=(0, 0))[0] for x in points]
 
 
 def pointing(C: Matrix, eigenvalue: Expr, v: Vec) -> Work:
     entries = [Terms("{}", C[0, 1]), Terms("{} - {}", eigenvalue, C[0, 0])]
     return [
         r"The first component takes the larger eigenvalue, $\lambda_1$. The first row of "
-        r"$(C - \lambda_1 I) v = 0$ is solved by $v = (C_{12}, \lambda_1 - C_{11})$.",
+        r"$(\Sigma - \lambda_1 I) v = 0$ gives $v = (\Sigma_{12}, \lambda_1 - \Sigma_{11})$.",
         calc_array("v", pca.eigenvectors_by_row(C, eigenvalue)[0], entries, decimals=True),
         f"Only its direction matters, so ${tex(v)}$ is the same answer.",
     ]
@@ -188,14 +186,11 @@ def pointing(C: Matrix, eigenvalue: Expr, v: Vec) -> Work:
 
 def projecting(given: Given, v: Vec, scores: Vec) -> Work:
     length = linalg.norm(v)
-    sums = [
-        arithmetic(z, "{} / {}", sum_of("{} * {}", v, x), length)
-        for x, z in zip(given.points, scores, strict=True)
-    ]
+    sums = [arithmetic(linalg.dot(v, x), "{}", sum_of("{} * {}", v, x)) for x in given.points]
     return [
         f"The direction ${tex(v)}$ has length ${tex(length)}$, so divide each dot product by that. "
         "The opposite direction changes every sign, and is as good.",
-        table({"Point": letters(sums), "Score $z$": sums}),
+        table({"Point": letters(sums), "Dot product": sums, "Score $z$": scores}),
     ]
 
 

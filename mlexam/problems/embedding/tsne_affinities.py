@@ -14,8 +14,8 @@ from mlexam.problems.authoring import (
     arithmetic,
     between_0_and_1,
     calc,
-    choice,
     grid,
+    label,
     sum_of,
     table,
     tex,
@@ -36,7 +36,7 @@ ONE_ROW = Slip(
 REVERSED = Slip("reversed", "A pair attracts when the map gives it too little probability.")
 
 NAMES = "ABCD"
-PULL, PUSH = "It pulls them together.", "It pushes them apart."
+PULL, PUSH = "attract", "repel"
 STORIES = (
     "four images of handwritten digits",
     "the gene activity of four cells",
@@ -60,7 +60,7 @@ def draw(rng: Rng) -> Given:
     partner = rng.integer(1, 3)
     reverse = Rational(rng.integer(2, 11), 20)
     places = rng.sample(range(6), 4)
-    if rng.chance(20):  # most pairs attract, unless they are next to each other in the map
+    if rng.chance(20):  # pairs that are close in the map tend to repel, which is the rarer case
         closest = min((1, 2, 3), key=lambda j: abs(places[j] - places[0]))
         places[partner], places[closest] = places[closest], places[partner]
     return Given(rng.choice(STORIES), distances, sigma**2, partner, reverse, places)
@@ -143,15 +143,15 @@ def pose(q: Question, given: Given) -> None:
     q.ask(
         "force",
         "t-SNE moves the points of the map to bring each $q_{ij}$ closer to $p_{ij}$. "
-        f"What does the term for this pair do to A and {other}?",
+        f"Does the term for this pair make A and {other} attract or repel?",
         PULL if pulls else PUSH,
-        kind=choice([PULL, PUSH]),
+        kind=label([PULL, PUSH]),
         hint="Compare the two probabilities. What happens to $q_{ij}$ as the two points approach?",
         slips={REVERSED: PUSH if pulls else PULL},
         work=lambda key: [
             rf"Here $p_{{A{other}}} \approx {tex(p, True)}$ is {'more' if pulls else 'less'} than "
             rf"$q_{{A{other}}} \approx {tex(q_map, True)}$, so the two are "
-            f"{'further apart' if pulls else 'closer'} in the map than the data call for. {key}"
+            f"{'further apart' if pulls else 'closer'} in the map than they should be: they {key}."
         ],
     )
 
@@ -162,11 +162,10 @@ def picking(given: Given, weights: Vec, p: Vec) -> Work:
         arithmetic(w, term, d, given.variance)
         for w, d in zip(weights, given.distances, strict=True)
     ]
-    shares = [arithmetic(x, "{} / {}", w, whole) for x, w in zip(p, weights, strict=True)]
     return [
         "Nearer points get larger Gaussian weights. Divide each weight by the sum of the three, "
         rf"which is about ${tex(whole)}$.",
-        table({"Point $j$": NAMES[1:], "Weight": powers, "$p_{j|A}$": shares}),
+        table({"Point $j$": NAMES[1:], "Weight": powers, "$p_{j|A}$": p}),
     ]
 
 

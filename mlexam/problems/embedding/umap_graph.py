@@ -137,7 +137,7 @@ def pose(q: Question, given: Given) -> None:
         hint="You have found both directions already.",
         slips={AVERAGED: (there + back) / 2, PRODUCT: there * back, SUMMED: there + back},
         work=lambda key: [
-            "If each direction gives an edge with that chance, this is the chance of at least one.",
+            "Read each weight as the chance of an edge. This is the chance of at least one.",
             calc(f"w_{{{A}{B}}}", key, "{0} + {1} - {0} * {1}", there, back),
         ],
         standalone=True,

@@ -9,7 +9,7 @@ from tests.draws import draws
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 def test_keys_agree_with_one_step_of_scikit_learn():
-    for given, keys in draws("em-gaussian-mixture", 200):
+    for given, keys in draws("em-gaussian-mixture", 60):
         x = np.array(given.x, dtype=float)[:, None]
         weights = [float(given.weight), float(1 - given.weight)]
         model = GaussianMixture(

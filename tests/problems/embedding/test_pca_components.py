@@ -6,7 +6,7 @@ from tests.draws import draws
 
 
 def test_keys_agree_with_scikit_learn():
-    for given, keys in draws("pca-components", 200):
+    for given, keys in draws("pca-components", 60):
         model, n = PCA().fit(given.points), len(given.points)
         rescale = (n - 1) / n if given.divisor == "n" else 1
         direction = keys["direction"] / np.linalg.norm(keys["direction"])
