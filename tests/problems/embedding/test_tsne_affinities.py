@@ -14,4 +14,4 @@ def test_keys_agree_with_scipy():
         q = W[0, given.partner] / W.sum()
         assert keys["conditional"] == approx(conditional)
         assert (keys["joint"], keys["map"]) == approx((p, q))
-        assert ("pulls" in keys["force"]) == (p > q)
+        assert keys["force"] == ("attract" if p > q else "repel")
