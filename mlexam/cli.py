@@ -4,6 +4,7 @@ import io
 import json
 import sys
 import warnings
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -21,9 +22,12 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="replace")  # not every terminal has θ
-        with warnings.catch_warnings():
+        from mlexam import parallel
+
+        warn_once = cache(warn)  # or a class would repeat a warning for every sheet
+        with warnings.catch_warnings(), parallel.as_command():
             warnings.simplefilter("always", MlexamWarning)
-            warnings.showwarning = lambda message, *_, **__: warn(str(message))
+            warnings.showwarning = lambda message, *_, **__: warn_once(str(message))
             try:
                 return super().invoke(ctx)
             except MlexamError as error:
@@ -79,37 +83,65 @@ def list_families(
 @click.option("--minutes", type=click.IntRange(min=1), help="The time to fill.  [default: 50]")
 @click.option("--seed", help="The same seed gives the same exam.  [default: random]")
 @click.option("--format", "formats", default="pdf,html", show_default=True, help="What to render.")
-@click.option("-o", "--out", type=PATH, help="The folder to write.  [default: practice-CODE]")
+@click.option("--roster", type=PATH, help="Make a class, with a sheet for each student listed.")
+@click.option("--variants", type=click.IntRange(min=1), help="Make a class of unnamed sheets.")
+@click.option("-o", "--out", type=PATH, help="The folder.  [default: practice-CODE, or class]")
 def generate(formats: str, **choices: Any) -> None:
     """Make an exam, with solutions and an answer file."""
     from mlexam import terminal
     from mlexam.api import folders, generating
+    from mlexam.classroom.store import Store
     from mlexam.records import key_file
 
     if choices["course"] and choices["blueprint"]:
         raise click.UsageError("Give --course or --blueprint, not both.")
     if choices["count"] and choices["minutes"]:
         raise click.UsageError("Give -n or --minutes, not both.")
+    if choices["roster"] and choices["variants"]:
+        raise click.UsageError("Give --roster or --variants, not both.")
     wanted = formats.lower().replace(",", " ").split()
     if not wanted or not set(wanted) <= {"pdf", "html"}:
         raise click.BadParameter("choose pdf, html or pdf,html.", param_hint="--format")
     folder = generating.generate(formats=wanted, **choices)
-    terminal.show_generated(key_file.load(folder / folders.KEY), folder)
+    if store := Store.find(folder):
+        terminal.show_class(store)
+    else:
+        terminal.show_generated(key_file.load(folder / folders.KEY), folder)
 
 
 @main.command()
 @click.argument("paths", nargs=-1, required=True, type=PATH, metavar="PATH...")
 @click.option(
-    "--key", type=PATH, help="The key file, or its folder.  [default: found by exam code]"
+    "--key",
+    type=PATH,
+    help="The key file or its folder, or a class's private folder.  [default: found by exam code]",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print JSON: a list, for several files.")
-@click.option("-o", "--out", type=PATH, help="Write an HTML report to this folder.")
-def grade(paths: tuple[Path, ...], key: Path | None, as_json: bool, out: Path | None) -> None:
-    """Mark answer files, and explain the mistakes."""
+@click.option("-o", "--out", type=PATH, help="The folder for a report, or a class's results.")
+@click.option("--overrides", type=PATH, help="A class's.  [default: private/overrides.toml]")
+@click.option("--never-lower", is_flag=True, help="Lower nobody's mark from the class's last run.")
+def grade(
+    paths: tuple[Path, ...],
+    key: Path | None,
+    as_json: bool,
+    out: Path | None,
+    overrides: Path | None,
+    never_lower: bool,
+) -> None:
+    """Mark answer files, or a class's files, folders, zips and spreadsheets."""
     from mlexam import terminal
     from mlexam.api import grading
+    from mlexam.classroom.store import Store
     from mlexam.grader import results
 
+    if store := Store.find(key) if key else None:
+        from mlexam.api.class_grading import class_as_json, grade_class
+
+        everyone = grade_class(paths, store, out, overrides, never_lower)
+        echo_json(class_as_json(everyone)) if as_json else terminal.show_results(everyone)
+        return
+    if overrides or never_lower:
+        raise click.UsageError("--overrides and --never-lower need a class: --key DIR/private.")
     graded = [grading.grade_file(path, key) for path in paths]
     for number, one in enumerate(graded, 1):
         for message in one.marks.warnings:

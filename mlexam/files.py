@@ -29,9 +29,15 @@ def decode(data: bytes) -> str:
     return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
+def remove_drafts(folder: Path) -> None:
+    """Remove what `write` left behind in a process that was killed."""
+    for draft in folder.rglob(f".*.{'[0-9a-f]' * 8}.mlexam-draft"):
+        draft.unlink(missing_ok=True)
+
+
 def write(path: Path, data: bytes | str) -> None:
     """Write a file whole or not at all, making its folder if need be."""
-    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
+    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.mlexam-draft")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:

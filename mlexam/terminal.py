@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 from rich.console import Console
 from rich.padding import Padding
@@ -15,10 +15,14 @@ from mlexam.records.blocks import Text as Paragraph
 from mlexam.records.exam import Exam, Problem, part_id
 from mlexam.records.figures import Figure
 from mlexam.records.marks import Marks, PartMark, format_points
+from mlexam.records.results import Status
+from mlexam.writers.gradebooks import review_rows
 from mlexam.writers.plain import plain
 
 if TYPE_CHECKING:
+    from mlexam.api.class_grading import GradedClass
     from mlexam.checker.family import Report
+    from mlexam.classroom.store import Store
     from mlexam.problems.authoring import Family
 
 COLOURS = {
@@ -29,6 +33,7 @@ COLOURS = {
     "unreadable": "magenta",
     "blank": "dim",
 }
+MAX_LISTED = 15
 UNBOUNDED = 200  # the width when output goes to a file or a pipe
 
 
@@ -78,6 +83,37 @@ def show_generated(exam: Exam, folder: Path) -> None:
     )
 
 
+def show_class(store: "Store") -> None:
+    sheets = store.load().sheets
+    exam, private = store.exam(sheets[0]), _quoted(store.private)
+    console().print(
+        f"{len(sheets)} sheet{'s' * (len(sheets) > 1)}: {len(exam.problems)} problems, "
+        f"{format_points(exam.points)} points, {exam.minutes} minutes.\n"
+        f"  1. Hand out what is in {store.handouts}\n"
+        f"  2. Keep {store.private} to yourself, and back it up\n"
+        f"  3. Run: mlexam grade SUBMISSIONS --key {private}",
+        soft_wrap=True,
+    )
+
+
+def show_results(graded: "GradedClass") -> None:
+    out, results = console(), graded.results
+    counts = Counter(row.status for row in results.rows)
+    out.print(", ".join(f"{counts[status]} {status}" for status in get_args(Status)), style="bold")
+    if statistics := graded.statistics:
+        most = format_points(results.most)
+        out.print(f"Mean {statistics.mean:.1f} and median {statistics.median:.1f}, of {most}.")
+    review = [f"{id or status}: {why} [{at}]" for id, _, status, at, why in review_rows(results)]
+    _show_some(out, "To review", review, graded.out / "review.csv")
+    changes = [
+        f"{change.student}: {_total(change.before)} to {_total(change.after)}. {change.why}"
+        for change in graded.changes
+    ]
+    _show_some(out, "Changed since the last run", changes, graded.out / "changes.csv")
+    out.print(f"\nGradebook: {graded.out / 'gradebook.csv'}", soft_wrap=True)
+    out.print(f"Report: {graded.out / 'report.html'}", soft_wrap=True)
+
+
 def show_marks(exam: Exam, marks: Marks) -> None:
     out, parts = console(), iter(marks.parts)
     out.print(
@@ -93,8 +129,7 @@ def show_marks(exam: Exam, marks: Marks) -> None:
     out.print()
     out.print(totals)
     share = f" ({float(marks.score / marks.max_score):.0%})" if marks.max_score else ""
-    total = f"{format_points(marks.score)}/{format_points(marks.max_score)}"
-    out.print(f"\nTotal: {total}{share}", style="bold")
+    out.print(f"\nTotal: {_total(marks)}{share}", style="bold")
 
 
 def show_check(report: "Report") -> None:
@@ -114,6 +149,19 @@ def show_check(report: "Report") -> None:
         out.print(f"       {line}", style="dim", soft_wrap=True)
     for fault in report.faults:
         out.print(f"     ! {fault}", style="red", soft_wrap=True)
+
+
+def _show_some(out: Console, heading: str, lines: list[str], whole: Path) -> None:
+    if lines:
+        out.print(f"\n{heading} ({len(lines)}):", style="bold")
+    for line in lines[:MAX_LISTED]:
+        out.print(f"  {_printable(line)}", soft_wrap=True)
+    if lines[MAX_LISTED:]:
+        out.print(f"  and {len(lines) - MAX_LISTED} more, in {whole}", soft_wrap=True)
+
+
+def _total(marks: Marks | None) -> str:
+    return f"{format_points(marks.score)}/{format_points(marks.max_score)}" if marks else "blank"
 
 
 def _show_part(out: Console, mark: PartMark) -> None:

@@ -27,9 +27,11 @@ def entry_name(text: str) -> str:
 def arrange(named: Sequence[tuple[str, T]], entries: Sequence[str]) -> list[T]:
     """The values in the sheet's order. Names that are not the sheet's never move a value."""
     values = {entry_name(name): value for name, value in named}
+    wanted = [entry_name(entry) for entry in entries]
+    if len(values) == 1 and len(named) == len(wanted) and values.keys().isdisjoint(wanted):
+        return [value for _, value in named]  # k = 1, k = 15: the name is the quantity's
     if len(values) < len(named):
         raise Unreadable("One entry is named twice. Give one value for each.")
-    wanted = [entry_name(entry) for entry in entries]
     if values.keys() == set(wanted) and len(wanted) == len(values):
         return [values[name] for name in wanted]
     if values.keys() < set(wanted):

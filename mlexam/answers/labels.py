@@ -25,6 +25,14 @@ _PAIRS = (
     (words("1 + +1 positive pos"), words("-1 - negative neg")),
     (words("yes y true t"), words("no n false f")),
 )
+# These are read for the first label of each side, and never the other way round.
+_OTHER_WORDS = (
+    (
+        words("invertible nonsingular notsingular yes"),
+        words("notinvertible noninvertible singular no"),
+    ),
+    (words("attract attraction attractive"), words("repel repulsion repulsive")),
+)
 _CONNECTORS = (*RELATIONS, "-")
 _LONGEST_NAME = 8
 
@@ -41,7 +49,8 @@ class Options:
         self.longest = max(map(len, phrases.values())) + 2 if labels else 1
         short = _short_forms(phrases)
         full = {identity(phrase): label for label, phrase in phrases.items()}
-        self.spellings = short | (_usual_names(short) if len(labels) == 2 else {}) | full
+        usual = _usual_names(short) if len(labels) == 2 else {}
+        self.spellings = _inflections(full) | short | usual | full
 
     def find(self, phrase: Atoms) -> str | None:
         """The label that a phrase spells. With no options listed, any plain phrase is one."""
@@ -81,7 +90,23 @@ def _usual_names(spellings: Mapping[str, str]) -> dict[str, str]:
         found = [(side, label) for side in pair for s, label in spellings.items() if s in side]
         if [side for side, _ in found] == list(pair):
             return {name: label for side, label in found for name in side}
+    for pair in _OTHER_WORDS:
+        if spellings.keys() == {side[0] for side in pair}:
+            return {name: spellings[side[0]] for side in pair for name in side}
     return {}
+
+
+def _inflections(spellings: Mapping[str, str]) -> dict[str, str]:
+    """Overfits and overfitting for overfit, and American spelling, where only one label is meant."""
+    forms = [
+        (form, label)
+        for word, label in spellings.items()
+        if word.isalpha() and len(word) >= 4
+        for stem in {word, word.replace("ised", "ized").replace("our", "or")}
+        for form in (stem, f"{stem}s", f"{stem}ing", f"{stem}{stem[-1]}ing", f"{stem}{stem[-1]}ed")
+    ]
+    counts = Counter(form for form, _ in forms)
+    return {form: label for form, label in forms if counts[form] == 1}
 
 
 @lru_cache(maxsize=256)
@@ -107,6 +132,8 @@ def label_list(text: str, labels: tuple[str, ...], entries: Sequence[str]) -> li
     options, phrase = _options(labels), typed_atoms(text)
     if all(piece.strip() in labels for piece in text.split(",")):
         return [piece.strip() for piece in text.split(",")]
+    if codes := _spaced_codes(phrase, labels):
+        return codes
     for candidate in (phrase, without_name(phrase, options.spellings.get)):
         pieces = _pieces(candidate, options)
         if found := _in_order(pieces, options):
@@ -115,6 +142,16 @@ def label_list(text: str, labels: tuple[str, ...], entries: Sequence[str]) -> li
             return arrange(named, entries)
     pieces = _pieces(phrase, options)
     raise not_an_option(next((p for p in pieces if not options.find(p)), phrase), labels)
+
+
+def _spaced_codes(phrase: Atoms, labels: tuple[str, ...]) -> list[str]:
+    """Binary codes written a bit at a time: `0 1 1, 0 0 1` or `(0, 1, 1), (0, 0, 1)`."""
+    bits, widths = [atom for atom in phrase if atom != SEPARATOR], set(map(len, labels))
+    if len(widths) != 1 or not set(bits) <= {"0", "1"}:
+        return []
+    width = widths.pop()
+    codes = ["".join(bits[start : start + width]) for start in range(0, len(bits), width)]
+    return codes if all(code in labels for code in codes) else []
 
 
 def _pieces(phrase: Atoms, options: Options) -> list[Atoms]:

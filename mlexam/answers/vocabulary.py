@@ -53,7 +53,8 @@ UNITS = words(
 # Words before a label or a set's member that say what it is, in the singular.
 NOUNS = words(
     """answer ans option choice letter class label cluster centroid centre center group point
-    sample row feature model the both only predict predicted prediction"""
+    sample row feature model the both only predict predicted prediction
+    panel curve plot figure learner trial embedding input"""
 )
 
 

@@ -6,8 +6,8 @@ from os import PathLike
 from pathlib import Path
 
 from mlexam.api import folders
+from mlexam.classroom.store import Store
 from mlexam.errors import InputError, MlexamWarning, unknown
-from mlexam.grader.answer_files import read_answer_file
 from mlexam.problems import registry
 from mlexam.records import key_file
 from mlexam.records.exam import Exam
@@ -30,10 +30,15 @@ def export(
     """Write the exam in `folder` as "pdf", "html" or model "answers", and return the files.
 
     `solutions` adds the worked solutions as a document of their own. The files go to `out`, which
-    is by default the exam's folder, or `model` within it for answers.
+    is by default the exam's folder, or `model` within it for answers. A class's folder gives
+    files for each student, and those that hold answers go by default within `private`.
     """
     if format not in FORMATS:
         raise InputError(unknown("format", format, FORMATS))
+    if store := Store.find(Path(folder)):
+        from mlexam.api.classes import export_class
+
+        return export_class(store, format, solutions, Path(out) if out else None)
     key = folders.key_in(Path(folder))
     exam = key_file.load(key)
     for message in registry.missing_from(exam):
@@ -41,7 +46,9 @@ def export(
     target = Path(out or (key.parent / "model" if format == "answers" else key.parent))
     folders.refuse_other_exam(target, exam)
     if format == "answers":
-        return _write_model_answers(exam, target)
+        model = answer_file.model_answers(exam)
+        folders.refuse_typed_answers(target / folders.ANSWERS, model)
+        return folders.write_all(target, {folders.ANSWERS: model})
     return folders.write_all(target, render(exam, format, solutions))
 
 
@@ -49,11 +56,3 @@ def render(exam: Exam, format: str, solutions: bool) -> dict[str, bytes | str]:
     """The documents of one format, by file name."""
     writers = {"exam": SHEETS[format]} | ({"solutions": SOLUTIONS[format]} if solutions else {})
     return {f"{name}.{format}": write(exam) for name, write in writers.items()}
-
-
-def _write_model_answers(exam: Exam, folder: Path) -> list[Path]:
-    path, model = folder / folders.ANSWERS, answer_file.model_answers(exam)
-    differs = path.exists() and path.read_bytes() != model.encode()
-    if differs and folders.has_typed_answers(read_answer_file(path)):
-        raise InputError(f"{path}: it holds typed answers, so choose another folder with -o.")
-    return folders.write_all(folder, {folders.ANSWERS: model})

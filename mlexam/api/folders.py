@@ -7,7 +7,7 @@ from platformdirs import user_data_path
 
 from mlexam import files
 from mlexam.errors import InputError
-from mlexam.grader.answer_files import AnswerFile, read_answer_file
+from mlexam.grader.answer_files import read_answer_file
 from mlexam.records import key_file
 from mlexam.records.exam import Exam
 
@@ -29,11 +29,17 @@ def key_in(path: Path) -> Path:
     return key
 
 
-def refuse_other_exam(folder: Path, exam: Exam) -> bool:
-    """Raise if the folder holds another exam's key or answers. Say whether it holds this one's."""
+def refuse_file(folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder}: this is a file, and the output needs a folder.")
-    if (folder / KEY).exists():
+
+
+def refuse_other_exam(folder: Path, exam: Exam) -> bool:
+    """Raise if the folder holds another exam's key or answers. Say whether it holds this one's."""
+    refuse_file(folder)
+    if (folder / "private" / "class.json").exists():
+        code = "a class's"
+    elif (folder / KEY).exists():
         code = key_file.load(folder / KEY).code
     elif (folder / ANSWERS).exists():
         code = read_answer_file(folder / ANSWERS).exam or "with no code"
@@ -47,8 +53,12 @@ def refuse_other_exam(folder: Path, exam: Exam) -> bool:
     return True
 
 
-def has_typed_answers(sheet: AnswerFile) -> bool:
-    return bool(sheet.name or sheet.warnings or any(a.text for a in sheet.answers.values()))
+def refuse_typed_answers(path: Path, model: bytes | str) -> None:
+    """Raise if writing model answers to this path would lose something."""
+    if path.exists() and path.read_bytes() != (model.encode() if isinstance(model, str) else model):
+        sheet = read_answer_file(path)
+        if sheet.name or sheet.warnings or any(answer.text for answer in sheet.answers.values()):
+            raise InputError(f"{path}: it holds typed answers, so choose another folder with -o.")
 
 
 def write_all(folder: Path, contents: dict[str, bytes | str]) -> list[Path]:

@@ -33,15 +33,26 @@ def generate(
     minutes: int | None = None,
     seed: int | str | None = None,
     formats: Sequence[str] = ("pdf", "html"),
+    roster: str | PathLike[str] | None = None,
+    variants: int | None = None,
 ) -> Path:
     """Write an exam, its solutions, its key and a blank answer file, and return their folder.
 
     The arguments are those of `mlexam generate`. The folder is `out`, or else `practice-CODE`.
+    With a `roster` or a number of `variants` it is a class's folder, by default `class`.
     """
     for format in formats:
         if format not in SHEETS:
             raise InputError(unknown("format", format, SHEETS))
     wanted = _narrowed(_base(course, blueprint), topics, families, count, minutes)
+    if roster is not None and variants is not None:
+        raise InputError("Give a roster or a number of variants, not both.")
+    if (who := variants if roster is None else Path(roster)) is not None:
+        from mlexam.api.classes import generate_class
+
+        folder = Path(out or "class")
+        generate_class(folder, wanted, who, None if seed is None else str(seed), formats)
+        return folder
     exam = draw_exam(wanted, secrets.token_hex(8) if seed is None else str(seed))
     folder = Path(out or f"practice-{exam.code}")
     _write(exam, folder, formats)

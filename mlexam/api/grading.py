@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from mlexam import files
 from mlexam.api import folders
+from mlexam.classroom.store import Store
 from mlexam.errors import InputError
 from mlexam.grader import marking
 from mlexam.grader.answer_files import AnswerFile, read_answer_file
@@ -25,14 +26,27 @@ class Graded(NamedTuple):
 
 def grade(
     answers: str | PathLike[str],
-    *,
+    *more: str | PathLike[str],
     key: str | PathLike[str] | None = None,
     out: str | PathLike[str] | None = None,
+    overrides: str | PathLike[str] | None = None,
+    never_lower: bool = False,
 ) -> dict[str, Any]:
     """Mark an answer file, and return what `mlexam grade --json` prints.
 
     `key` is a key file or its folder. With `out`, an HTML report is written to that folder.
+
+    If `key` is a class's `private` folder, the paths are its submissions: files, folders, zips or
+    spreadsheets. The results go to `out`, by default `results` beside that folder.
     """
+    if store := Store.find(Path(key)) if key else None:
+        from mlexam.api.class_grading import class_as_json, grade_class
+
+        paths = [Path(path) for path in (answers, *more)]
+        folder, file = (Path(path) if path else None for path in (out, overrides))
+        return class_as_json(grade_class(paths, store, folder, file, never_lower))
+    if more or overrides or never_lower:
+        raise InputError("Several paths, overrides and never_lower need a class's key.")
     graded = grade_file(Path(answers), Path(key) if key else None)
     if out:
         write_report(graded, Path(out) / "report.html")
@@ -45,12 +59,9 @@ def grade_file(path: Path, key: Path | None) -> Graded:
     sheet = read_answer_file(path)
     key = folders.key_in(key) if key else _find_key(sheet, path.parent / folders.KEY)
     exam = key_file.load(key)
-    marking.check_keys(exam, str(key))
+    edited = marking.check_keys(exam, str(key))
     marks = marking.mark(exam, sheet)
-    if key_file.exam_code(exam) != exam.code:
-        changed = f"{key}: it has been changed since the exam was drawn, and was used as it stands."
-        marks = replace(marks, warnings=(*marks.warnings, changed))
-    return Graded(exam, marks)
+    return Graded(exam, replace(marks, warnings=(*marks.warnings, *edited)))
 
 
 def write_report(graded: Graded, path: Path) -> None:

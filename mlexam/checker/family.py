@@ -2,11 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
+from mlexam import parallel
 from mlexam.checker import guessing, rendering
 from mlexam.checker.students import Sitting
 from mlexam.checker.trials import TRIALS, feeds_a_later_part
@@ -37,13 +37,10 @@ class Report:
 
 
 def check_families(ids: Sequence[str], draws: int) -> Iterator[Report]:
-    """Check families on every core, and yield their reports in order."""
-    families = [registry.load(name) for name in ids]
-    if len(families) == 1:
-        yield check_family(families[0], draws)
-        return
-    with ProcessPoolExecutor() as pool:
-        yield from pool.map(partial(_check_by_id, draws=draws), ids)
+    """The families' reports, in order, as they become ready."""
+    for name in ids:
+        registry.load(name)  # a misspelt name is refused before any work is done
+    return parallel.each(partial(_check_by_id, draws=draws), ids, doing="", least=2)
 
 
 def _check_by_id(family_id: str, draws: int) -> Report:

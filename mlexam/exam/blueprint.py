@@ -5,11 +5,12 @@ from importlib import resources
 from typing import Annotated, Literal
 
 import msgspec
-from msgspec import Meta, Struct, field
+from msgspec import Meta, field
 
 from mlexam.errors import InputError, unknown
 from mlexam.problems.topics import COURSES
 from mlexam.records.exam import MAX_PROBLEMS, Paper
+from mlexam.toml_files import Section
 
 FORMAT = 1
 MAX_MINUTES = 1000
@@ -17,10 +18,6 @@ MAX_MINUTES = 1000
 Count = Annotated[int, Meta(ge=1, le=MAX_PROBLEMS)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 Options = dict[str, str | int | bool]
-
-
-class Section(Struct, frozen=True, forbid_unknown_fields=True):
-    """A TOML table. A misspelt key is an error, since ignoring it would change the exam."""
 
 
 class Entry(Section, frozen=True):

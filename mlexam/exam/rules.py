@@ -7,9 +7,7 @@ from mlexam.exam.blueprint import Blueprint, Options
 from mlexam.problems import registry
 from mlexam.problems.topics import COURSES, TOPICS
 from mlexam.records.exam import MAX_PROBLEMS
-
-Place = tuple[str | int, ...]  # the keys and indices that lead to a value
-Fault = tuple[Place, str]
+from mlexam.toml_files import Fault, Place
 
 
 def faults(blueprint: Blueprint) -> Iterator[Fault]:

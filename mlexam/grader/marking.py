@@ -10,6 +10,7 @@ from mlexam.grader.answer_files import Answer, AnswerFile
 from mlexam.grader.follow_through import FollowThrough
 from mlexam.grader.judging import Attempt, Judgement, stored_target
 from mlexam.problems import registry
+from mlexam.records import key_file
 from mlexam.records.exam import Credit, Exam, Part, Problem, part_id
 from mlexam.records.marks import Marks, PartMark
 from mlexam.writers.plain import plain
@@ -83,13 +84,16 @@ def mark_problem(
     return marks
 
 
-def check_keys(exam: Exam, source: str) -> None:
-    """Refuse a key file whose keys have been damaged, before anyone is marked against them."""
+def check_keys(exam: Exam, source: str) -> list[str]:
+    """Refuse a key file with a damaged key, and return a warning for one that was edited."""
     for name, part in exam.parts():
         try:
             stored_target(part)
         except answers.Unreadable as error:
             raise InputError(f"{source}: the key of part {name} is damaged. {error}") from None
+    if key_file.exam_code(exam) == exam.code:
+        return []
+    return [f"{source}: it has been changed since the exam was drawn, and was used as it stands."]
 
 
 def _read(part: Part, answer: Answer) -> Reading | Judgement:

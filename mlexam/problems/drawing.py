@@ -1,7 +1,8 @@
 """Draws a family until its problem is fair, and stores that problem."""
 
+import re
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
@@ -13,9 +14,11 @@ from mlexam import answers
 from mlexam.errors import FamilyError, InputError
 from mlexam.problems.authoring import Family, Givens, Question, Rng, Slip, require
 from mlexam.problems.authoring.family import Option
+from mlexam.problems.authoring.kinds import Kind
 from mlexam.problems.authoring.question import Redraw, Step, as_blocks
 from mlexam.problems.faults import blamed_on
 from mlexam.records.exam import Part, Problem, SlipValue
+from mlexam.records.figures import Figure
 from mlexam.solvers import Undefined
 
 MAX_DRAWS = 2000
@@ -141,7 +144,8 @@ def _typed(step: Step[Any], value: Any, figures: int) -> answers.Reading:
 def _stored(family: Family[Any], given: Givens, q: Question, slips: list[list[Slip]]) -> Problem:
     if not q.steps or q.pending:
         raise FamilyError("a problem must end with a part")
-    first, *rest = map(_part, q.steps, slips)
+    kinds = _kinds_as_printed(q.steps)
+    first, *rest = map(_part, q.steps, kinds, slips)
     return Problem(
         family=family.id,
         revision=family.revision,
@@ -154,8 +158,17 @@ def _stored(family: Family[Any], given: Givens, q: Question, slips: list[list[Sl
     )
 
 
-def _part(step: Step[Any], slips: list[Slip]) -> Part:
-    kind, (_, key), *others = step.kind, *step.right
+def _kinds_as_printed(steps: Sequence[Step[Any]]) -> Iterator[Kind[Any]]:
+    """Once a problem has printed a decimal, its answers are shown as decimals too."""
+    seen = False
+    for step in steps:
+        words = [step.prompt, *(str(b) for b in step.lead if not isinstance(b, Figure))]
+        seen = seen or any(re.search(r"\d\.\d", text) for text in words)
+        yield step.kind.in_decimals() if seen else step.kind
+
+
+def _part(step: Step[Any], kind: Kind[Any], slips: list[Slip]) -> Part:
+    (_, key), *others = step.right
     values = {slip: step.wrong[slip][0] for slip in slips}
     return Part(
         name=step.name,

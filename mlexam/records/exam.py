@@ -28,6 +28,7 @@ KindName = Literal[
     "expression",
 ]
 Paper = Literal["a4", "letter"]
+Code = Annotated[str, Meta(pattern=r"\A[0-9A-Z]{4}-[0-9A-Z]{4}\Z")]
 Size = Annotated[int, Meta(ge=1, le=100)]
 
 
@@ -109,7 +110,7 @@ class Exam(Record, frozen=True):
 
     format: int
     release: str
-    code: Annotated[str, Meta(pattern=r"\A[0-9A-Z]{4}-[0-9A-Z]{4}\Z")]
+    code: Code
     title: str
     instructions: str
     minutes: int

@@ -10,7 +10,7 @@ Verdict = Literal["correct", "carried", "partial", "wrong", "unreadable", "blank
 
 
 class PartMark(Record, frozen=True):
-    """`read_as` and `message` are plain text, and `read_latex` is LaTeX without dollars."""
+    """`read_latex` is LaTeX without dollars. `note` says how an override changed the mark."""
 
     id: str
     topic: str
@@ -24,6 +24,11 @@ class PartMark(Record, frozen=True):
     expected: str
     slip: str | None
     message: str
+    note: str = ""
+
+    @property
+    def problem(self) -> int:
+        return int(self.id[:-1])
 
 
 class Marks(Record, frozen=True):
@@ -41,6 +46,9 @@ class Marks(Record, frozen=True):
     @property
     def max_score(self) -> Fraction:
         return sum((part.max_score for part in self.parts), Fraction(0))
+
+    def of_problem(self, number: int) -> Fraction:
+        return sum((part.score for part in self.parts if part.problem == number), Fraction(0))
 
     def by_topic(self) -> dict[str, tuple[Fraction, Fraction]]:
         """The score and the maximum in each topic, in the exam's order."""

@@ -29,7 +29,8 @@ def exact(x: Scalar) -> Expr:
         return x
     if isinstance(x, int | Integral):
         return Integer(int(x))
-    return Rational(Fraction(str(x)))
+    text = str(x)
+    return Rational(Fraction({"True": "1", "False": "0"}.get(text, text)))  # NumPy's booleans
 
 
 def vector(xs: Vector) -> Vec:

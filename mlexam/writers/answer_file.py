@@ -3,6 +3,7 @@
 from markupsafe import Markup
 
 from mlexam.records.exam import Exam
+from mlexam.records.students import Student
 from mlexam.writers.jinja import environment
 from mlexam.writers.markup import one_line
 
@@ -10,11 +11,11 @@ from mlexam.writers.markup import one_line
 _ENV = environment(finalize=lambda value: Markup(one_line(str(value))))
 
 
-def blank_answers(exam: Exam) -> str:
+def blank_answers(exam: Exam, student: Student | None = None) -> str:
     """An answer file to fill in, with each question in a comment."""
-    return _ENV.get_template("answers.txt.jinja").render(exam=exam, filled=False)
+    return _ENV.get_template("answers.txt.jinja").render(exam=exam, student=student, filled=False)
 
 
-def model_answers(exam: Exam) -> str:
+def model_answers(exam: Exam, student: Student | None = None) -> str:
     """The same file, filled in with answers that earn full marks."""
-    return _ENV.get_template("answers.txt.jinja").render(exam=exam, filled=True)
+    return _ENV.get_template("answers.txt.jinja").render(exam=exam, student=student, filled=True)

@@ -64,3 +64,8 @@ def prose_columns(table: Table) -> list[bool]:
         any(len(plain(cell)) > _SHORT_CELL and not cell.startswith("$") for cell in column)
         for column in columns
     ]
+
+
+def tall_rows(table: Table) -> list[bool]:
+    """For each row, header included, whether it has a fraction, which overhangs its line."""
+    return [any("frac" in cell for cell in row) for row in (table.header, *table.rows) if row]

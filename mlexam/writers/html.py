@@ -2,6 +2,7 @@
 
 import re
 from base64 import b64encode
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from xml.etree.ElementTree import Element, tostring
 
@@ -10,7 +11,11 @@ from markupsafe import Markup, escape
 from mlexam.errors import MlexamError
 from mlexam.records.exam import Exam
 from mlexam.records.marks import Marks, PartMark
+from mlexam.records.results import Change, Results, Statistics
+from mlexam.records.students import Student
+from mlexam.writers import class_plots
 from mlexam.writers.figures import draw
+from mlexam.writers.gradebooks import review_rows
 from mlexam.writers.jinja import TEMPLATES, environment
 from mlexam.writers.markup import Formula, Words, spans
 from mlexam.writers.mathml import parse
@@ -20,9 +25,9 @@ from mlexam.writers.operators import Term, inline_terms, steps
 _PUNCTUATED = re.compile(r"\(?<math>.*?</math>[-.,;:?)]*")
 
 
-def exam_html(exam: Exam) -> str:
-    """The worksheet. It holds the questions and their hints, and no answer."""
-    return _render("exam", exam=exam)
+def exam_html(exam: Exam, student: Student | None = None) -> str:
+    """The worksheet. It holds no answer, and has hints only when it is for practice."""
+    return _render("exam", exam=exam, student=student)
 
 
 def solutions_html(exam: Exam) -> str:
@@ -34,6 +39,21 @@ def report_html(exam: Exam, marks: Marks) -> str:
     """One attempt's marks and feedback, with the worked solutions."""
     by_id = {mark.id: mark for mark in marks.parts}
     return _render("report", exam=exam, marks=marks, mark_of=by_id)
+
+
+def class_report_html(
+    exam: Exam, results: Results, statistics: Statistics | None, changes: Sequence[Change]
+) -> str:
+    """How a class did. `exam` is any one of its sheets."""
+    return _render(
+        "class",
+        exam=exam,
+        results=results,
+        statistics=statistics,
+        changes=changes,
+        review=review_rows(results),
+        plots=class_plots,
+    )
 
 
 def _render(page: str, **values: object) -> str:

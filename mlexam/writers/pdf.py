@@ -7,9 +7,11 @@ from functools import cache, lru_cache
 
 import typst
 from markupsafe import Markup
+from msgspec.structs import replace
 
-from mlexam.errors import MlexamError
+from mlexam.errors import MlexamError, MlexamWarning
 from mlexam.records.exam import Exam
+from mlexam.records.students import Student
 from mlexam.writers.figures import draw
 from mlexam.writers.jinja import TEMPLATES, environment
 from mlexam.writers.markup import Formula, Words, one_line, spans
@@ -21,9 +23,17 @@ _LONG_WORD = re.compile(r"\S{30}(?=\S)")
 _ZERO_WIDTH_SPACE = "\u200b"
 
 
-def exam_pdf(exam: Exam) -> bytes:
+def exam_pdf(exam: Exam, student: Student | None = None) -> bytes:
     """The question paper, with room to work and a box for each answer."""
-    return _typeset("exam", exam)
+    if student and not all(map(_can_print, student.name)):
+        warnings.warn(
+            f"No installed font can print the name of {student}, so their PDF has their id and "
+            "room to write it. Install a font that can (Noto, say), and export the PDFs again.",
+            MlexamWarning,
+            stacklevel=2,
+        )
+        student = replace(student, name="")
+    return _typeset("exam", exam, student)
 
 
 def solutions_pdf(exam: Exam) -> bytes:
@@ -31,8 +41,8 @@ def solutions_pdf(exam: Exam) -> bytes:
     return _typeset("solutions", exam)
 
 
-def _typeset(document: str, exam: Exam) -> bytes:
-    source = _ENV.get_template(f"typst/{document}.typ.jinja").render(exam=exam)
+def _typeset(document: str, exam: Exam, student: Student | None = None) -> bytes:
+    source = _ENV.get_template(f"typst/{document}.typ.jinja").render(exam=exam, student=student)
     unusual = [char for char in sorted(set(source)) if not char.isascii()]
     # The machine's own fonts are a last resort, because they make the file depend on the machine.
     lacking = [char for char in unusual if not _has_glyph(char, system_fonts=False)]
@@ -46,6 +56,10 @@ def _typeset(document: str, exam: Exam) -> bytes:
         return _compile(source, system_fonts=len(boxes) < len(lacking))
     except typst.TypstError as error:
         raise MlexamError(f"Cannot typeset exam {exam.code}: {error.message}.") from None
+
+
+def _can_print(char: str) -> bool:
+    return char.isascii() or _has_glyph(char, system_fonts=False) or _has_glyph(char, True)
 
 
 @cache

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from string import ascii_lowercase
 
+from mlexam.answers.vocabulary import GREEK
 from mlexam.records.blocks import Text
 from mlexam.records.exam import Credit, Exam, Form, Part
 from mlexam.records.marks import format_points
@@ -14,6 +15,7 @@ MARKING_RULE = (
     "two significant figures. Fractions and whole-number results must be exact. Keep four figures "
     "while you work."
 )
+_LETTERS = {name: letter for letter, name in GREEK.items()}
 _MAX_PATTERN = 9  # entries that an answer's pattern spells out
 
 
@@ -54,6 +56,7 @@ def describe(form: Form) -> str:
     """
     rows, columns = form.shape
     options = [option for option, _ in labelled_options(form)]
+    variables = [_LETTERS.get(name, name) for name in form.variables]
     return {
         "number": "a number",
         "integer": "a whole number",
@@ -66,7 +69,7 @@ def describe(form: Form) -> str:
         "bool": _series(options, "or"),
         "label": _series(options, "or"),
         "labels": f"{_series(options, 'or')} for each entry",
-        "expression": f"an expression in {_series(form.variables or ['numbers'], 'and')}",
+        "expression": f"an expression in {_series(variables or ['numbers'], 'and')}",
     }[form.kind]
 
 
@@ -90,7 +93,8 @@ def typing_advice(form: Form) -> str:
         case "labels":
             return f"{rows} in all, separated by commas"
         case "expression":
-            return "with ^ for a power"
+            spelt = [f"{name} for {_LETTERS[name]}" for name in form.variables if name in _LETTERS]
+            return f"with {_series(['^ for a power', *spelt], 'and')}"
         case _:
             return ""
 

@@ -142,7 +142,7 @@ def _as_line(row: list[str], number: int, delimiter: str) -> Line:
     if not key:
         line = scan(delimiter.join(cells), number)
         indent = start + line.indent
-        return line._replace(indent=indent, fault=_fault(cells), mislabelled=len(cells) > 1)
+        return line._replace(indent=indent, fault=spoilt_cell(cells), mislabelled=len(cells) > 1)
     first, last = _extent(cells[1:])
     values = cells[first + 1 : last + 1]
     text = delimiter.join(values).strip()
@@ -150,10 +150,11 @@ def _as_line(row: list[str], number: int, delimiter: str) -> Line:
         text = quoted[1]
     text = "\n".join(COMMENT.split(line, maxsplit=1)[0] for line in text.split("\n"))
     label = Label(key, text, style="", sure=True, bare=False)
-    return Line(number, cells[0].strip(), start, label, _fault(values))
+    return Line(number, cells[0].strip(), start, label, spoilt_cell(values))
 
 
-def _fault(cells: list[str]) -> str:
+def spoilt_cell(cells: list[str]) -> str:
+    """What a spreadsheet has done to an answer, if anything."""
     for cell in map(str.strip, cells):
         if DATE_OR_TIME.fullmatch(cell):
             return (

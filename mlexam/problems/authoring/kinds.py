@@ -1,8 +1,9 @@
 """Answer kinds: each maps a family's Python values to text in the answer grammar, and back."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from string import ascii_uppercase
 from typing import Any, Generic, TypeVar
@@ -56,6 +57,10 @@ class Kind(ABC, Generic[T]):
         """The value as a student who keeps this many figures would type it."""
         return self.text(value)
 
+    def in_decimals(self) -> "Kind[T]":
+        """The same kind, for a problem whose own numbers are decimals."""
+        return self
+
 
 @dataclass(frozen=True)
 class Numeric(Kind[Any]):
@@ -63,7 +68,11 @@ class Numeric(Kind[Any]):
 
     name: KindName
     entries: tuple[str, ...] = ()
+    decimals: bool = False
     redraws = True
+
+    def in_decimals(self) -> Kind[Any]:
+        return replace(self, decimals=self.name != "direction")
 
     def form(self, key: Any) -> Form:
         shape = key.shape if isinstance(key, Matrix) else (len(entries_of(key)), 1)
@@ -73,13 +82,13 @@ class Numeric(Kind[Any]):
         return self.written(value, notation.full)
 
     def expected(self, key: Any) -> str:
-        return self.written(key, notation.brief)
+        return self.written(key, lambda x: notation.brief(x, self.decimals and notation.ends(x)))
 
     def rounded(self, value: Any, figures: int) -> str:
         return self.written(value, lambda x: notation.to_figures(x, figures))
 
     def briefly(self, value: Any) -> str:
-        return f"${notation.tex(value)}$"
+        return f"${notation.tex(value, self.decimals)}$"
 
     def written(self, value: Any, write: Callable[[Expr], str]) -> str:
         if self.name in ("number", "integer"):
@@ -91,7 +100,8 @@ class Numeric(Kind[Any]):
 
     def shown(self, key: Any) -> str:
         value = entries_of(key) if isinstance(key, list | tuple) else key
-        relation, result = notation.stated(exact(value) if isinstance(value, int) else value)
+        value = exact(value) if isinstance(value, int) else value
+        relation, result = notation.stated(value, self.decimals)
         if self.name == "direction":
             return f"${notation.tex(value)}$, or any nonzero multiple"
         return f"${result}$" if relation == "=" else f"${relation} {result}$"
@@ -162,7 +172,7 @@ class Words(Kind[Any]):
         return f"{{{typed}}}" if self.name == "set" else typed
 
     def briefly(self, value: Any) -> str:
-        return self.text(value)
+        return _with_minus(self.text(value))
 
     def shown(self, key: Any) -> str:
         picked = self._indices(key)
@@ -170,8 +180,8 @@ class Words(Kind[Any]):
             return f"{self.options[picked[0]]}: {self.choices[picked[0]]}"
         if self.name == "labels" and not self.choices:
             pairs = zip(self.entries, picked, strict=True)
-            return ", ".join(f"{entry}: {self.options[i]}" for entry, i in pairs)
-        return ", ".join(self.options[i] for i in picked) or "none"
+            return ", ".join(f"{entry}: {_with_minus(self.options[i])}" for entry, i in pairs)
+        return _with_minus(", ".join(self.options[i] for i in picked)) or "none"
 
     def value(self, reading: Reading, key: Any) -> Any:
         picked = [self.values[self.options.index(name)] for name in reading.names]
@@ -187,6 +197,10 @@ class Words(Kind[Any]):
             raise FamilyError(f"{value!r} is not among the options {self.values!r}")
         indices = [self.values.index(x) for x in picked]
         return indices if self.name == "labels" else sorted(indices)
+
+
+def _with_minus(text: str) -> str:
+    return re.sub(r"(?<!\w)-(?=\d)", "−", text)
 
 
 def entries_of(value: Any) -> list[Expr]:

@@ -47,9 +47,7 @@ class Given(Givens, frozen=True):
     metric: MetricName
 
 
-def draw(rng: Rng, metric: MetricName, course: str) -> Given:
-    if course == "foundations":  # it teaches no other distance
-        metric = "euclidean"
+def draw(rng: Rng, metric: MetricName) -> Given:
     query = (rng.integer(2, 5), rng.integer(2, 5))
     points = [point for point in rng.points(8, 0, 7) if point != query][:7]
     y = rng.shuffled([0, 0, 0, 1, 1, 1, rng.integer(0, 1)])
@@ -116,7 +114,7 @@ FAMILY = Family(
     level=1,
     calculator=False,
     style="figure",
-    options={"metric": tuple(MEASURES), "course": ("foundations", "applied")},
+    options={"metric": tuple(MEASURES)},
     given=Given,
     draw=draw,
     pose=pose,

@@ -34,11 +34,16 @@
   facts.pos().join(h(0.7em) + sym.dot.c + h(0.7em))
 }))
 
-#let name-line = block(above: 2.2em, below: 1.3em, grid(
-  columns: (auto, 3fr, auto, 1fr),
-  column-gutter: 0.6em,
-  [Name], grid.cell(stroke: (bottom: 0.5pt))[], [#h(1em) Date], grid.cell(stroke: (bottom: 0.5pt))[],
-))
+#let name-line(name: "", id: none) = block(above: 2.2em, below: 1.3em, {
+  let filled(body) = grid.cell(stroke: (bottom: 0.5pt), strong(body))
+  grid(
+    columns: (auto, 3fr, auto, if id == none { 1fr } else { 2fr }),
+    column-gutter: 0.6em,
+    align: bottom,
+    inset: (bottom: 0.25em),
+    [Name], filled(name), h(1em) + if id == none [Date] else [ID], filled([#id]),
+  )
+})
 
 #let notice(body) = block(width: 100%, stroke: 0.5pt, inset: 0.8em, {
   set text(size: 9.5pt)
@@ -87,11 +92,11 @@
 }))
 
 // `prose` says of each column whether it holds sentences, which wrap if the table is too wide.
-#let data-table(header, rows, stub, prose) = width => {
+#let data-table(header, rows, stub, prose, is-tall) = width => {
   let with-columns(columns) = table(
     columns: columns,
     align: (x, _) => horizon + if prose.at(x) or (stub and x == 0) { left } else { center },
-    inset: (x: 0.7em, y: 0.42em),
+    inset: (_, y) => (x: 0.7em, y: if is-tall.at(y, default: false) { 0.68em } else { 0.42em }),
     stroke: (x, _) => if stub and x == 1 { (left: 0.4pt) },
     table.hline(stroke: 0.8pt),
     ..if header != () { (table.header(..header), table.hline(stroke: 0.4pt)) },

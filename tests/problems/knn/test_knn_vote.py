@@ -2,6 +2,8 @@ from pytest import approx
 from scipy.spatial.distance import cdist
 from sklearn.neighbors import KNeighborsClassifier
 
+from mlexam.exam.blueprint import Blueprint
+from mlexam.exam.drawing import draw_exam
 from tests.draws import draws
 
 
@@ -21,4 +23,5 @@ def test_keys_agree_with_scikit_learn():
 
 def test_only_the_applied_course_meets_manhattan_distance():
     for course, metrics in ("foundations", {"euclidean"}), ("applied", {"euclidean", "manhattan"}):
-        assert {given.metric for given, _ in draws("knn-vote", course=course)} == metrics
+        exam = draw_exam(Blueprint(course=course, families=("knn-vote",), count=12), "1")
+        assert {problem.given["metric"] for problem in exam.problems} == metrics

@@ -1,0 +1,104 @@
+"""Makes a class's folder, adds to it, and exports from it."""
+
+import secrets
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from mlexam import files, parallel
+from mlexam.api import folders
+from mlexam.api.exporting import SOLUTIONS
+from mlexam.classroom import handouts
+from mlexam.classroom.enrolling import enrol
+from mlexam.classroom.roster import MAX_STUDENTS, read_roster
+from mlexam.classroom.store import FORMAT, Class, Sheet, Store, file_name
+from mlexam.errors import InputError
+from mlexam.exam.blueprint import Blueprint
+from mlexam.exam.drawing import lay_out
+from mlexam.records.students import Student
+from mlexam.writers import answer_file
+from mlexam.writers.jinja import TEMPLATES
+
+
+def generate_class(
+    folder: Path,
+    blueprint: Blueprint,
+    who: Path | int,
+    seed: str | None,
+    formats: Sequence[str],
+) -> None:
+    """Give a sheet to everyone on a roster, or make a number of variants."""
+    students = read_roster(who) if isinstance(who, Path) else _variants(who)
+    store = Store(folder / "private")
+    before = _resumed_or_new(folder, blueprint, isinstance(who, int), seed)
+    files.remove_drafts(folder)
+    group = enrol(store, before, students)
+    # No sheet is handed out before the class that explains it is on disk.
+    handouts.withdraw_renamed(store, before, group)
+    store.save(group)
+    if not store.overrides.exists():
+        files.write(store.overrides, (TEMPLATES / "overrides.toml").read_bytes())
+    handouts.write_missing(store, group, formats)
+
+
+def export_class(store: Store, format: str, solutions: bool, out: Path | None) -> list[Path]:
+    """Sheets go to the handouts by default, and anything with answers in it to `private`."""
+    sheets = store.load().sheets
+    is_secret = solutions or format == "answers"
+    default = store.private / ("model" if format == "answers" else "solutions")
+    out = out or (default if is_secret else store.handouts)
+    if is_secret:
+        store.refuse_handouts(out)
+    if (other := Store.find(out) or Store.find(out / "..")) and not _is_same(other, store):
+        raise InputError(f"{out}: this folder belongs to another class. Choose another with -o.")
+    written = []
+    for documents in parallel.each(partial(_render, store, format, solutions), sheets, "Exporting"):
+        for name, content in documents.items():
+            if format == "answers":
+                folders.refuse_typed_answers(out / name, content)
+            files.write(out / name, content)
+            written.append(out / name)
+    return written
+
+
+def _is_same(a: Store, b: Store) -> bool:
+    return a.private.resolve() == b.private.resolve()
+
+
+def _render(store: Store, format: str, solutions: bool, sheet: Sheet) -> dict[str, bytes | str]:
+    exam, student, name = store.exam(sheet), sheet.student, file_name(sheet.student.id)
+    if format == "answers":
+        return {f"{name}.txt": answer_file.model_answers(exam, student)}
+    documents = {f"{name}/exam.{format}": handouts.WRITERS[f"exam.{format}"](exam, student)}
+    if solutions:
+        documents[f"{name}/solutions.{format}"] = SOLUTIONS[format](exam)
+    return documents
+
+
+def _variants(count: int) -> list[Student]:
+    if not 1 <= count <= MAX_STUDENTS:
+        raise InputError(f"There can be from 1 to {MAX_STUDENTS:,} variants.")
+    return [Student(f"v{number:03}") for number in range(1, count + 1)]
+
+
+def _resumed_or_new(folder: Path, blueprint: Blueprint, variants: bool, seed: str | None) -> Class:
+    folders.refuse_file(folder)
+    if (folder / "private" / "class.json").exists():
+        group = Store(folder / "private").load()
+        if (group.blueprint, group.variants) == (blueprint, variants) and seed in (
+            None,
+            group.seed,
+        ):
+            return group
+        raise InputError(
+            f"{folder}: this folder holds a class with another exam, which was left as it is. "
+            "To add to it, repeat the options that made it. Or choose another folder with -o."
+        )
+    if any((folder / name).exists() for name in (folders.KEY, "class.json", "handouts")):
+        raise InputError(
+            f"{folder}: this folder holds another exam, or handouts whose private folder is gone. "
+            "It was left as it is. Choose another folder with -o."
+        )
+    seed = secrets.token_hex(8) if seed is None else seed
+    layout = lay_out(blueprint, seed)
+    return Class(FORMAT, secrets.token_hex(16), seed, blueprint, layout, variants, ())

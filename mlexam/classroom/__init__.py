@@ -1,0 +1,1 @@
+"""A class: rosters, a sheet for each student, submissions, gradebooks and item analysis."""

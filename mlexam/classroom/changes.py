@@ -1,0 +1,45 @@
+"""Whose marks differ from the last run's, and why."""
+
+from collections.abc import Iterator
+
+from mlexam.records.marks import PartMark, format_points
+from mlexam.records.results import Change, Result, Results
+
+
+def changes(before: Results, after: Results) -> list[Change]:
+    if not before.rows:
+        return []
+    earlier = {row.student.id: row for row in before.rows}
+    found = []
+    for now in after.rows:
+        then = earlier.pop(now.student.id, Result(now.student, "missing"))
+        if why := " ".join(_reasons(then, now)):
+            found.append(Change(now.student, then.marks, now.marks, why))
+    gone = (row for row in earlier.values() if row.marks)
+    return found + [Change(row.student, row.marks, None, "This row is gone.") for row in gone]
+
+
+def _reasons(then: Result, now: Result) -> Iterator[str]:
+    if then.marks is None or now.marks is None:
+        if now.marks:
+            yield f"Newly marked, from {now.source}."
+        elif then.marks:
+            yield f"Nothing could be marked this time. Last time it was {then.source}."
+        return
+    pairs = list(zip(then.marks.parts, now.marks.parts, strict=True))
+    changed = [(a, b) for a, b in pairs if (a.score, a.max_score) != (b.score, b.max_score)]
+    if changed and any(a.typed != b.typed for a, b in pairs):
+        yield f"The answers differ: they are now from {now.source}."
+        changed = [(a, b) for a, b in changed if a.note != b.note]
+    for a, b in changed:
+        yield f"{b.id}: {_out_of(a)} to {_out_of(b)}. {_cause(a, b)}"
+
+
+def _cause(then: PartMark, now: PartMark) -> str:
+    if now.note:
+        return now.note
+    return "Its override was removed." if then.note else "The key or the marking has changed."
+
+
+def _out_of(part: PartMark) -> str:
+    return f"{format_points(part.score)}/{format_points(part.max_score)}"

@@ -1,0 +1,79 @@
+"""Reads a spreadsheet with a row for each student, as Google and Microsoft Forms export it."""
+
+import re
+from typing import NamedTuple
+
+from mlexam.classroom.headers import find_table, meaning, plain
+from mlexam.classroom.roster import IDENTIFIERS
+from mlexam.errors import InputError
+from mlexam.grader.answer_files import AnswerFile
+from mlexam.grader.answer_files.entries import Entries
+from mlexam.grader.answer_files.labels import find_label
+from mlexam.grader.answer_files.tables import spoilt_cell
+from mlexam.spreadsheets import Row
+
+_CODE = re.compile(r"exam|code|(?:.* )?(?:exam|sheet) (?:code|id)(?: .*)?")
+_ABOUT_AN_ANSWER = re.compile(r"(?:points|feedback) - .*|.*\[(?:score|feedback)\]", re.I | re.S)
+
+
+class Response(NamedTuple):
+    source: str
+    ids: tuple[str, ...]
+    name: str
+    answers: AnswerFile | None
+    fault: str
+
+
+class Form(NamedTuple):
+    rows: list[Response]
+    has_code: bool
+
+
+def read_form(data: bytes, source: str) -> Form | None:
+    """The responses, or None if the file is not such a table."""
+    table = find_table(data, source, _merit)
+    if table is None:
+        return None
+    if not table.rows:
+        raise InputError(f"{source}: there is no row under its header.")
+    roles = [_role(heading) for heading in table.header.cells]
+    headings = [plain(heading) for heading in table.header.cells]
+    if "completion time" in headings and "id" in headings:
+        roles[headings.index("id")] = ""  # Microsoft's only counts the rows
+    rows = [_response(row, roles, source) for row in table.rows if row.cells != table.header.cells]
+    return Form(rows, "exam" in roles)
+
+
+def _role(heading: str) -> str:
+    """A part's id, `exam`, what the column says of the student, or nothing."""
+    if _ABOUT_AN_ANSWER.fullmatch(heading.strip()):
+        return ""
+    if (label := find_label(heading)) and label.is_part:
+        return label.key
+    if _CODE.fullmatch(plain(heading[:200])):
+        return "exam"
+    return meaning(heading.rstrip("0123456789"))  # Microsoft numbers a repeated heading
+
+
+def _merit(cells: list[str]) -> int:
+    roles = set(map(_role, cells)) - {"", "section"} if len(cells) > 1 else set()
+    parts = {role for role in roles if role[0].isdigit()}
+    return len(roles) if parts and roles - parts else 0
+
+
+def _response(row: Row, roles: list[str], source: str) -> Response:
+    cells = [(role, cell.strip()) for role, cell in zip(roles, row.cells, strict=False) if role]
+    about = {role: text for role, text in cells if text}
+    name = about.get("name") or f"{about.get('first', '')} {about.get('last', '')}".strip()
+    ids = tuple(text for role, text in cells if role in IDENTIFIERS and text)
+    entries = Entries(source, "row")
+    try:
+        if any(map(str.strip, row.cells[len(roles) :])):
+            raise InputError("it has more cells than the header, so its answers may have shifted.")
+        entries.add("name", name, row.number)
+        for role, text in cells:
+            if role == "exam" or role[0].isdigit():
+                entries.add(role, text, row.number, spoilt_cell([text]))
+        return Response(entries.where(row.number), ids, name, entries.finish(), "")
+    except InputError as error:
+        return Response(entries.where(row.number), ids, name, None, str(error))

@@ -1,0 +1,77 @@
+"""Finds the table in a spreadsheet of students, and what its headings mean."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from mlexam import files, spreadsheets
+from mlexam.errors import InputError
+from mlexam.spreadsheets import Row
+
+MAX_TITLE_ROWS = 20
+DELIMITERS = ",;\t|"
+
+_WHOSE = r"(?:(?:your|student|students|candidate|user|university|school|campus) ?)*"
+_MEANINGS = {
+    "number": r"sis user id|id ?number|sis id",
+    "id": rf"{_WHOSE}id|[su]id|{_WHOSE}(?:number|no|nr|num|#)(?<=.{{7}})"
+    r"|(?:matric(?:ulation)?|roll|reg(?:istration)?) ?(?:number|no|id)?|matrikel(?:nummer|nr)|学号",
+    "login": r"sis login id|login(?: id)?|user ?name|net ?id",
+    "email": rf"{_WHOSE}e ?mail(?: ?address)?",
+    "participant": r"identifier",
+    "first": rf"{_WHOSE}(?:(?:first|given) ?names?|first|forenames?)|vorname|prenom",
+    "last": rf"{_WHOSE}(?:(?:last|family) ?name|last|surname)|nachname|apellidos?",
+    "name": rf"{_WHOSE}(?:full ?|display ?)?name|student|nom|nombre|姓名",
+    "section": r"section|group",
+}
+
+
+class Table(NamedTuple):
+    header: Row
+    rows: list[Row]
+
+
+def plain(heading: str) -> str:
+    """A heading without its case, accents and punctuation.
+
+    >>> plain(" Student_No.: "), plain("Prénom")
+    ('student no', 'prenom')
+    """
+    letters = (c for c in unicodedata.normalize("NFKD", heading) if not unicodedata.combining(c))
+    return " ".join(re.findall(r"[^\W_]+|#", "".join(letters).casefold()))
+
+
+def meaning(heading: str) -> str:
+    """What a column says of a student, or "" if nothing that mlexam uses.
+
+    >>> [meaning(h) for h in ("Student No.", "No.", "E-mail address", "Surname")]
+    ['id', '', 'email', 'last']
+    """
+    text = plain(heading[:60])
+    return next((name for name, pattern in _MEANINGS.items() if re.fullmatch(pattern, text)), "")
+
+
+def find_table(data: bytes, source: str, merit: Callable[[list[str]], int]) -> Table | None:
+    """The table under the row of most merit as a header, on any sheet or by any delimiter."""
+    best: tuple[int, Table | None] = (0, None)
+    for rows in _readings(data, source):
+        for index, row in enumerate(rows[: MAX_TITLE_ROWS + 1]):
+            if (score := merit(row.cells)) > best[0]:
+                best = (score, Table(row, rows[index + 1 :]))
+    return best[1]
+
+
+def _readings(data: bytes, source: str) -> Iterator[list[Row]]:
+    if data.startswith((spreadsheets.ZIP, spreadsheets.COMPOUND_FILE)):
+        yield from spreadsheets.read_workbook(data, source).values()
+        return
+    text, errors = files.decode(data) if data else "", []
+    delimiters = [delimiter for delimiter in DELIMITERS if delimiter in text] or [","]
+    for delimiter in delimiters:
+        try:
+            yield spreadsheets.read_delimited(text, delimiter, source)
+        except InputError as error:  # the wrong delimiter breaks every quoted cell
+            errors.append(error)
+    if len(errors) == len(delimiters):
+        raise errors[0]

@@ -1,0 +1,128 @@
+"""The overrides file: a TA's decisions, which every run of `grade` applies again."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+from msgspec import Meta
+
+from mlexam import answers, toml_files
+from mlexam.classroom.store import Class, Sheet, Store
+from mlexam.errors import unknown
+from mlexam.records.marks import format_points
+from mlexam.toml_files import Fault, Section
+
+FORMAT = 1
+
+Comment = Annotated[str, Meta(max_length=2000)]
+
+
+class Drop(Section, frozen=True):
+    part: str
+    comment: Comment = ""
+
+
+class SlipCredit(Section, frozen=True):
+    part: str
+    slip: str
+    share: Annotated[float, Meta(ge=0, le=1)] = 1
+    comment: Comment = ""
+
+
+class Accept(Section, frozen=True):
+    student: str
+    part: str
+    answer: str
+    comment: Comment = ""
+
+
+class SetMark(Section, frozen=True):
+    student: str
+    part: str
+    score: Annotated[float, Meta(ge=0)]
+    comment: Comment = ""
+
+
+class Ruling(Section, frozen=True):
+    """Says whose a submission is, or that it does not count."""
+
+    source: str
+    student: str = ""
+    ignore: bool = False
+
+
+class Overrides(Section, frozen=True):
+    format: Annotated[int, Meta(ge=1)] = FORMAT
+    never_lower: bool = False
+    reviewed: tuple[str, ...] = ()
+    drop: tuple[Drop, ...] = ()
+    credit: tuple[SlipCredit, ...] = ()
+    accept: tuple[Accept, ...] = ()
+    mark: tuple[SetMark, ...] = ()
+    submission: tuple[Ruling, ...] = ()
+
+    def ruling_on(self, source: str) -> Ruling | None:
+        """A ruling may give only the end of a source, so that it outlives a renamed download."""
+        return next((r for r in self.submission if f"/{source}".endswith(f"/{r.source}")), None)
+
+
+def load_overrides(path: Path, store: Store, group: Class) -> Overrides:
+    return toml_files.load(
+        path,
+        Overrides,
+        format=FORMAT,
+        faults=partial(_faults, store, group),
+        names=("part", "slip"),
+        may_be_empty=True,
+    )
+
+
+def _faults(store: Store, group: Class, overrides: Overrides) -> Iterator[Fault]:
+    """Only the first is asked for, so each check can rely on those before it."""
+    sheets = {sheet.student.id.casefold(): sheet for sheet in group.sheets}
+    parts = dict(store.exam(group.sheets[0]).parts())
+
+    def sheet_of(student: str) -> Sheet | None:
+        """A row of a shared variant is its number, a space and a name."""
+        return sheets.get(student.split(" ")[0] if group.variants else student.casefold())
+
+    for student in (name for name in overrides.reviewed if not sheet_of(name)):
+        yield ("reviewed",), f"No student has the id {student!r}."
+    for table in ("drop", "credit", "accept", "mark", "submission"):
+        for index, entry in enumerate(getattr(overrides, table)):
+            if hasattr(entry, "part") and entry.part not in parts:
+                yield (table, index, "part"), unknown("part", entry.part, parts)
+            is_named = isinstance(entry, Accept | SetMark) or bool(getattr(entry, "student", ""))
+            if is_named and not sheet_of(entry.student):
+                yield (table, index, "student"), f"No student has the id {entry.student!r}."
+
+    if {drop.part for drop in overrides.drop} == parts.keys():
+        yield ("drop",), "Every part is dropped."
+    for index, ruling in enumerate(overrides.submission):
+        if bool(ruling.student) == ruling.ignore:
+            yield ("submission", index), "Give either a student or ignore = true."
+    marked: Counter[tuple[str, str]] = Counter()
+    for index, mark in enumerate(overrides.mark):
+        marked[mark.student.casefold(), mark.part] += 1
+        if marked[mark.student.casefold(), mark.part] > 1:
+            yield ("mark", index), f"{mark.student}'s mark for {mark.part} is set twice. Keep one."
+        if mark.score > float(most := format_points(parts[mark.part].points)):
+            yield ("mark", index, "score"), f"Part {mark.part} is marked out of {most}."
+    for index, credit in enumerate(overrides.credit):
+        known: set[str] = set()
+        for sheet in group.sheets:
+            known |= {slip.id for slip in dict(store.exam(sheet).parts())[credit.part].slips}
+            if credit.slip in known:
+                break
+        else:
+            yield ("credit", index, "slip"), unknown(f"slip of {credit.part}", credit.slip, known)
+    for index, accept in enumerate(overrides.accept):
+        theirs = sheet_of(accept.student)
+        assert theirs is not None
+        form = dict(store.exam(theirs).parts())[accept.part].form
+        try:
+            answers.read(form.kind, accept.answer, form.options, form.entries)
+        except answers.Unreadable as error:
+            yield ("accept", index, "answer"), f"This answer cannot be read. {error}"

@@ -1,0 +1,113 @@
+"""A class on disk: `private/class.json`, and where each student's files go."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from msgspec import Meta
+
+from mlexam import files
+from mlexam.errors import InputError
+from mlexam.exam.blueprint import Blueprint
+from mlexam.exam.drawing import Place
+from mlexam.records import key_file, stored
+from mlexam.records.base import Record
+from mlexam.records.exam import Code, Exam
+from mlexam.records.students import Student
+
+FORMAT = 1
+MAX_BYTES = 20 * files.MEGABYTE
+CLASS_FILE = "class.json"
+
+_SAFE = re.compile(r"[A-Za-z0-9](?:[\w@.+-]{0,78}[A-Za-z0-9])?", re.ASCII)
+_RESERVED = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?|all(?:-\d+)?\.pdf", re.IGNORECASE)
+
+
+class Sheet(Record, frozen=True):
+    """Whose a sheet is. Its key is the file named by its code."""
+
+    student: Student
+    code: Code
+
+
+class Class(Record, frozen=True):
+    """`seed` chose the layout and `secret` the numbers. `variants` have no roster behind them."""
+
+    format: int
+    secret: Annotated[str, Meta(pattern=r"\A[0-9a-f]{32}\Z")]
+    seed: str
+    blueprint: Blueprint
+    layout: tuple[Place, ...]
+    variants: bool
+    sheets: tuple[Sheet, ...]
+
+    @property
+    def id(self) -> str:
+        """Names the class, and gives nothing away."""
+        return hashlib.sha256(f"class {self.secret}".encode()).hexdigest()[:16]
+
+
+@dataclass(frozen=True)
+class Store:
+    """The folder `private`, which can be copied elsewhere and graded with on its own."""
+
+    private: Path
+
+    @staticmethod
+    def find(path: Path) -> "Store | None":
+        """The class that a path names: its folder, its `private` folder or its class file."""
+        places = (path.parent,) if path.name == CLASS_FILE else (path, path / "private")
+        return next((Store(p) for p in places if (p / CLASS_FILE).is_file()), None)
+
+    @property
+    def root(self) -> Path:
+        return self.private.parent if self.private.name == "private" else self.private / ".."
+
+    @property
+    def handouts(self) -> Path:
+        return self.root / "handouts"
+
+    @property
+    def overrides(self) -> Path:
+        return self.private / "overrides.toml"
+
+    def handout(self, student: Student) -> Path:
+        return self.handouts / file_name(student.id)
+
+    def key(self, code: str) -> Path:
+        return self.private / "keys" / f"{code}.json"
+
+    def exam(self, sheet: Sheet) -> Exam:
+        exam = key_file.load(self.key(sheet.code))
+        if exam.code != sheet.code:
+            raise InputError(f"{self.key(sheet.code)}: this is the key of {exam.code}. Restore it.")
+        return exam
+
+    def load(self) -> Class:
+        path = self.private / CLASS_FILE
+        group = stored.load(path, Class, what="class file", format=FORMAT, limit=MAX_BYTES)
+        if not group.sheets:
+            raise InputError(f"{path}: this class file has no sheets. Restore it from a copy.")
+        return group
+
+    def save(self, group: Class) -> None:
+        files.write(self.private / CLASS_FILE, stored.dumps(group))
+
+    def refuse_handouts(self, out: Path) -> None:
+        """Keys and marks must never land among what students are given."""
+        if out.resolve().is_relative_to(self.handouts.resolve()):
+            raise InputError(f"{out}: students get this folder, so choose another with -o.")
+
+
+def file_name(student_id: str) -> str:
+    """The id itself where that is safe on every system, and otherwise a stand-in for it.
+
+    >>> file_name("007"), file_name("../x"), file_name("CON")
+    ('007', 'x~d6b96a97', 'CON~a3dbc4b6')
+    """
+    if _SAFE.fullmatch(student_id) and not _RESERVED.fullmatch(student_id):
+        return student_id
+    readable = "-".join(re.findall(r"[^\W_]+", student_id))[:40]
+    return f"{readable or 'id'}~{hashlib.sha256(student_id.encode()).hexdigest()[:8]}"

@@ -1,0 +1,54 @@
+"""Records as the plain JSON files that mlexam keeps, each with its format's version."""
+
+import json
+import re
+from fractions import Fraction
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from mlexam import files
+from mlexam.errors import InputError
+from mlexam.records.base import Record
+
+R = TypeVar("R", bound=Record)
+
+_FRACTION = re.compile(r"\d{1,18}(/[1-9]\d{0,17})?")
+
+
+def dumps(record: Record) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(record, enc_hook=str), indent=1) + b"\n"
+
+
+def as_reloaded(record: R) -> R:
+    """A record just as its file will give it back, with a coordinate 1 as 1.0."""
+    data = msgspec.json.encode(record, enc_hook=str)
+    return msgspec.json.decode(data, type=type(record), dec_hook=_fraction)
+
+
+def load(path: Path, record: type[R], *, what: str, format: int, limit: int) -> R:
+    """`what` is the kind of file, for messages, and `format` is the newest that can be read."""
+    data = files.read_bytes(path, limit)
+    try:
+        document = json.loads(data)
+        version = document.get("format") if isinstance(document, dict) else None
+        if not isinstance(version, int) or version < 1:
+            raise InputError(f"{path}: this is not an mlexam {what}: it has no format version.")
+        if version > format:
+            raise InputError(
+                f"{path}: this {what} has format {version}, from a newer mlexam. "
+                f"This release reads up to format {format}, so upgrade mlexam."
+            )
+        return msgspec.convert(document, record, dec_hook=_fraction)
+    except json.JSONDecodeError as error:
+        cause = f"line {error.lineno}: {error.msg}"
+    except (ValueError, RecursionError, msgspec.ValidationError) as error:
+        cause = str(error)
+    raise InputError(f"{path}: this {what} is damaged ({cause}). Restore it from a copy.")
+
+
+def _fraction(_: type, value: object) -> Fraction:
+    if not _FRACTION.fullmatch(str(value)):
+        raise ValueError(f"{value!r} is not a number of points")
+    return Fraction(str(value))
