@@ -6,33 +6,13 @@ import shutil
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
-from mlexam.cli import main
 from mlexam.problems import registry
+from tests.commands import refusal, run
 from tests.toy import spoilt
 
 FILES = {"exam.pdf", "exam.html", "solutions.pdf", "solutions.html", "answers.txt", "key.json"}
 QUICK = "generate --family rmse-r2 --family normal-equations --format html"
-
-
-def run(command, status=0):
-    result = CliRunner().invoke(main, command.split(), catch_exceptions=False)
-    assert result.exit_code == status, result.output
-    return result
-
-
-def refusal(command):
-    """The message of a command that must fail as bad input, and change no file."""
-    before = contents()
-    result = run(command, status=1)
-    assert result.stdout == ""
-    assert contents() == before
-    return result.stderr
-
-
-def contents():
-    return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
 
 
 def edit_key(change):

@@ -1,16 +1,14 @@
 """The docs say what the code does. Their Python examples run as doctests."""
 
 import re
-import shlex
 import shutil
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
-from mlexam.cli import main
 from mlexam.exam.blueprint_file import load_blueprint
 from mlexam.exam.drawing import draw_exam
+from tests.commands import run
 from tools import catalogue
 
 ROOT = Path(__file__).parent.parent
@@ -19,12 +17,6 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
-
-
-def run(command):
-    result = CliRunner().invoke(main, shlex.split(command, comments=True), catch_exceptions=False)
-    assert result.exit_code == 0, f"{command}: {result.output}"
-    return result
 
 
 @pytest.fixture
@@ -56,9 +48,9 @@ def test_every_link_leads_somewhere():
 
 
 @pytest.mark.usefixtures("checkout")
-@pytest.mark.parametrize("name", ["README.md", "docs/command-line.md"])
+@pytest.mark.parametrize("name", ["README.md", "docs/command-line.md", "docs/classes.md"])
 def test_the_commands_run(name):
-    commands = re.findall(r"^mlexam (.*)", "".join(blocks(ROOT / name, "sh")), re.MULTILINE)
+    commands = re.findall(r"^mlexam ([^#\n]*)", "".join(blocks(ROOT / name, "sh")), re.MULTILINE)
     assert commands
     for command in commands:
         run(command)
@@ -82,3 +74,8 @@ def test_the_demo_shows_what_the_readme_says():
     assert "carried" in excerpt
     assert "Slip (" in excerpt
     assert results[-1].stderr == ""
+
+
+def test_the_overrides_in_the_docs_are_the_ones_that_the_commands_use():
+    shown = blocks(ROOT / "docs/classes.md", "toml")
+    assert shown == [(ROOT / "examples/overrides.toml").read_text("utf-8")]

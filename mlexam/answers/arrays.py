@@ -6,7 +6,7 @@ from functools import partial
 from itertools import pairwise
 
 from mlexam.answers import chains, limits
-from mlexam.answers.assignments import assignments
+from mlexam.answers.assignments import assignments, captioned, is_list
 from mlexam.answers.entries import arrange
 from mlexam.answers.errors import Unreadable, quote
 from mlexam.answers.grammar import formula
@@ -25,8 +25,9 @@ _TRANSPOSE = re.compile(r"\.?'|[.^]?[Tt]|\^[{(][Tt'][})]|\^'|transposed?")
 
 def array(tokens: Tokens, *, vector: bool, entries: Sequence[str] = ()) -> Grid:
     """Read a rectangle of numbers. A `vector` comes back as a column, however it was typed."""
-    if vector and (named := assignments(tokens)):
+    if vector and (named := captioned(tokens, entries) or assignments(tokens)):
         return [[entry] for entry in arrange(named, entries)]
+    tokens = _spliced(tokens) if entries else tokens
     read = partial(_scaled, vector=vector)
     members = chains.values(tokens, partial(chains.names_a_value, read=read))
     grids = [_transpose(g) if vector and len(g) == 1 else g for g in map(read, members)]
@@ -42,6 +43,13 @@ def without_free_factor(tokens: Tokens) -> Tokens:
         return tokens
     bare = last[2:] if last[1].is_symbol("*") else last[1:]
     return [token for step in working for token in (*step, Token("symbol", "="))] + list(bare)
+
+
+def _spliced(tokens: Tokens) -> Tokens:
+    """Weights and then a bias, ((1, 2), 3), as one list."""
+    inner = tokens[0].items if is_list(tokens) else tokens
+    is_pair = len(inner) > 2 and is_list(inner[:1]) and inner[1].is_symbol(",")
+    return [*inner[0].items, *inner[1:]] if is_pair and not is_list(inner[2:3]) else tokens
 
 
 def _scaled(tokens: Tokens, *, vector: bool) -> Grid:

@@ -1,9 +1,14 @@
 """A vector written as named values: `θ0 = 2, θ1 = 3`."""
 
+from collections.abc import Sequence
+
 from mlexam.answers import chains
+from mlexam.answers.entries import entry_name
 from mlexam.answers.numerals import is_tight_comma
 from mlexam.answers.quantities import Quantity
-from mlexam.answers.tokens import Token, Tokens, has, spell, trim
+from mlexam.answers.tokens import Token, Tokens, has, spell, split, trim
+
+_LONGEST_NAME = 8  # words
 
 
 def assignments(tokens: Tokens) -> list[tuple[str, Quantity]]:
@@ -23,8 +28,42 @@ def assignments(tokens: Tokens) -> list[tuple[str, Quantity]]:
             chains.check_name(piece[:place])
         if not piece[place + 1 :] or has(piece[place + 1 :], ":"):
             return []
-        named.append((spell(piece[:place]), chains.scalar(piece[place + 1 :])))
+        name, value = spell(piece[:place]), piece[place + 1 :]
+        if is_list(value):  # w = (1, 2) names w1 and w2
+            entries = enumerate(split(value[0].items, ","), 1)
+            named += [(f"{name}{index}", chains.scalar(entry)) for index, entry in entries]
+        else:
+            named.append((name, chains.scalar(value)))
     return named
+
+
+def is_list(tokens: Tokens) -> bool:
+    """Whether these are brackets round entries with commas between."""
+    return len(tokens) == 1 and tokens[0].is_group("(", "[") and has(tokens[0].items, ",")
+
+
+def captioned(tokens: Tokens, entries: Sequence[str]) -> list[tuple[str, Quantity]]:
+    """Values beside the sheet's own names, with no sign needed: `tails 2, 1 heads` or `y=0: 3`."""
+    names = {entry_name(entry) for entry in entries}
+    inner = tokens[0].items if len(tokens) == 1 and tokens[0].kind == "group" else tokens
+    if not names or not any(token.kind == "word" for token in inner):
+        return []
+    pieces = _pieces(trim(inner, "."))
+    pairs = [pair for piece in pieces[: len(names)] if (pair := _captioned(piece, names))]
+    if len(pieces) != len(pairs) or {name for name, _ in pairs} != names:
+        return []
+    return [(name, chains.scalar(value)) for name, value in pairs]
+
+
+def _captioned(piece: Tokens, names: set[str]) -> tuple[str, Tokens] | None:
+    cuts = [i for i, t in enumerate(piece) if i and (t.spaced or t.is_symbol(*chains.RELATIONS))]
+    for cut in reversed(cuts[:_LONGEST_NAME]):
+        for name, value in (piece[:cut], piece[cut:]), (piece[cut:], piece[:cut]):
+            is_dashed = value[0].is_symbol("-") and any(t.spaced for t in value[1:2])  # or minus?
+            if name[0].kind == "word" and entry_name(spell(name)) in names and not is_dashed:
+                is_related = value[0].is_symbol(*chains.RELATIONS) and len(value) > 1
+                return entry_name(spell(name)), value[is_related:]
+    return None
 
 
 def _relations(tokens: Tokens) -> int:

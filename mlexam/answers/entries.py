@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from itertools import pairwise
+from os.path import commonprefix
 from typing import TypeVar
 
 from mlexam.answers.errors import Unreadable, quote
@@ -34,6 +35,8 @@ def arrange(named: Sequence[tuple[str, T]], entries: Sequence[str]) -> list[T]:
         raise Unreadable("One entry is named twice. Give one value for each.")
     if values.keys() == set(wanted) and len(wanted) == len(values):
         return [values[name] for name in wanted]
+    if same := _same_entries(list(values), wanted):
+        return [values[name] for name in same]
     if values.keys() < set(wanted):
         missing = next(name for name in wanted if name not in values)
         raise Unreadable(f"There is no value for {quote(missing)}. Give every entry.")
@@ -50,6 +53,35 @@ def arrange(named: Sequence[tuple[str, T]], entries: Sequence[str]) -> list[T]:
         f"The names {quote(', '.join(values))} do not show which entry is which. Give the values "
         f"alone, in the order asked{order}."
     )
+
+
+def _same_entries(typed: Sequence[str], wanted: Sequence[str]) -> list[str]:
+    """The typed names in the sheet's order, if they are its own written longer or shorter.
+
+    >>> _same_entries(["db", "da"], ["a", "b"])
+    ['da', 'db']
+    """
+    if len(typed) != len(wanted) or len(typed) < 2:
+        return []
+    by_core = dict(zip(_cores(typed), typed, strict=True))
+    # A bare number that is typed may be a place in the list, and not the 2 of w2.
+    if by_core.keys() == set(cores := _cores(wanted)) and not all(map(str.isdigit, typed)):
+        return [by_core[core] for core in cores]
+    # Of "slope m", the word may be typed, or the symbol.
+    fits = [
+        [t for t in typed if name.startswith(t) and len(t) > 2]
+        or [t for t in typed if t.isalpha() and name.endswith(t) and len(name) > len(t) + 2]
+        for name in wanted
+    ]
+    found = [names[0] for names in fits if len(names) == 1]
+    return found if len(set(found)) == len(wanted) else []
+
+
+def _cores(names: Sequence[str]) -> list[str]:
+    """What is left of each name without the start and the end that they all share."""
+    start = len(commonprefix(names))
+    end = len(commonprefix([name[start:][::-1] for name in names]))
+    return [name[start : len(name) - end] for name in names]
 
 
 def _positions(names: Sequence[str]) -> list[int] | None:

@@ -192,8 +192,10 @@ def _named(pieces: list[Atoms], options: Options, entries: Sequence[str]) -> lis
                     f"The '-' after {quote(' '.join(name))} could be a dash or a minus sign. "
                     "Put ':' after each name."
                 )
-            taken = options.take(rest[1:] if len(rest) > 1 and rest[0] in _CONNECTORS else rest)
-            if not taken or not name[0].isalnum() or name[0] in HEDGES:
+            rest = rest[1:] if len(rest) > 1 and rest[0] in _CONNECTORS else rest
+            # In "A: k = 15" the label has a name of its own.
+            taken = options.take(rest) or (rest[1:2] == ["="] and options.take(rest[2:]))
+            if not taken or not name[0].replace(".", "").isalnum() or name[0] in HEDGES:
                 return []
             named.append((" ".join(name), taken[0]))
             phrase = taken[1]

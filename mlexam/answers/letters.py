@@ -62,6 +62,11 @@ def _without_variables(tokens: Tokens) -> Tokens:
     for token in (*tokens[:1], *tokens[-1:]):
         if token.text in ("x", "X"):
             raise unknown_word(token.text)
+    for token, sign, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        # 2x + 3 and 2x - 3 are formulas, where 2 x -3 is a product.
+        is_sum = sign.is_symbol("+") or (sign.is_symbol("-") and after.spaced)
+        if token.text in ("x", "X") and is_sum:
+            raise unknown_word(token.text)
     return [Token("symbol", "*", t.spaced) if t.text in ("x", "X") else t for t in tokens]
 
 

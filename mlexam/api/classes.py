@@ -58,7 +58,7 @@ def export_class(store: Store, format: str, solutions: bool, out: Path | None) -
                 folders.refuse_typed_answers(out / name, content)
             files.write(out / name, content)
             written.append(out / name)
-    return written
+    return written + (handouts.write_volumes(out, sheets) if format == "pdf" else [])
 
 
 def _is_same(a: Store, b: Store) -> bool:

@@ -20,14 +20,14 @@ def analyse(everyone: Sequence[Marks]) -> Statistics | None:
         return None
     kept = [[part for part in marks.parts if part.max_score] for marks in everyone]
     scores = np.array([[float(part.score) for part in row] for row in kept])
-    totals = scores.sum(axis=1)
+    totals = np.array([float(marks.score) for marks in everyone])
     problems = np.array([part.problem for part in kept[0]])
     by_problem = np.array([scores[:, problems == n].sum(axis=1) for n in np.unique(problems)]).T
     parts = [
         PartStatistics(
             part.id,
             difficulty=float(column.mean() / float(part.max_score)),
-            discrimination=correlation(column, totals - column),
+            discrimination=correlation(column, scores.sum(axis=1) - column),
             blank=sum(row[index].verdict == "blank" for row in kept),
         )
         for index, (part, column) in enumerate(zip(kept[0], scores.T, strict=True))

@@ -70,10 +70,11 @@ def _response(row: Row, roles: list[str], source: str) -> Response:
     try:
         if any(map(str.strip, row.cells[len(roles) :])):
             raise InputError("it has more cells than the header, so its answers may have shifted.")
-        entries.add("name", name, row.number)
-        for role, text in cells:
-            if role == "exam" or role[0].isdigit():
-                entries.add(role, text, row.number, spoilt_cell([text]))
+        typed = [(role, text) for role, text in cells if role == "exam" or role[0].isdigit()]
+        if not any(text for _, text in typed):
+            raise InputError("it has no sheet code and no answers.")
+        for role, text in [("name", name), *typed]:
+            entries.add(role, text, row.number, spoilt_cell([text]))
         return Response(entries.where(row.number), ids, name, entries.finish(), "")
     except InputError as error:
         return Response(entries.where(row.number), ids, name, None, str(error))

@@ -8,7 +8,7 @@ from pathlib import Path
 import pypdfium2
 
 from mlexam import files, parallel
-from mlexam.classroom.store import Class, Sheet, Store
+from mlexam.classroom.store import Class, Sheet, Store, file_name
 from mlexam.errors import InputError
 from mlexam.records.exam import Exam
 from mlexam.records.students import Student
@@ -44,13 +44,20 @@ def write_missing(store: Store, group: Class, formats: Sequence[str]) -> None:
         for path, content in documents.items():
             files.write(path, content)
     if "exam.pdf" in names:
-        paths = [store.handout(sheet.student) / "exam.pdf" for sheet in group.sheets]
-        for number, start in enumerate(range(0, len(paths), VOLUME), 1):
-            name = "all.pdf" if number == 1 else f"all-{number}.pdf"
-            files.write(store.handouts / name, joined_for_duplex(paths[start : start + VOLUME]))
+        write_volumes(store.handouts, group.sheets)
 
 
-def joined_for_duplex(paths: Sequence[Path]) -> bytes:
+def write_volumes(folder: Path, sheets: Sequence[Sheet]) -> list[Path]:
+    """Join the PDFs in the students' folders within this one."""
+    paths = [folder / file_name(sheet.student.id) / "exam.pdf" for sheet in sheets]
+    volumes = []
+    for number, start in enumerate(range(0, len(paths), VOLUME), 1):
+        volumes.append(folder / ("all.pdf" if number == 1 else f"all-{number}.pdf"))
+        files.write(volumes[-1], _joined_for_duplex(paths[start : start + VOLUME]))
+    return volumes
+
+
+def _joined_for_duplex(paths: Sequence[Path]) -> bytes:
     """A blank page follows a sheet of odd length, so that no leaf has two students on it."""
     joined, buffer = pypdfium2.PdfDocument.new(), io.BytesIO()
     for path in paths:

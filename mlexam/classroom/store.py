@@ -93,7 +93,7 @@ class Store:
         return group
 
     def save(self, group: Class) -> None:
-        files.write(self.private / CLASS_FILE, stored.dumps(group))
+        files.write(self.private / CLASS_FILE, stored.dumps(stored.as_reloaded(group)))
 
     def refuse_handouts(self, out: Path) -> None:
         """Keys and marks must never land among what students are given."""

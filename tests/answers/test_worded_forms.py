@@ -77,8 +77,27 @@ def test_a_path_or_a_cluster_is_a_set_of_points(typed):
         (("Fold 1", "Fold 2"), "fold 1: 1, fold 2: 2"),
         (("heads", "tails"), "1 heads, 2 tails"),
         (("heads", "tails"), "tails 2, heads 1"),
-        (("$[0, 5)$", "$[5, 10)$"), "[0, 5): 1, [5, 10): 2"),
+        (("A", "B"), "{B 2, A 1}"),
+        (("slope $m$", "intercept $c$"), "intercept = 2, slope = 1"),
+        (("slope $m$", "intercept $c$"), "c = 2, m = 1"),
     ],
 )
 def test_a_vector_with_the_sheets_names(entries, typed):
     assert read("vector", typed, entries=entries).numbers == (1, 2)
+
+
+@pytest.mark.parametrize("typed", ["A - 1, B - 2", "A 1, A 2", "A 1 or 3, B 2", "A 1, B 2, A 3"])
+def test_names_that_leave_a_value_open_are_refused(typed):
+    with pytest.raises(Unreadable):
+        read("vector", typed, entries=("A", "B"))
+
+
+@pytest.mark.parametrize("typed", ["w = (1, 2), b = 3", "b=3; w=[1,2]", "((1, 2), 3)", "[1, 2], 3"])
+def test_weights_in_brackets_beside_a_bias(typed):
+    assert read("vector", typed, entries=("$w_1$", "$w_2$", "$b$")).numbers == (1, 2, 3)
+
+
+@pytest.mark.parametrize("typed", ["2x + 3", "y = 2x - 3"])
+def test_the_x_of_a_line_is_not_a_times_sign(typed):
+    with pytest.raises(Unreadable):
+        read("number", typed)
