@@ -7,7 +7,7 @@ from typing import Literal
 
 import msgspec
 
-from mlexam.problems.authoring import Family, Givens, Question, Rng, Slip, choice, label
+from mlexam.problems.authoring import Family, Givens, Question, Rng, Slip, label
 
 # Each answer, and what to tell a student who gave it wrongly.
 TYPES = {
@@ -21,6 +21,8 @@ TASKS = {
     "classification": "Classification predicts a discrete category. Look at the output alone.",
     "regression": "Regression predicts a continuous amount. Look at the output alone.",
 }
+TYPE_HINT = "What tells the model how well it is doing, and where does that signal come from?"
+TASK_HINT = "Which values can the output take? The inputs do not matter."
 
 
 class Case(Givens, frozen=True):
@@ -57,34 +59,22 @@ def pose(q: Question, given: Given) -> None:
         "choose the most specific. A type may occur more than once."
     )
     for number, case in enumerate(given.scenarios, 1):
-        ask_type(q, f"type-{number}", case)
-    q.show("Each model below is trained by supervised learning. Name its task.")
+        ask(q, f"type-{number}", case.text, case, TYPES, TYPE_HINT)
+    # To call these models supervised would give away a scenario on the same subject.
+    q.show("Name the task of each model below.")
     for number, case in enumerate(given.tasks, 1):
-        ask_task(q, f"task-{number}", case)
+        ask(q, f"task-{number}", f"A model predicts {case.text}.", case, TASKS, TASK_HINT)
 
 
-def ask_type(q: Question, name: str, case: Case) -> None:
+def ask(q: Question, name: str, prompt: str, case: Case, advice: dict[str, str], hint: str) -> None:
     q.ask(
         name,
-        case.text,
+        prompt,
         case.answer,
-        kind=choice(list(TYPES)),
-        hint="What tells the model how well it is doing, and where does that signal come from?",
-        slips={Slip(other, why): other for other, why in TYPES.items() if other != case.answer},
-        work=lambda key: [f"{case.why} So this is {key} learning."],
-        standalone=True,
-    )
-
-
-def ask_task(q: Question, name: str, case: Case) -> None:
-    q.ask(
-        name,
-        f"A model predicts {case.text}.",
-        case.answer,
-        kind=label(list(TASKS)),
-        hint="Which values can the output take? The inputs do not matter.",
-        slips={Slip(other, why): other for other, why in TASKS.items() if other != case.answer},
-        work=lambda key: [f"{case.why} So this is {key}."],
+        kind=label(list(advice)),
+        hint=hint,
+        slips={Slip(other, why): other for other, why in advice.items() if other != case.answer},
+        work=lambda key: [f"{case.why} So this is {key}{' learning' if key in TYPES else ''}."],
         standalone=True,
     )
 
