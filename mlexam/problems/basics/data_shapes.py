@@ -65,7 +65,7 @@ def draw(rng: Rng, data: Data) -> Given:
     if data == "image":
         sizes, change = [10 * rng.integer(1, 6), 10 * rng.integer(1, 6), 3], rng.integer(3, 6)
     elif data == "audio":
-        sizes = [1000 * rng.choice([2, 4, 5, 8, 10, 16]), rng.integer(3, 6), 2]
+        sizes = [1000 * rng.choice([8, 10, 12, 16, 20]), rng.integer(3, 6), 2]
         change = rng.integer(3, 6)
     else:
         sizes, change = [rng.integer(4, 15), rng.integer(4, 9)], rng.integer(3, 8)
@@ -178,7 +178,7 @@ def pose(q: Question, given: Given) -> None:
     step = ("{} + {}", d, code.plus) if code.plus else ("{} * {}", d, code.times)
     q.ask(
         "changed",
-        f"Suppose instead that {code.change}. How long is a feature vector then?",
+        f"Suppose instead that {code.change}. How many numbers are in a feature vector then?",
         code.times * d + code.plus,
         hint="Start from the old length, and ask what the change does to it.",
         slips={OLD_KEPT: d + given.change} if code.plus else {ONE_FACTOR: d * given.change},

@@ -64,7 +64,7 @@ STORIES = (
     ("parts by their errors in length and in width", ("cast", "forged")),
     ("radio signals by two voltage readings", ("voice", "data")),
     ("cells by two standardised measurements", ("healthy", "infected")),
-    ("rocks by their distances east and north of a marker", ("chalk", "flint")),
+    ("rocks by their positions east and north of a marker", ("chalk", "flint")),
 )
 
 
@@ -199,7 +199,7 @@ def splitting(given: Given, z: Vec, t: Expr) -> Work:
     moved = [(p[0], value) for p, value in zip(given.points, z, strict=True)]
     return [
         f"The gap runs from ${below}$ to ${above}$. With $z$ as an axis, a straight line "
-        "separates the classes. Points may now coincide.",
+        "separates the classes." + (" Some points coincide." if len(set(moved)) < len(z) else ""),
         calc("t", t, "({} + {}) / 2", below, above),
         plots.figure(
             "The points with z plotted against x₁. A level line at the threshold splits them.",

@@ -12,7 +12,6 @@ from mlexam.problems.authoring import (
     Slip,
     between_0_and_1,
     calc,
-    choice,
     label,
     letters,
     require,
@@ -27,8 +26,6 @@ TRAINING = Slip("training-error", "The model was fitted to those samples, so tha
 VALIDATION = Slip("validation-error", "That error won the comparison, so it tends to be too low.")
 LOWEST_TEST = Slip("lowest-test", "That is the test error of a model that was not chosen.")
 CORRECT = Slip("correct-count", "That is the number of samples that it gets right.")
-
-UNDERFITS, OVERFITS = "underfitting (high bias)", "overfitting (high variance)"
 
 # The models, the name of their setting, and its values from the most flexible to the least.
 STORIES = (
@@ -133,15 +130,15 @@ def pose(q: Question, given: Given) -> None:
         "diagnosis",
         f"A sixth model has training error {shown(other[0])} and validation error "
         f"{shown(other[1])}. What is its main problem?",
-        OVERFITS if fits else UNDERFITS,
-        kind=choice([UNDERFITS, OVERFITS]),
+        "overfitting" if fits else "underfitting",
+        kind=label(["underfitting", "overfitting"]),
         hint="Compare its training error with the table's, and then with its own validation error.",
         work=lambda _: [
             "It fits the training set as well as any model in the table, yet does far worse on "
-            "the validation set. It has learned quirks of its training samples: it overfits."
+            "the validation set. It has learned quirks of its training samples: high variance."
             if fits
             else "It does badly even on the samples that it was trained on, and little worse on "
-            "the validation set. It misses the pattern itself: it underfits."
+            "the validation set. It misses the pattern itself: high bias."
         ],
     )
 

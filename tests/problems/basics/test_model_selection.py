@@ -13,7 +13,7 @@ def test_keys_agree_with_numpy():
         training, validation = given.other
         assert validation > max(given.validation)
         wide_gap = validation - training > training
-        assert keys["diagnosis"].startswith("overfitting" if wide_gap else "underfitting")
+        assert keys["diagnosis"] == ("overfitting" if wide_gap else "underfitting")
 
 
 def test_the_other_sets_would_choose_other_models():
