@@ -8,6 +8,7 @@ from mlexam.problems.authoring import (
     Question,
     Rng,
     Slip,
+    arithmetic,
     between_0_and_1,
     calc,
     grid,
@@ -15,10 +16,11 @@ from mlexam.problems.authoring import (
     sum_of,
 )
 from mlexam.solvers import probability
-from mlexam.solvers.exact import divide, total
+from mlexam.solvers.exact import Vec, divide, total
 from mlexam.solvers.linalg import scale
 
 CONDITIONAL = Slip("conditional", r"That is $P(B \mid A)$. Multiply it by $P(A)$.")
+OPPOSITE = Slip("opposite-rate", "One rate in the text is for “not $B$”. Take it from 1 first.")
 ONE_CASE = Slip("one-case", "$B$ can also happen without $A$. Add those cases too.")
 UNWEIGHTED = Slip("unweighted", "Weight each case's rate by the probability of that case.")
 REVERSED = Slip("reversed", "That is the probability of the observation given $A$. Turn it round.")
@@ -117,16 +119,19 @@ def pose(q: Question, given: Given) -> None:
     named = {f"{name}{i}": x for name, xs in figures.items() for i, x in enumerate(xs)}
     q.show(given.story.text.format(**named), f"Let $A$ be the event that {given.story.events}.")
 
+    stated = [1 - r if f"not_r{i}" in given.story.text else r for i, r in enumerate(rates)]
     first, *rest = probability.joint(priors, rates)
+    misread, *rest_misread = probability.joint(priors, stated)
     joint = q.ask(
         "joint",
         "Find the joint probability $P(A, B)$.",
         first,
         hint="First $A$ has to happen, and then $B$ has to happen given $A$.",
-        slips={CONDITIONAL: rate},
+        slips={CONDITIONAL: rate, OPPOSITE: misread if misread != first else None},
         possible=between_0_and_1,
         work=lambda key: [
             "Take the share of cases with $A$, and then the share of those with $B$.",
+            *turned_round(given.story, stated[:1], rates[:1]),
             calc(r"P(A, B) = P(B \mid A) P(A)", key, "{} * {}", rate, prior, decimals=True),
         ],
     )
@@ -137,10 +142,15 @@ def pose(q: Question, given: Given) -> None:
         total([joint, *rest]),
         points=2,
         hint="List the ways in which $B$ can happen, and find the joint probability of each.",
-        slips={ONE_CASE: joint, UNWEIGHTED: total(rates)},
+        slips={
+            ONE_CASE: joint,
+            UNWEIGHTED: total(rates),
+            OPPOSITE: total([joint, *rest_misread]) if rest_misread != rest else None,
+        },
         possible=between_0_and_1,
         work=lambda key: [
             "Marginalise: exactly one of these cases holds, so add their joint probabilities.",
+            *turned_round(given.story, stated, rates),
             grid(
                 ["", *given.story.cases],
                 {r"$P(\text{case})$": priors, r"$P(B \mid \text{case})$": rates},
@@ -155,6 +165,7 @@ def pose(q: Question, given: Given) -> None:
         r"Find $P(A \mid B)$.",
         divide(joint, evidence),
         hint="Of all the cases with $B$, what share also have $A$?",
+        also=[divide(first, evidence)],
         slips={REVERSED: rate, UNNORMALISED: joint, NO_PRIOR: probability.normalise(rates)[0]},
         work=lambda key: [
             "By Bayes' theorem, the posterior is the joint's share of $P(B)$.",
@@ -185,6 +196,16 @@ def pose(q: Question, given: Given) -> None:
             calc(asked, key, "((1 - {}) * {}) / (1 - {})", rate, prior, evidence, decimals=True),
         ],
     )
+
+
+def turned_round(story: Story, stated: Vec, rates: Vec) -> list[str]:
+    """The working for each rate that the story gives as its complement."""
+    return [
+        rf"The text gives the rate of “not $B$”, so $P(B \mid \text{{{case}}})$ is "
+        f"{arithmetic(rate, '1 - {}', told, decimals=True)}."
+        for case, told, rate in zip(story.cases, stated, rates, strict=False)
+        if told != rate
+    ]
 
 
 FAMILY = Family(

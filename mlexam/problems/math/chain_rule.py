@@ -1,6 +1,6 @@
 """Differentiate a composite function by the chain rule."""
 
-from sympy import Symbol
+from sympy import Expr, Symbol
 
 from mlexam.problems.authoring import (
     Family,
@@ -8,6 +8,7 @@ from mlexam.problems.authoring import (
     Question,
     Rng,
     Slip,
+    Work,
     calc,
     expression,
     formula,
@@ -99,7 +100,7 @@ def pose(q: Question, given: Given) -> None:
     at_y = compose(dz_dy, y, inner)
     dz_dx = q.ask(
         "chain",
-        r"Find $\frac{dz}{dx}$. You need not expand it.",
+        r"Find $\frac{dz}{dx}$ in terms of $x$. You need not expand it.",
         chain(dz_dy, y, inner, dy_dx),
         kind=expression(x),
         points=2,
@@ -113,19 +114,27 @@ def pose(q: Question, given: Given) -> None:
     )
 
     value = value_at(dz_dx, x, point)
+    from_factors = maybe(lambda: value_at(at_y * dy_dx, x, point))
     q.require(tidy(value, size=300) and value != 0, "a small value that is not zero")
     q.ask(
         "value",
         rf"Evaluate $\frac{{dz}}{{dx}}$ at $x = {point}$.",
         value,
         hint="Work out $y$ at that point first.",
+        also=[] if from_factors is None else [from_factors],
         slips={VALUE_OF_Z: maybe(lambda: value_at(compose(outer, y, inner), x, point))},
-        work=lambda key: [
-            f"At $x = {point}$, $y = {tex(value_at(inner, x, point))}$. "
-            "Evaluate the two derivatives there, and multiply.",
-            calc(r"\frac{dz}{dx}", key, "{} * {}", *(value_at(f, x, point) for f in (at_y, dy_dx))),
-        ],
+        work=lambda key: evaluating(key, point, inner, dz_dy, dy_dx),
     )
+
+
+def evaluating(key: Expr, point: int, inner: Expr, dz_dy: Expr, dy_dx: Expr) -> Work:
+    middle = value_at(inner, x, point)
+    first, second = value_at(dz_dy, y, middle), value_at(dy_dx, x, point)
+    return [
+        f"At $x = {point}$, $y = {tex(middle)}$. So $dz/dy = {tex(dz_dy)} = {tex(first)}$ and "
+        f"$dy/dx = {tex(dy_dx)} = {tex(second)}$ there.",
+        calc(r"\frac{dz}{dx}", key, "{} * {}", first, second),
+    ]
 
 
 FAMILY = Family(

@@ -19,6 +19,7 @@ from mlexam.problems.authoring import (
 )
 from mlexam.solvers import probability
 from mlexam.solvers.exact import Scalar, divide, exact, total
+from mlexam.solvers.linalg import scale
 
 WITHIN_ROW = Slip("within-row", "That is a share of one row. A joint is a share of everything.")
 ROW_TO_ONE = Slip("row-to-one", "It is the whole table that sums to one, not each row.")
@@ -88,7 +89,9 @@ def pose(q: Question, given: Given) -> None:
         "joint",
         f"Find the joint probability $P({a}, {b})$.",
         table[i][j],
-        hint="The probabilities of the six cells sum to one.",
+        hint="Compare one cell with the whole table."
+        if given.counted
+        else "The probabilities of the six cells sum to one.",
         slips={WITHIN_ROW: divide(counts[i][j], sum(counts[i])), COUNT: exact(counts[i][j])}
         if given.counted
         else {ROW_TO_ONE: 1 - total(table[i]) + table[i][j]},
@@ -117,9 +120,10 @@ def pose(q: Question, given: Given) -> None:
             slips={WRONG_MARGINAL: wrong},
             possible=between_0_and_1,
             work=lambda key: [
-                f"Add the joint probabilities of all the cells with ${event}$."
-                + (f" Each is a count divided by {n}." if given.counted else ""),
-                calc(f"P({event})", key, "{}", sum_of("{}", cells), decimals=True),
+                f"Marginalise: add up all the cells with ${event}$.",
+                calc(f"P({event})", key, "({}) / {}", sum_of("{}", scale(n, cells)), n)
+                if given.counted
+                else calc(f"P({event})", key, "{}", sum_of("{}", cells), decimals=True),
             ],
         )
 

@@ -29,8 +29,8 @@ NOT_SCALED = Slip("not-scaled", r"The first factor is $a\mathbf{x}$, and you use
 X, Y = r"\mathbf{x}", r"\mathbf{y}"
 MULTIPLES = ("-4", "-3", "-2", "3", "4", "5", "1/2", "-1/2", "3/2")
 STORIES = (
-    "Two examples in a data set have these feature vectors.",
-    "A robot makes two moves, each given as a vector.",
+    "Two examples in a dataset have these feature vectors.",
+    "A robot arm makes two moves, each given by the turn of every joint.",
     "Two viewers score the same films, with negative scores for dislikes.",
     "A language model represents two words by these vectors.",
 )
