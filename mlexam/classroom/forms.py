@@ -40,7 +40,7 @@ def read_form(data: bytes, source: str) -> Form | None:
     headings = [plain(heading) for heading in table.header.cells]
     if "completion time" in headings and "id" in headings:
         roles[headings.index("id")] = ""  # Microsoft's only counts the rows
-    rows = [_response(row, roles, source) for row in table.rows if row.cells != table.header.cells]
+    rows = [_response(row, roles, source) for row in table.rows]
     return Form(rows, "exam" in roles)
 
 

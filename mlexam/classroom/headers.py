@@ -58,8 +58,14 @@ def find_table(data: bytes, source: str, merit: Callable[[list[str]], int]) -> T
     for rows in _readings(data, source):
         for index, row in enumerate(rows[: MAX_TITLE_ROWS + 1]):
             if (score := merit(row.cells)) > best[0]:
-                best = (score, Table(row, rows[index + 1 :]))
+                body = [r for r in rows[index + 1 :] if _is_data(r, row)]
+                best = (score, Table(row, body))
     return best[1]
+
+
+def _is_data(row: Row, header: Row) -> bool:
+    """Not a rule of dashes, nor the header again where two exports were joined."""
+    return row.cells != header.cells and any(map(str.isalnum, "".join(row.cells)))
 
 
 def _readings(data: bytes, source: str) -> Iterator[list[Row]]:

@@ -38,11 +38,15 @@ def read_roster(path: Path) -> list[Student]:
         fields = {name: _text(row, column, where) for name, column in columns.items()}
         if is_canvas and fields["name"] == "Student, Test":
             warnings.warn(f"{where}: left out Canvas's test student.", MlexamWarning, stacklevel=2)
-        elif row.cells != header and not (is_canvas and _is_canvas_note(fields)):
+        elif not (is_canvas and _is_canvas_note(fields)):
             students[row.number] = _student(fields, is_canvas, where)
     if not 1 <= len(students) <= MAX_STUDENTS:
         raise InputError(f"{path}: it has {len(students)} students, not 1 to {MAX_STUDENTS:,}.")
     _refuse_repeats(students, path)
+    number, last = max(students.items())
+    if not last.name and any(student.name for student in students.values()):  # a total, perhaps
+        message = f"{path}, row {number}: it has no name, and was taken as the student {last.id!r}."
+        warnings.warn(message, MlexamWarning, stacklevel=2)
     return list(students.values())
 
 

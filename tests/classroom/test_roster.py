@@ -79,3 +79,8 @@ def test_moodle_lists_fall_back_on_the_email_where_there_is_no_number(read):
 def test_a_bad_roster_is_refused_with_its_row_and_cause(read, text, message):
     with pytest.raises(InputError, match=f"roster.csv.*{message}"):
         read(text)
+
+
+def test_a_rule_is_skipped_and_a_footer_is_pointed_out(read):
+    with pytest.warns(MlexamWarning, match="row 4: .*'1 student'"):
+        assert len(read("id,name\n--,--\n1,Ann\n1 student,")) == 2
