@@ -31,6 +31,7 @@ NO_WIDTH = Slip("no-width", "That is the bin's share of the data. Divide it by t
 NO_N = Slip("no-n", "Divide by the number of values too, so that the total area is 1.")
 WHOLE_BINS = Slip("whole-bins", "Count only the part of each bar that lies inside the interval.")
 HEIGHTS = Slip("heights-added", "A probability is an area. Multiply each height by a length.")
+DOTS = Slip("dots-counted", "That is the share of the dots. Use the area under the histogram.")
 MULTIPLIED = Slip("bins-times-d", "Each new feature multiplies the number of cells: use a power.")
 SWAPPED = Slip("power-swapped", "The number of features is the exponent, not the base.")
 
@@ -134,7 +135,11 @@ def pose(q: Question, given: Given) -> None:
         mass,
         points=2,
         hint="Find the area under the histogram between these two values.",
-        slips={WHOLE_BINS: total(counts[j : j + 2]) / n, HEIGHTS: total(heights[j : j + 2])},
+        slips={
+            WHOLE_BINS: total(counts[j : j + 2]) / n,
+            HEIGHTS: total(heights[j : j + 2]),
+            DOTS: Rational(sum(low < v < high for v in x), n),
+        },
         also=[mass * miscount],
         work=lambda key: area(given, counts, key),
         standalone=True,
@@ -182,8 +187,13 @@ def area(given: Given, counts: list[int], key: Expr) -> Work:
         (high, 0),
     ]
     widths, lengths = [cut - edges[j], edges[j + 2] - cut], [cut - low, high - cut]
+    # Filled bars would be painted over the shading.
+    bars = [
+        plots.path([(a, 0), (a, height), (b, height), (b, 0)])
+        for (a, b), height in zip(pairwise(edges), heights, strict=True)
+    ]
     return [
-        "The probability is the darker area. For each of the two bars, multiply its height by "
+        "The probability is the shaded area. For each of the two bars, multiply its height by "
         "the length that lies inside the interval.",
         calc(
             f"P({low} < x < {high})",
@@ -196,8 +206,8 @@ def area(given: Given, counts: list[int], key: Expr) -> Work:
             plots.axes(
                 plots.axis(0, edges[-1], "x", 1),
                 plots.axis(0, max(heights) * 6 / 5, "p(x)"),
-                plots.bars(edges, heights, "light"),
-                plots.region([outline], "dark"),
+                plots.region([outline], "medium"),
+                *bars,
             ),
         ),
     ]
