@@ -68,7 +68,9 @@ class Given(Givens, frozen=True):
 
 def draw(rng: Rng, kernel: Kernel) -> Given:
     h = Rational(rng.choice(TWICE_H[kernel]), 2)
-    n, reach, query = 4 if kernel == "gaussian" else 5, int(2 * h), rng.integer(12, 25)
+    # A value may lie beyond even the doubled bandwidth, or a box would always hold them all.
+    n, reach = (4, int(2 * h)) if kernel == "gaussian" else (5, int(2 * h) + 2)
+    query = rng.integer(12, 25)
     gaps = sorted(rng.sample(range(-reach, reach + 1), n))
     near = sum(abs(gap) * h.q < h.p for gap in gaps)
     require(1 < near < n, "values both near the point and far from it")
@@ -114,7 +116,8 @@ def pose(q: Question, given: Given) -> None:
         hint="Add the kernel values, and scale the sum as the formula says.",
         slips={NO_H: mean(values), NO_N: total(values) / h},
         work=lambda key: [
-            "Each kernel has area $h$, so dividing their sum by $nh$ leaves a total area of 1.",
+            "Stretching a kernel by $h$ makes its area $h$, so dividing the sum of $n$ of them by "
+            "$nh$ leaves an area of 1.",
             adding(at, values, h, key),
         ],
         standalone=True,
