@@ -129,6 +129,7 @@ def gaussian(q: Question, x: list[int], at: int) -> None:
         ],
     )
     spread = statistics.weighted_variance(x, [1] * n, about=mean)
+    shortcut = linalg.squared_norm(x) / n - mean**2  # differs only after a wrong mean
     variance = q.ask(
         "variance",
         r"Find $\sigma^2$.",
@@ -136,6 +137,7 @@ def gaussian(q: Question, x: list[int], at: int) -> None:
         points=2,
         hint="Average the squared distances from the mean.",
         slips={SAMPLE: spread * n / (n - 1), DEVIATION: sqrt(spread), SUM: spread * n},
+        also=[shortcut] if shortcut > 0 else [],
         possible=lambda value: 10 * value > 1,
         work=lambda key: [
             "The variance is the mean of the squared deviations.",

@@ -95,7 +95,7 @@ def pose(q: Question, given: Given) -> None:
     )
 
     squared, absolute = (total(robust.loss(value, name) for value in r) for name in LOSSES[:2])
-    q.ask(
+    totals = q.ask(
         "totals",
         "Find the total squared loss and the total absolute loss.",
         [squared, absolute],
@@ -112,7 +112,7 @@ def pose(q: Question, given: Given) -> None:
             calc(r"\sum r_i^2", squared, "{}", sum_of("{}^2", r)),
             calc(r"\sum |r_i|", absolute, "{}", sum_of("{}", map(abs, r))),
         ],
-        standalone=True,
+        possible=nonnegative,
     )
 
     def branches(small: Vec, large: Vec) -> Vec:
@@ -157,6 +157,10 @@ def pose(q: Question, given: Given) -> None:
     moved = exact(given.predicted[worst] - given.moved)
     old, new = losses(r[worst]), losses(moved)
     rises = linalg.subtract(new, old)
+    # After a slip, a student may move their own residual, or subtract their own earlier losses.
+    shifted = losses(abs(r[worst]) + abs(given.moved - given.y[worst]))
+    by_totals = linalg.add(rises[:2], linalg.subtract([squared, absolute], totals))
+    by_huber = new[2] - each[worst]
     q.ask(
         "rises",
         f"Suppose that $y_{worst + 1}$ were {given.moved}, with the predictions unchanged. By how "
@@ -166,7 +170,7 @@ def pose(q: Question, given: Given) -> None:
         points=2,
         hint="Only one residual changes. Compare its losses before and after.",
         slips={NEW_LOSS: new, STEP_SQUARED: [rises[1] ** 2, *rises[1:]]},
-        also=[[*rises[:2], new[2] - each[worst]]],
+        also=[linalg.subtract(shifted, old), [*rises[:2], by_huber], [*by_totals, by_huber]],
         work=lambda key: [
             f"Only $r_{worst + 1}$ changes, from ${r[worst]}$ to ${moved}$.",
             wide_table(
