@@ -18,6 +18,7 @@ from mlexam.problems.authoring import (
     positive,
     require,
     sum_of,
+    table,
     vector,
     wide_table,
 )
@@ -45,9 +46,9 @@ STORIES = {
         "Four observers count the same flock of birds, and one count is mistyped.",
     ),
     "slope": (
-        "A shop records four bills $y$ for $x$ metres of cloth, and one is mistyped.",
-        "A spring stretches by $y$ under each of four loads $x$, and one reading is faulty.",
-        "A pump moves $y$ litres in $x$ seconds in four tests, and one is misread.",
+        "A stall serves $y$ customers in $x$ hours on four days, and one count is mistyped.",
+        "Four plots of $x$ square metres yield $y$ kilograms of potatoes, and one is misweighed.",
+        "Four traps catch $y$ moths in $x$ nights, and one count is miscopied.",
     ),
 }
 # For each loss and threshold: small, middling and outlying residuals whose weights are short.
@@ -81,9 +82,9 @@ def draw(rng: Rng, fit: Fit, loss: Loss) -> Given:
     above, below = rng.sample(middling, 2)
     r = rng.shuffled([rng.choice(far), rng.choice(small) * rng.choice([-1, 1]), above, -below])
     x = [1] * 4 if fit == "centre" else sorted(rng.sample(range(1, 6), 4))
-    start = rng.integer(8, 14) if fit == "centre" else rng.integer(2, 4)
+    start = rng.integer(12, 18) if fit == "centre" else rng.integer(3, 5)
     y = [start * a + b for a, b in zip(x, r, strict=True)]
-    require(min(y) > 0, "positive readings")
+    require(all(2 * b > start * a for a, b in zip(x, y, strict=True)), "only one wild reading")
     return Given(rng.choice(STORIES[fit]), fit, loss, c, x, y, start)
 
 
@@ -119,6 +120,14 @@ def pose(q: Question, given: Given) -> None:
         ],
     )
 
+    def weighing(size: Expr, w: Expr) -> str:
+        if given.loss == "cauchy":
+            return arithmetic(w, "1 / (1 + ({} / {})^2)", size, c, decimals=True)
+        if given.loss == "huber" and size <= c:
+            return "$1$"
+        return arithmetic(w, "{} / {}", c, size, decimals=True)  # c is 1 for the absolute loss
+
+    sizes = [abs(v) for v in r]
     right = [robust.weight(value, given.loss, c) for value in r]
     signed = [
         w * sign(v) if w < 1 or given.loss == "absolute" else w
@@ -134,15 +143,15 @@ def pose(q: Question, given: Given) -> None:
         slips={
             INVERTED: [1 / w for w in right],
             SIGNS_KEPT: signed if given.loss != "cauchy" and signed != right else None,
-            NOT_CAPPED: maybe(lambda: [divide(c, abs(v)) for v in r])
+            NOT_CAPPED: maybe(lambda: [divide(c, v) for v in sizes])
             if given.loss == "huber"
             else None,
-            NOT_SQUARED: [1 / (1 + abs(v) / c) for v in r] if given.loss == "cauchy" else None,
+            NOT_SQUARED: [1 / (1 + v / c) for v in sizes] if given.loss == "cauchy" else None,
         },
         possible=lambda found: positive(found) and len(set(found)) > 1,
         work=lambda key: [
             "The worse a point fits, the less it will count.",
-            wide_table({"$|r_i|$": [abs(v) for v in r], "$w_i$": key}, decimals=True),
+            table({"$|r_i|$": sizes, "$w_i$": list(map(weighing, sizes, key))}),
         ],
     )
 
