@@ -25,6 +25,7 @@ from mlexam.solvers.exact import Vec, exact
 UNSORTED = Slip("unsorted", "Sort the values before you count along them.")
 POSITION = Slip("position", "That is the position in the sorted list. Give the value there.")
 FROM_ZERO = Slip("from-zero", "The smallest value is at position 1, not at position 0.")
+NOT_BETWEEN = Slip("not-interpolated", "The position is not whole, so go part of the way up.")
 OLD_N = Slip("old-n", "One value has gone, so the mean divides by $n - 1$.")
 ONLY_MEAN = Slip("only-mean", "The extremes, and so the range, are not robust either.")
 
@@ -73,18 +74,24 @@ def pose(q: Question, given: Given) -> None:
     middle = statistics.mean(x[(n - 1) // 2 : n // 2 + 1])
     first = q.ask(
         "summary",
-        f"Find the mean, the median and the range (largest minus smallest) of all {n} values.",
+        f"Find the mean, the median and the range (largest minus smallest) of all {n} values. "
+        "The median of an even number of values is the mean of the middle two.",
         [mean, median, spread],
         kind=SUMMARY,
         points=2,
-        hint="Sort the values first. With an even number, the median averages the middle two.",
+        hint="Sort the values first.",
         slips={UNSORTED: [mean, middle, spread]},
         possible=lambda found: min(x) < found[0] < max(x),
         work=lambda key: summarising(x, key),
     )
 
     name, position = f"${tex(p, decimals=True)}$-quantile", statistics.quantile_position(n, p, rule)
-    key = statistics.quantile(x, p, rule)
+    key, i = statistics.quantile(x, p, rule), int(position)
+    between = position != i
+    q.require(
+        not between or all(2 * abs(key - value) > 1 for value in x),
+        "an interpolated quantile that does not round to one of the values",
+    )
     q.ask(
         "quantile",
         f"Find the {name} of all {n} values. Number them from 1 in increasing order, and take the "
@@ -95,6 +102,7 @@ def pose(q: Question, given: Given) -> None:
         slips={
             UNSORTED: read(x, position),
             POSITION: position,
+            NOT_BETWEEN: exact(sorted(x)[i - 1]) if between else None,
             FROM_ZERO: read(sorted(x), position + 1) if position + 1 <= n else None,
         },
         work=lambda key: locating(given, position, key),
