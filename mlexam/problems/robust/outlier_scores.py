@@ -32,7 +32,7 @@ from mlexam.solvers.statistics import mean
 UNSCALED = Slip("unscaled", "Divide each gap by that feature's standard deviation.")
 SCALED_LATE = Slip("scaled-late", "Divide by the standard deviation before you square.")
 NO_FACTOR = Slip("no-factor", "Keep the factor in front of the exponential.")
-NO_HALF = Slip("no-half", "The exponent is $-D/2$, not $-D$.")
+NO_HALF = Slip("no-half", "The exponent is $-S/2$, not $-S$.")
 OWN_NEIGHBOUR = Slip("own-neighbour", "A point is not one of its own neighbours.")
 KTH_ONLY = Slip("kth-only", "That is the distance to the last neighbour alone. Average them all.")
 SUM = Slip("sum", "That is the sum of the distances. Divide it by the number of neighbours.")
@@ -40,8 +40,8 @@ NOT_INVERTED = Slip("not-inverted", "That is the mean distance. The density is i
 NOT_CENTRED = Slip("not-centred", "Subtract the mean before you project.")
 NOT_SQUARED = Slip("not-squared", "Those are distances. The error here is their square.")
 FROM_MEAN = Slip("from-mean", "Measure from each point's reconstruction, not from the mean.")
-MOST_TYPICAL = Slip("most-typical", "That is the most typical point. The outlier is the least.")
-FARTHEST = Slip("farthest", "That point is farthest from the mean, but the score is different.")
+MOST_TYPICAL = Slip("most-typical", "That is the most typical point. Look for the least typical.")
+FARTHEST = Slip("farthest", "That point is farthest from the mean. Go by the scores instead.")
 
 Score = Literal["probability", "neighbours", "reconstruction"]
 STORIES = (
@@ -76,7 +76,9 @@ def draw(rng: Rng, score: Score) -> Given:
         s1, s2 = rng.shuffled([rng.integer(1, 2), rng.integer(3, 4)])
         cells = [(a, b) for a in range(-3, 4) for b in range(-3, 4)]
         usual = [(a, b) for a, b in cells if 0 < a * a + b * b <= 5]
-        rare = [(a, b) for a, b in cells if 8 <= a * a + b * b <= 10]
+        # The outlier is never extreme in the wider feature, where it could be picked by eye.
+        modest = [(a, b) for a, b in cells if max(abs(s1 * a), abs(s2 * b)) <= 8]
+        rare = [(a, b) for a, b in modest if 8 <= a * a + b * b <= 10]
         z = rng.shuffled([*rng.sample(usual, 3), rng.choice(rare)])
         points = [[m1 + s1 * a, m2 + s2 * b] for a, b in z]
         return Given(story, score, points, (m1, m2), deviations=(s1, s2))
@@ -102,15 +104,15 @@ def by_probability(q: Question, given: Given) -> None:
     q.show(
         f"{given.story}, using two readings. In normal cases they are independent Gaussians with "
         rf"means $\mu = {tex(mu)}$ and standard deviations $\sigma = {tex([s1, s2])}$, so",
-        r"$$p(x) = \frac{1}{2\pi\sigma_1\sigma_2} e^{-D/2}, \qquad "
-        r"D = \left(\frac{x_1 - \mu_1}{\sigma_1}\right)^2 "
+        r"$$p(x) = \frac{1}{2\pi\sigma_1\sigma_2} e^{-S/2}, \qquad "
+        r"S = \left(\frac{x_1 - \mu_1}{\sigma_1}\right)^2 "
         r"+ \left(\frac{x_2 - \mu_2}{\sigma_2}\right)^2.$$",
         wide_table({"Point": names, "$(x_1, x_2)$": points}),
     )
     plain = [squared_euclidean(x, mu) for x in points]
     scores = q.ask(
         "distances",
-        "Find $D$ for each point.",
+        "Find $S$ for each point.",
         [outliers.standardised_distance(x, mu, given.deviations) for x in points],
         kind=vector(names),
         points=3,
@@ -129,7 +131,7 @@ def by_probability(q: Question, given: Given) -> None:
                 {
                     "Point": names,
                     r"$x - \mu$": [linalg.subtract(x, mu) for x in points],
-                    "$D$": [
+                    "$S$": [
                         arithmetic(
                             d, "{}", sum_of("{}^2", map(divide, linalg.subtract(x, mu), [s1, s2]))
                         )
@@ -140,7 +142,7 @@ def by_probability(q: Question, given: Given) -> None:
         ],
     )
     worst = ask_outlier(
-        q, scores, "has the lowest probability density", "The density falls as $D$ rises", plain
+        q, scores, "has the lowest probability density", "The density falls as $S$ rises", plain
     )
     factor, size = precise(1 / (2 * pi * s1 * s2)), scores[worst]
     fall = precise(exp(-size / 2))
@@ -149,7 +151,7 @@ def by_probability(q: Question, given: Given) -> None:
         "Find $p(x)$ at that point.",
         factor * fall,
         points=2,
-        hint="Put that point's $D$ into the formula.",
+        hint="Put that point's $S$ into the formula.",
         slips={NO_FACTOR: fall, NO_HALF: factor * fall**2},
         work=lambda key: [
             "A detector flags a point when this density is below a chosen threshold.",
