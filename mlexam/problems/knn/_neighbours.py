@@ -28,7 +28,6 @@ from mlexam.solvers.exact import Vec, Vector, smallest
 
 MetricName = Literal["euclidean", "manhattan"]
 
-OTHER_METRIC = Slip("other-metric", "That comes from another distance than the one asked for.")
 NOT_SQUARED = Slip(
     "not-squared", "Those are Euclidean distances. This part asks for their squares."
 )
@@ -41,6 +40,7 @@ class Measure(NamedTuple):
     term: str
     metric: Metric
     rival: Metric
+    mixed_up: Slip
 
 
 MEASURES = {
@@ -51,6 +51,7 @@ MEASURES = {
         "({} - {})^2",
         squared_euclidean,
         manhattan,
+        Slip("other-metric", "That uses Manhattan distance. Square the gaps before you add them."),
     ),
     "manhattan": Measure(
         "Manhattan ($L_1$)",
@@ -59,6 +60,7 @@ MEASURES = {
         "abs({} - {})",
         manhattan,
         squared_euclidean,
+        Slip("other-metric", "That uses squared gaps. Manhattan distance adds their sizes."),
     ),
 }
 
@@ -87,10 +89,11 @@ def ask_distances(
     metric: MetricName,
     name: str = "distances",
     prompt: str = "",
+    also: Sequence[Vec] = (),
 ) -> Vec:
     """Ask how far the query Q is from each point."""
     measure = MEASURES[metric]
-    slips = {OTHER_METRIC: knn.distances(points, query, measure.rival)}
+    slips = {measure.mixed_up: knn.distances(points, query, measure.rival)}
     if metric == "euclidean":
         slips[NOT_SQUARED] = knn.distances(points, query, euclidean)
     return q.ask(
@@ -101,6 +104,7 @@ def ask_distances(
         points=2,
         hint="Find the gap in each coordinate first, then combine the gaps.",
         slips=slips,
+        also=also,
         possible=nonnegative,
         work=lambda key: _measuring(points, query, measure, key),
     )
@@ -108,20 +112,24 @@ def ask_distances(
 
 def ask_neighbours(
     q: Question,
-    distances: Vec,
+    points: Sequence[Vector],
+    query: Vector,
+    metric: MetricName,
     k: int,
-    rival: Vec,
     ringed: Callable[[set[int]], Figure] | None = None,
-) -> set[int]:
-    """Ask which k points are nearest. `rival` holds the distances under the other metric."""
+) -> tuple[Vec, set[int]]:
+    """Ask for the distances from the query Q, and then which k points are nearest."""
+    measure, distances = MEASURES[metric], ask_distances(q, points, query, metric)
     names, nearest = letters(distances), smallest(distances, k)
-    return q.ask(
+    return distances, q.ask(
         "neighbours",
         f"Which points are the {k} nearest neighbours of $Q$?",
         set(nearest),
         kind=subset(names),
         hint="Sort the points by the distances that you found.",
-        slips={OTHER_METRIC: maybe(lambda: set(smallest(rival, k)))},
+        slips={
+            measure.mixed_up: maybe(lambda: set(knn.neighbours(points, query, k, measure.rival)))
+        },
         possible=lambda chosen: len(chosen) == k,
         work=lambda key: [
             f"The {k} smallest values are those of "

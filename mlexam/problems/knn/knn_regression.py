@@ -19,14 +19,7 @@ from mlexam.problems.authoring import (
     table,
     tex,
 )
-from mlexam.problems.knn._neighbours import (
-    MEASURES,
-    MetricName,
-    ask_distances,
-    ask_neighbours,
-    ranked,
-)
-from mlexam.solvers import knn
+from mlexam.problems.knn._neighbours import MEASURES, MetricName, ask_neighbours, ranked
 from mlexam.solvers.exact import smallest, total
 from mlexam.solvers.statistics import mean
 
@@ -73,8 +66,7 @@ def pose(q: Question, given: Given) -> None:
         table({"Point": letters(points), "$(x_1, x_2)$": points, "$y$": y}),
     )
 
-    distances = ask_distances(q, points, query, given.metric)
-    neighbours = ask_neighbours(q, distances, k, knn.distances(points, query, measure.rival))
+    distances, neighbours = ask_neighbours(q, points, query, given.metric, k)
 
     targets = sorted(y[i] for i in neighbours)
     q.ask(

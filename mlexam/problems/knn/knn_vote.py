@@ -8,6 +8,7 @@ from mlexam.problems.authoring import (
     Question,
     Rng,
     Slip,
+    Work,
     label,
     letters,
     listed,
@@ -16,13 +17,7 @@ from mlexam.problems.authoring import (
     table,
     tex,
 )
-from mlexam.problems.knn._neighbours import (
-    MEASURES,
-    MetricName,
-    ask_distances,
-    ask_neighbours,
-    ranked,
-)
+from mlexam.problems.knn._neighbours import MEASURES, MetricName, ask_neighbours, ranked
 from mlexam.records.figures import Figure
 from mlexam.solvers import knn
 from mlexam.solvers.exact import smallest
@@ -32,7 +27,7 @@ KTH_ONLY = Slip("kth-only", "That is the class of the $k$-th neighbour alone. Al
 STORIES = (
     ("fruits by their sweetness and firmness", ("apple", "pear")),
     ("emails by their counts of links and of images", ("spam", "ham")),
-    ("songs by their tempo and loudness", ("folk", "rock")),
+    ("songs by their tempo and loudness scores", ("folk", "rock")),
     ("birds by their beak and wing scores", ("finch", "robin")),
 )
 
@@ -48,8 +43,8 @@ class Given(Givens, frozen=True):
 
 
 def draw(rng: Rng, metric: MetricName) -> Given:
-    query = (rng.integer(2, 5), rng.integer(2, 5))
-    points = [point for point in rng.points(8, 0, 7) if point != query][:7]
+    query = (rng.integer(3, 6), rng.integer(3, 6))
+    points = [point for point in rng.points(8, 1, 8) if point != query][:7]
     y = rng.shuffled([0, 0, 0, 1, 1, 1, rng.integer(0, 1)])
     ks = rng.choice([(3, 1), (5, 1), (5, 3)])
     voters = ranked(points, query, metric, ks)[: ks[0]]
@@ -68,9 +63,9 @@ def pose(q: Question, given: Given) -> None:
         picture(given),
     )
 
-    distances = ask_distances(q, points, query, given.metric)
-    rival = knn.distances(points, query, measure.rival)
-    neighbours = ask_neighbours(q, distances, k, rival, lambda key: picture(given, ringed=key))
+    distances, neighbours = ask_neighbours(
+        q, points, query, given.metric, k, lambda key: picture(given, ringed=key)
+    )
 
     def ask_vote(name: str, voters: Collection[int]) -> None:
         last = max(voters, key=distances.__getitem__)
@@ -81,15 +76,23 @@ def pose(q: Question, given: Given) -> None:
             kind=label(given.classes),
             hint="Count the classes among that many nearest points.",
             slips={KTH_ONLY: y[last]},
-            work=lambda key: [
-                f"Each neighbour votes for its own class: "
-                f"{listed([f'{names[i]} for {y[i]}' for i in sorted(voters)])}. So {key} wins."
-            ],
+            work=lambda key: counting({names[i]: y[i] for i in sorted(voters)}, key),
             standalone=True,
         )
 
     ask_vote("vote", neighbours)
     ask_vote("smaller-vote", smallest(distances, fewer))
+
+
+def counting(votes: dict[str, str], winner: str) -> Work:
+    if len(votes) == 1:
+        return [f"The nearest point, {min(votes)}, decides alone, and its class is {winner}."]
+    won = list(votes.values()).count(winner)
+    return [
+        f"Each of the {len(votes)} nearest points votes for its own class: "
+        f"{listed([f'{name} for {vote}' for name, vote in votes.items()])}. "
+        f"So {winner} wins by {won} votes to {len(votes) - won}."
+    ]
 
 
 def picture(given: Given, ringed: Collection[int] = ()) -> Figure:
