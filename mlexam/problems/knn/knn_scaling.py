@@ -50,7 +50,7 @@ STORIES = {
     ),
 }
 LESSONS = {
-    "scale": "Before rescaling, $x_1$ counted for more only because its numbers are larger.",
+    "scale": "Before rescaling, $x_1$ counted for more only because its range is wider.",
     "manhattan": "Euclidean distance punishes one large gap more than Manhattan distance does.",
     "cosine": "Cosine distance compares the proportions of the counts, and ignores their size.",
 }
@@ -138,14 +138,19 @@ def pose(q: Question, given: Given) -> None:
             "Now change the metric. Find the Manhattan ($L_1$) distance from $Q$ to each point."
         )
         new = ask_distances(q, points, query, "manhattan", "new-distances", prompt)
-    ask_class(
-        "new-class", "Which class is predicted now?", new, y[argmin(raw)], LESSONS[given.change]
-    )
+    old, lesson = y[argmin(raw)], LESSONS[given.change]
+    if y[argmin(new)] == old:
+        lesson += " Here that does not change the class."
+    ask_class("new-class", "Which class is predicted now?", new, old, lesson)
 
 
 def ask_rescaled(q: Question, points: list[list[int]], query: list[int]) -> Vec:
     ends = [(x, min(c), max(c)) for x, c in zip(query, zip(*points, strict=True), strict=True)]
     target, *scaled = knn.min_max_scale(points, [query, *points])
+    wrong, *alike = (
+        [divide(x - low, high) for x, (_, low, high) in zip(point, ends, strict=True)]
+        for point in (query, *points)
+    )
     q.show(
         r"Now rescale each feature by $x' = (x - \min) / (\max - \min)$, where the minimum and the "
         "maximum are those of that feature over the four training points."
@@ -157,7 +162,7 @@ def ask_rescaled(q: Question, points: list[list[int]], query: list[int]) -> Vec:
         hint="Each feature has its own minimum and its own range.",
         slips={
             NOT_SHIFTED: [divide(x, high - low) for x, low, high in ends],
-            OVER_MAXIMUM: [divide(x - low, high) for x, low, high in ends],
+            OVER_MAXIMUM: wrong,
         },
         work=lambda key: [
             "Each feature becomes its share of the way from the minimum to the maximum.",
@@ -174,7 +179,9 @@ def ask_rescaled(q: Question, points: list[list[int]], query: list[int]) -> Vec:
     prompt = (
         "Find the squared Euclidean distance from $Q$ to each point, with all of them rescaled."
     )
-    return ask_distances(q, scaled, moved, "euclidean", "new-distances", prompt)
+    # Whoever divides the query by the maximum does the same to the training points.
+    also = [knn.distances(alike, wrong, squared_euclidean)] if moved == wrong else []
+    return ask_distances(q, scaled, moved, "euclidean", "new-distances", prompt, also)
 
 
 def ask_cosine(q: Question, points: list[list[int]], query: list[int]) -> Vec:

@@ -1,9 +1,12 @@
+import numpy as np
 import pytest
 from pytest import approx
 from scipy.spatial.distance import cdist
 from sklearn.preprocessing import MinMaxScaler
 
-from tests.draws import draws
+from mlexam.problems.authoring import Question
+from mlexam.problems.knn.knn_scaling import OVER_MAXIMUM, pose
+from tests.draws import draws, floats
 
 
 @pytest.mark.parametrize(
@@ -26,3 +29,13 @@ def test_keys_agree_with_scipy(change, metric):
         assert keys["new-class"] == y[after.argmin()]
         changed.add(keys["class"] != keys["new-class"])
     assert changed == {True, False}
+
+
+def test_dividing_every_point_by_the_maximum_is_followed_through():
+    for given, _ in draws("knn-scaling", change="scale"):
+        X = np.array(given.points)
+        query, *points = (np.array([given.query, *X]) - X.min(axis=0)) / X.max(axis=0)
+        q = Question(lambda step: step.slips.get(OVER_MAXIMUM, step.key))
+        pose(q, given)
+        (followed,) = next(step.also for step in q.steps if step.name == "new-distances")
+        assert floats(followed) == approx(cdist([query], points, "sqeuclidean")[0])
