@@ -16,6 +16,7 @@ from mlexam.problems.authoring import (
     labels,
     letters,
     listed,
+    maybe,
     plots,
     require,
     subset,
@@ -31,7 +32,7 @@ Points = tuple[tuple[int, int], ...]
 
 OWN_KEPT = Slip("own-neighbour-kept", "A point that is left out cannot be its own neighbour.")
 OWN_DROPPED = Slip("own-neighbour-dropped", "For the training error, a point votes for itself too.")
-ACCURACY = Slip("accuracy", "That is the fraction classified correctly. Give the fraction wrong.")
+ACCURACY = Slip("accuracy", "That is the fraction classified correctly. Subtract it from 1.")
 RIGHT_ONES = Slip("correct-points", "Those are the points that are classified correctly.")
 
 STORIES = (
@@ -77,6 +78,11 @@ def clear(points: list[tuple[int, int]]) -> bool:
 @lru_cache(maxsize=16)  # every replay needs the same 42 distances
 def two_nearest(points: Points) -> list[list[int]]:
     return knn.nearest_others(points, 2, squared_euclidean)
+
+
+@lru_cache(maxsize=16)
+def without_own_votes(points: Points, y: tuple[str, ...]) -> Expr | None:
+    return maybe(lambda: metrics.error_rate(y, knn.leave_one_out(points, y, 3, squared_euclidean)))
 
 
 def pose(q: Question, given: Given) -> None:
@@ -146,6 +152,8 @@ def pose(q: Question, given: Given) -> None:
         standalone=True,
     )
 
+    # The student's own nearest point keeps its vote.
+    near = [[j, a if a != j else b] for j, (a, b) in zip(nearest, near, strict=True)]
     votes = [knn.vote(y[j] for j in (i, *others)) for i, others in enumerate(near)]
     error = metrics.error_rate(y, votes)
     q.require(error, "a training error above zero")
@@ -155,7 +163,7 @@ def pose(q: Question, given: Given) -> None:
         error,
         points=2,
         hint="List each point's three voters in the whole training set, and count their classes.",
-        slips={ACCURACY: 1 - error},
+        slips={OWN_DROPPED: without_own_votes(points, tuple(y)), ACCURACY: 1 - error},
         work=lambda key: voting(y, near, votes, key),
     )
 

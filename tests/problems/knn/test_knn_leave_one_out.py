@@ -17,3 +17,12 @@ def test_keys_agree_with_scikit_learn():
         assert keys["leave-one-out"] == approx(wrong.mean())
         assert keys["training"] == approx(1 - one.score(X, y))
         assert keys["training-three"] == approx(1 - three.score(X, y))
+
+
+def test_leaving_each_point_out_does_not_give_the_training_error():
+    for given, keys in draws("knn-leave-one-out"):
+        X, y = np.array(given.points), np.array(given.y)
+        gaps, near = KNeighborsClassifier(4).fit(X, y).kneighbors()
+        if (gaps[:, 2] < gaps[:, 3]).all():
+            votes = y[near[:, :3]].sum(axis=1) > 1
+            assert keys["training-three"] != approx((votes != y).mean())
