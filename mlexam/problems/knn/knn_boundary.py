@@ -42,8 +42,8 @@ STORIES = (
 )
 LOOKS = {
     1: "every training point lies in its own class's region, even a lone stray",
-    3: "lone strays are outvoted, but a clump of three keeps its own region",
-    15: "the clump of three strays is outvoted, and one boundary divides the two main groups",
+    3: "lone strays are outvoted, but a clump of three holds its ground",
+    15: "each main group holds its side, but even the clump of three strays is outvoted",
     35: "every point votes on every query, so the larger class wins everywhere",
 }
 # Classes along a line that change three times for k = 1, and once for k = 3.
@@ -130,7 +130,7 @@ def pose(q: Question, given: Given) -> None:
         "With $k = 3$, the predicted class changes at only one value of $x$. Find it.",
         cut,
         points=2,
-        hint="The neighbours are three points in a row. Find where one row gives way to the next.",
+        hint="The neighbours are a run of three points. Find where one run gives way to the next.",
         slips={ADJACENT: min(cuts, key=lambda c: abs(c - cut))},
         work=lambda key: sliding(x, y, key),
     )
@@ -150,7 +150,7 @@ def sliding(x: list[int], y: list[str], cut: Expr) -> Work:
     last = votes.count(votes[0]) - 1
     leaves, joins = x[last], x[last + 3]
     return [
-        "As the query moves to the right, its neighbours are each row of three points in turn.",
+        "As the query moves to the right, its neighbours are each run of three points in turn.",
         wide_table({"Neighbours": [x[i : i + 3] for i in starts], "Vote": votes}),
         f"The vote changes when the point at {joins} replaces the point at {leaves}, which "
         "happens where the two are equally far from the query.",
