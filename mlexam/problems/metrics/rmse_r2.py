@@ -28,7 +28,7 @@ FLIPPED = Slip("flipped", "Here a residual is the prediction minus the true valu
 NOT_AVERAGED = Slip("not-averaged", "That is the sum of the squares. Divide it by their number.")
 ABSOLUTE = Slip("mae", "That is the mean absolute error. Square the residuals.")
 NO_ROOT = Slip("no-root", "That is still the MSE. Take its square root.")
-RATIO_ONLY = Slip("ratio-only", "That is the share left unexplained. Subtract it from 1.")
+RATIO_ONLY = Slip("ratio-only", "That is the ratio of the two squared errors. Subtract it from 1.")
 CORRELATION = Slip(
     "squared-correlation",
     "That is the squared correlation, which is not $R^2$ on test data: it ignores bias and scale.",
@@ -117,10 +117,11 @@ def pose(q: Question, given: Given) -> None:
     q.require(r2 > -2 and abs(r2) > 0.05, "an R squared that is neither absurd nor near zero")
     q.ask(
         "r2",
-        "Find the coefficient of determination, $R^2$.",
+        "Find the coefficient of determination, $R^2$, which scores the model's squared error "
+        "against that of always predicting the mean of these true values.",
         r2,
         points=2,
-        hint="Compare the model's squared error with that of always predicting the mean of $y$.",
+        hint="A perfect model scores 1, and one that is only as good as the mean scores 0.",
         also=[metrics.explained(y, n * mse)],
         slips={
             RATIO_ONLY: 1 - r2,
@@ -136,7 +137,7 @@ def comparing(y: list[int], sse: Expr, r2: Expr) -> Work:
     spread = deviations(y)
     sst = linalg.squared_norm(spread)
     return [
-        "$R^2$ compares the model's squared error with that of always predicting the mean.",
+        "$R^2$ is one minus the ratio of the model's squared error to the mean's.",
         calc(r"\bar y", mean(y), "{} / {}", sum_of("{}", y), len(y)),
         calc(r"\sum (y_i - \bar y)^2", sst, "{}", sum_of("{}^2", spread)),
         calc(
