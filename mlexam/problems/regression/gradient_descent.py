@@ -43,6 +43,7 @@ FACTORS = {
     "mean": (r"\frac{1}{m}", r"\frac{2}{m}"),
     "half-mean": (r"\frac{1}{2m}", r"\frac{1}{m}"),
 }
+SMALLEST_MOVE = Rational(2, 25)  # 1% of the largest weight
 
 
 class Given(Givens, frozen=True):
@@ -148,6 +149,8 @@ def pose(q: Question, given: Given) -> None:
         ask_loss("new-loss", "Find $J$ after that step.", theta, 3)
         return
     second = slope(theta)
+    # A weight that barely moves would be marked right if it were copied from the first step.
+    q.require(all(abs(rate * g) > SMALLEST_MOVE for g in second), "a second step that shows")
     q.ask(
         "second-step",
         r"Find $(\theta_0, \theta_1)$ after a second step.",

@@ -29,3 +29,4 @@ def test_keys_agree_with_differences_of_the_loss(steps):
             assert keys["new-loss"] == approx(loss(given, first))
         else:
             assert keys["second-step"] == approx(first - rate * gradient(given, first))
+            assert (abs(keys["second-step"] - first) > np.maximum(0.05, 0.01 * abs(first))).all()
