@@ -12,10 +12,10 @@ from mlexam.problems.authoring import (
     Slip,
     Work,
     label,
+    matching,
     require,
     table,
     tex,
-    vector,
 )
 from mlexam.solvers import linalg, regression
 
@@ -54,7 +54,7 @@ STORIES = (
 
 
 class Given(Givens, frozen=True):
-    """`position` is the target's column in the table, and `larger` the (m, n) of other data."""
+    """`position` is the target's column, and `larger` the (m, n) that `sizes` are offered for."""
 
     story: str
     names: list[str]
@@ -63,6 +63,7 @@ class Given(Givens, frozen=True):
     y: list[int]
     position: int
     larger: tuple[int, int]
+    sizes: list[tuple[int, int]]
 
 
 def draw(rng: Rng) -> Given:
@@ -80,8 +81,10 @@ def draw(rng: Rng) -> Given:
     if case == "independent":
         require(regression.rank(regression.design(examples)) > n, "independent columns")
     y = rng.sample(range(*span), m)
-    larger = 10 * rng.integer(3, 50), rng.integer(5, 12)
-    return Given(story, list(names[:n]), examples, target, y, rng.choice([0, n, n]), larger)
+    M, N = 10 * rng.integer(3, 50), rng.integer(5, 12)
+    sizes = rng.shuffled([(M, N), (M, N + 1), (N + 1, M), (N, N), (N + 1, N + 1), (M, M)])
+    position = rng.choice([0, n, n])
+    return Given(story, list(names[:n]), examples, target, y, position, (M, N), sizes)
 
 
 def pose(q: Question, given: Given) -> None:
@@ -141,19 +144,25 @@ def pose(q: Question, given: Given) -> None:
     q.ask(
         "shapes",
         f"Another data set has {m} examples, each with {n} measured features and a target. For "
-        r"the same kind of model, what are the sizes of $X$ and of $X^\top X$?",
-        [m, n + 1, n + 1, n + 1],
-        kind=vector(
-            ["rows of $X$", "columns of $X$", r"rows of $X^\top X$", r"columns of $X^\top X$"]
-        ),
+        r"the same kind of model, what size is each matrix, as rows by columns?",
+        sized((m, n + 1), (n + 1, n + 1)),
+        kind=matching(["$X$", r"$X^\top X$"], sized(*given.sizes)),
         hint="Count the weights. A product has the rows of its first factor and the columns "
         "of its second.",
-        slips={NO_ONES: [m, n, n, n], TRANSPOSED: [n + 1, m, m, m], OUTER: [m, n + 1, m, m]},
+        slips={
+            NO_ONES: sized((m, n), (n, n)),
+            TRANSPOSED: sized((n + 1, m), (m, m)),
+            OUTER: sized((m, n + 1), (m, m)),
+        },
         work=lambda key: [
             rf"With the column of ones, $X$ is ${m} \times {n + 1}$. So $X^\top$ is "
             rf"${n + 1} \times {m}$, and $X^\top X$ is ${n + 1} \times {n + 1}$."
         ],
     )
+
+
+def sized(*shapes: tuple[int, int]) -> list[str]:
+    return [rf"${rows} \times {columns}$" for rows, columns in shapes]
 
 
 def independent(X: Matrix) -> Work:
@@ -173,8 +182,8 @@ def dependent(X: Matrix) -> Work:
     if X.rows < X.cols:
         return [
             f"With {X.rows} rows, at most {X.rows} of the {X.cols} columns can be independent. "
-            f"{ending} It needs at least as many examples as weights, even though software that "
-            "rounds may return an inverse."
+            f"{ending} It needs at least as many examples as weights. Software may still print an "
+            "inverse, but only because of rounding error."
         ]
     rows, columns = X.tolist(), linalg.columns(X)
     j = next(j for j in range(1, X.cols) if regression.rank(columns[: j + 1]) <= j)

@@ -4,6 +4,8 @@ from sklearn.preprocessing import add_dummy_feature
 from mlexam.problems.regression.design_matrix import Given
 from tests.draws import draws, pinned
 
+SIZES = [(50, 6), (50, 7), (7, 50), (6, 6), (7, 7), (50, 50)]
+
 
 def test_keys_agree_with_numpy():
     for given, keys in draws("design-matrix", 100):
@@ -12,12 +14,14 @@ def test_keys_agree_with_numpy():
         assert np.array_equal(keys["design"], X)
         assert list(keys["targets"]) == given.y
         assert keys["invertible"] == ("invertible" if invertible else "not invertible")
-        assert tuple(keys["shapes"]) == larger.shape + (larger.T @ larger).shape
+        shapes = larger.shape, (larger.T @ larger).shape
+        assert keys["shapes"] == [rf"${rows} \times {columns}$" for rows, columns in shapes]
 
 
 def test_the_house_table_in_the_foundations_notes_is_not_invertible():
     houses = [[2104, 5, 1, 45], [1416, 3, 2, 40], [1534, 3, 2, 30], [852, 2, 1, 36]]
     names, prices = ["Size", "Bedrooms", "Floors", "Age"], [460, 232, 315, 178]
-    keys = pinned("design-matrix", Given("Houses.", names, houses, "Price", prices, 4, (50, 6)))
+    given = Given("Houses.", names, houses, "Price", prices, 4, (50, 6), SIZES)
+    keys = pinned("design-matrix", given)
     assert keys["design"].shape == (4, 5)
     assert keys["invertible"] == "not invertible"
