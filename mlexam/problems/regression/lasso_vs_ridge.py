@@ -32,6 +32,7 @@ NO_PENALTY = Slip("no-penalty", "That is the weight with no penalty.")
 WHOLE_STRENGTH = Slip(
     "whole-strength", r"The squares bring down a 2, so $\sum x y$ moves by only $\lambda / 2$."
 )
+RIDGE_AGAIN = Slip("ridge-again", "That minimises $J_2$. The penalty in $J_1$ is not squared.")
 PAST_ZERO = Slip("past-zero", "The penalty pulls the weight as far as zero, and never past it.")
 AWAY = Slip("away-from-zero", "The penalty pulls the weight towards zero, whatever its sign.")
 SWAPPED = Slip("swapped", "It is the $L_1$ penalty that sets weights to exactly zero.")
@@ -161,6 +162,7 @@ def pose(q: Question, given: Given) -> None:
         "minimum is at the corner.",
         slips={
             NO_PENALTY: plain,
+            RIDGE_AGAIN: divide(xy, xx + added),
             WHOLE_STRENGTH: divide(lasso.soft_threshold(xy, strength), xx) if kept != 0 else None,
             PAST_ZERO: divide(xy - sign * strength / 2, xx) if kept == 0 else None,
             AWAY: divide(xy + sign * strength / 2, xx),
@@ -170,25 +172,24 @@ def pose(q: Question, given: Given) -> None:
     )
 
     names = letters(given.panels)
-    pair = [names[given.panels.index(path)] for path in ("ridge", "lasso")]
+    pair = [names[given.panels.index(path)] for path in ("lasso", "ridge")]
     q.show(
-        r"Another model has three weights. Two of these plots show how they change as $\lambda$ "
-        "grows from zero, under the two penalties.",
+        r"Another model has three uncorrelated features. Two of these plots show how their "
+        r"weights change as $\lambda$ grows from zero, under the two penalties.",
         picture(tuple(given.starts), tuple(given.panels)),
     )
     q.ask(
         "paths",
         "Which plot belongs to each penalty?",
         pair,
-        kind=labels(["Ridge ($L_2$)", "Lasso ($L_1$)"], names),
+        kind=labels(["Lasso ($L_1$)", "Ridge ($L_2$)"], names),
         hint=r"Think how each of your two solutions would change as $\lambda$ grew.",
         slips={SWAPPED: pair[::-1]},
         work=lambda key: [
-            rf"Ridge has $\lambda$ in a denominator, so its weights {LOOKS['ridge']}: "
-            f"plot {key[0]}. "
             rf"The lasso subtracts a multiple of $\lambda$, so its weights {LOOKS['lasso']}: "
-            f"plot {key[1]}. "
-            "That leaves all the weight on the most useful features."
+            f"plot {key[0]}. The features with the smallest weights drop out first here.",
+            rf"Ridge has $\lambda$ in a denominator, so its weights {LOOKS['ridge']}: "
+            f"plot {key[1]}.",
         ],
     )
 

@@ -24,7 +24,7 @@ def test_the_chosen_plots_are_the_paths_of_uncorrelated_features():
         draw = drawing.sample(registry.load("lasso-vs-ridge"), seed)
         (figure,) = (block for block in draw.problem.parts[-1].lead if isinstance(block, Figure))
         plots = {plot.title: plot.layers for plot in figure.plots}
-        ridge, lasso = (plots[name] for name in keys_of(draw.problem)["paths"])
+        lasso, ridge = (plots[name] for name in keys_of(draw.problem)["paths"])
         for t in (1, 4, 9):
             for curves, model in ((ridge, Ridge(t / 5)), (lasso, Lasso(t / 3))):
                 model.set_params(fit_intercept=False).fit(np.eye(3), draw.given.starts)
