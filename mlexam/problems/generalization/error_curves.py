@@ -10,6 +10,7 @@ from mlexam.problems.authoring import (
     Rng,
     Slip,
     label,
+    letters,
     listed,
     plots,
     select,
@@ -21,7 +22,7 @@ ON_TRAINING = Slip(
     "on-training",
     "That has the least training error, which always favours the most flexible model.",
 )
-REVERSED = Slip("reversed", "Those changes treat the opposite problem.")
+REVERSED = Slip("reversed", "That would treat the opposite problem.")
 
 Fit = Literal["underfits", "overfits"]
 
@@ -85,7 +86,7 @@ KNOBS = (
         range(13, 0, -2),
         (
             Remedy("Lower $k$.", "underfits", "A smaller $k$ follows finer patterns."),
-            Remedy("Raise $k$.", "overfits", "A larger $k$ averages away more noise."),
+            Remedy("Raise $k$.", "overfits", "A larger $k$ makes the fit smoother."),
             Remedy(
                 "Multiply every feature by 10.",
                 None,
@@ -108,7 +109,7 @@ KNOBS = (
             Remedy(
                 r"Raise $\lambda$.",
                 "overfits",
-                "A stronger penalty keeps the weights from fitting noise.",
+                "A stronger penalty makes the fit less flexible.",
             ),
             Remedy(
                 "Add features that are pure noise.",
@@ -219,15 +220,18 @@ def pose(q: Question, given: Given) -> None:
     remedies = given.remedies
     q.ask(
         "remedies",
-        "Starting from that setting, which changes should clearly lower the error on new examples?",
+        f"Where {at(given, probe)}, which changes should clearly lower the error on new examples?",
         {r.text for r in remedies if r.cures == fit},
         kind=select([r.text for r in remedies]),
         hint="Decide whether the model needs to follow its training data more closely or less.",
         slips={REVERSED: {r.text for r in remedies if r.cures not in (fit, None)}},
         work=lambda key: [
             f"A model that {fit} needs to follow its training examples "
-            f"{'less' if fit == 'overfits' else 'more'} closely. "
-            + " ".join(r.why for r in remedies)
+            f"{'less' if fit == 'overfits' else 'more'} closely.",
+            *(
+                f"**{letter} is {'right' if r.cures == fit else 'wrong'}.** {r.why}"
+                for letter, r in zip(letters(remedies), remedies, strict=True)
+            ),
         ],
     )
 
@@ -240,12 +244,18 @@ def at(given: Given, index: int) -> str:
 def picture(given: Given, curves: dict[str, list[int]]) -> Figure:
     points = {name: sorted(zip(given.settings, e, strict=True)) for name, e in curves.items()}
     settings, a, b = sorted(given.settings), points["A"], points["B"]
+    margin = (settings[1] - settings[0]) / 3  # keeps the first marker off the axis's numbers
     read = [listed([str(error) for _, error in curve]) for curve in (a, b)]
     return plots.figure(
         f"Error against {given.axis}. At {listed(list(map(str, settings)))}, curve A has errors "
         f"{read[0]}, and curve B has {read[1]}.",
         plots.axes(
-            plots.axis(settings[0], settings[-1], given.axis, 5 if given.axis == "λ" else 1),
+            plots.axis(
+                settings[0] - margin,
+                settings[-1] + margin,
+                given.axis,
+                5 if given.axis == "λ" else 1,
+            ),
             plots.axis(0, max(given.validation) + 4, "mean squared error"),
             plots.path(a, "solid", "A"),
             plots.path(b, "dashed", "B"),

@@ -10,7 +10,7 @@ NO_INTERCEPT = Slip("no-intercept", "Add the intercept to the prediction.")
 
 # Each suits a few small whole numbers that are not negative, with a trend either way.
 STORIES = (
-    "A shop records the price cuts at a rival, $x$, and the bicycles it sells, $y$, each week.",
+    "A shop records the windy days in a week, $x$, and the bicycles that it sells, $y$.",
     "A ranger records the days of rain in a week, $x$, and the herons seen at a lake, $y$.",
     "A lab records the drops of an additive, $x$, and the colonies that grow in a dish, $y$.",
     "A library records the events that it holds in a week, $x$, and the complaints it gets, $y$.",

@@ -71,8 +71,8 @@ STORIES = (
         ),
     ),
     (
-        "the yield of a plot, in kilograms",
-        "plot",
+        "the yield of a garden, in kilograms",
+        "garden",
         (30, 70),
         (
             Feature("Plants", 6, 15, (3, 8)),
@@ -128,7 +128,7 @@ def pose(q: Question, given: Given) -> None:
     )
     prediction = q.ask(
         "prediction",
-        f"What does it predict for a {noun} with $(x_1, x_2, x_3) = {tex(x)}$?",
+        f"Find $h(x)$ for a {noun} with $(x_1, x_2, x_3) = {tex(x)}$.",
         regression.predict(theta, x),
         hint="Multiply each feature by its weight, and add the results to the intercept.",
         slips={
@@ -146,7 +146,7 @@ def pose(q: Question, given: Given) -> None:
     effect = exact(theta[j] * change)
     q.ask(
         "effect",
-        f"By how much does that prediction change if $x_{j}$ {'rises' if change > 0 else 'falls'} "
+        f"By how much does $h(x)$ change if $x_{j}$ {'rises' if change > 0 else 'falls'} "
         f"by {abs(change)} and the other features stay as they are? Give a fall as negative.",
         effect,
         hint="A weight is the change in the prediction when its feature rises by one.",
@@ -161,8 +161,7 @@ def pose(q: Question, given: Given) -> None:
     rise = divide(given.goal - prediction, theta[1])
     q.ask(
         "goal",
-        f"With $x_2 = {x[1]}$ and $x_3 = {x[2]}$, what value of $x_1$ gives a prediction of "
-        f"{given.goal}?",
+        f"With $x_2 = {x[1]}$ and $x_3 = {x[2]}$, what value of $x_1$ gives $h(x) = {given.goal}$?",
         x[0] + rise,
         hint="Find how far your first prediction falls short, and what one unit of $x_1$ adds.",
         slips={RISE_ONLY: rise},

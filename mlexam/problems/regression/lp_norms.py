@@ -129,7 +129,7 @@ def pose(q: Question, given: Given) -> None:
     )
     entries = [r"$p = \infty$" if p == "inf" else f"$p = {tex(exact(p))}$" for p in powers]
     q.show(
-        rf"Each plot shows an **isosurface**: the pairs of weights with $\|{w}\|_p = 1$."
+        rf"Each plot shows an **isosurface**, where $\|{w}\|_p = 1$."
         + (rf" For $p = \infty$ the norm is the largest $|{w}_j|$." if "inf" in powers else ""),
         plots.figure(
             f"Four closed curves that cross both axes at 1 and −1. {seen}.",
@@ -151,7 +151,7 @@ def pose(q: Question, given: Given) -> None:
             "$2 t^p = 1$, so a larger $p$ pushes it further out.",
             table(
                 {
-                    "Norm": entries,
+                    "Power": entries,
                     "$t$": [SHAPES[p][1] for p in powers],
                     "Shape": [SHAPES[p][0] for p in powers],
                     "Plot": key,
@@ -166,18 +166,14 @@ def pose(q: Question, given: Given) -> None:
 def powering(v: list[int], p: Expr, norm: Expr) -> list[str]:
     sizes = [abs(entry) for entry in v]
     if p < 1:
-        idea, template, term = (
+        return [
             "Add the square roots of the sizes, and square the sum.",
-            "{}^2",
-            "sqrt({})",
-        )
-    else:
-        idea, template, term = (
-            "Add the cubes of the sizes, and take the cube root.",
-            "{}^(1/3)",
-            "{}^3",
-        )
-    return [idea, calc(r"\|v\|_p", norm, template, sum_of(term, sizes))]
+            calc(r"\|v\|_p", norm, "{}^2", sum_of("sqrt({})", sizes)),
+        ]
+    return [
+        "Add the cubes of the sizes, and take the cube root.",
+        calc(r"\|v\|_p", norm, "{}^(1/3)", sum_of("{}^3", sizes)),
+    ]
 
 
 @cache
@@ -185,10 +181,7 @@ def isosurface(p: str, name: str, w: str) -> Plot:
     if p == "inf":
         quarter = [(1.0, 0.0), (1.0, 1.0)]
     else:
-        power, angles = (
-            2 / float(exact(p)),
-            [math.pi / 2 * (1 - math.cos(math.pi * i / 16)) / 2 for i in range(16)],
-        )
+        power, angles = 2 / float(exact(p)), [math.pi / 2 * i / 24 for i in range(24)]
         quarter = [(math.cos(t) ** power, math.sin(t) ** power) for t in angles]
     half = [*quarter, *((-b, a) for a, b in quarter)]
     outline = plots.path([*half, *((-a, -b) for a, b in half), half[0]])

@@ -36,10 +36,7 @@ OTHER_INTERCEPT = Slip("other-intercept", "Look again at whether this $J$ penali
 NO_DETERMINANT = Slip("no-determinant", "Divide by the determinant when you invert $A$.")
 
 QUANTITIES = ("Sum of squared errors", "Penalty", "$J$")
-NOTATION = (
-    r"The notes write the strength as $\alpha$. It is not the learning rate, so it is "
-    r"$\lambda$ here."
-)
+NOTATION = r"The strength is often written $\alpha$, but it is not the learning rate."
 FITS = ("ridge", "unpenalised")
 
 Case = tuple[tuple[int, ...], tuple[int, ...], int]
@@ -138,6 +135,7 @@ def pose(q: Question, given: Given) -> None:
             rf"The squared errors have gradient $2 (X^\top X {w} - X^\top y)$. The penalty adds "
             rf"${'' if half else 2} \lambda {w}_j$ for each weight in it. After dividing by 2, "
             f"${times}$ is added to {'the last entry' if free else 'each entry'} of the diagonal.",
+            r"The entries of $X^\top X$ are the number of examples, $\sum x$ and $\sum x^2$.",
             f"$$A = {tex(gram)} + {tex(key - gram)} = {tex(key)}$$",
         ],
     )
@@ -151,6 +149,7 @@ def pose(q: Question, given: Given) -> None:
         hint=r"Find $X^\top y$. Then invert $A$, or eliminate.",
         slips={NO_PENALTY: plain, NO_DETERMINANT: linalg.scale(linalg.determinant(A), solution)},
         work=lambda key: [
+            rf"The weights are ${w} = A^{{-1}} X^\top y$. The penalty does not change $X^\top y$.",
             calc_array(r"X^\top y", moment, [sum_of("{}", y), sum_of("{} * {}", x, y)]),
             *inverting(w, "A", A, moment, key),
         ],
