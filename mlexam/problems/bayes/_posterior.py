@@ -14,8 +14,9 @@ from mlexam.problems.authoring import (
     sum_of,
     tex,
 )
+from mlexam.problems.authoring.notation import is_short
 from mlexam.solvers import linalg, probability
-from mlexam.solvers.exact import Vec, argmax, product
+from mlexam.solvers.exact import DIGITS, Vec, argmax, product
 
 OTHER_CLASS = Slip("other-class", "That is the value for the other class.")
 NO_PRIOR = Slip("no-prior", "Weight each likelihood by its class's prior before you normalise.")
@@ -34,6 +35,8 @@ def ask_posterior(q: Question, priors: Vec, factors: list[Vec], c: int = 1) -> E
     q.require(0.05 < posteriors[c] < 0.95, "no class is nearly certain")
 
     def normalising(key: Expr) -> Work:
+        # Fractions help only where all of them are short enough to print.
+        terms = joint if all(map(is_short, [key, *joint])) else [x.evalf(DIGITS) for x in joint]
         return [
             "By Bayes' rule, a class's posterior is its share of the total of prior times "
             "likelihood.",
@@ -41,7 +44,7 @@ def ask_posterior(q: Question, priors: Vec, factors: list[Vec], c: int = 1) -> E
                 calc(f"P(x, y = {k})", joint[k], "{}", product_of("{}", [priors[k], *row]))
                 for k, row in enumerate(by_class)
             ),
-            calc(rf"P(y = {c} \mid x)", key, "{} / {}", joint[c], sum_of("{}", joint)),
+            calc(rf"P(y = {c} \mid x)", key, "{} / {}", terms[c], sum_of("{}", terms)),
         ]
 
     return q.ask(
@@ -60,8 +63,9 @@ def ask_posterior(q: Question, priors: Vec, factors: list[Vec], c: int = 1) -> E
     )
 
 
-def ask_class(q: Question, posterior: Expr, likelihoods: Vec) -> None:
+def ask_class(q: Question, posterior: Expr, priors: Vec, likelihoods: Vec) -> None:
     """Ask which of two classes is predicted, given P(y = 1 | x)."""
+    by_joint = maybe(lambda: argmax(probability.joint(priors, likelihoods)))
     q.ask(
         "class",
         "Which value of $y$ does the classifier predict?",
@@ -69,6 +73,7 @@ def ask_class(q: Question, posterior: Expr, likelihoods: Vec) -> None:
         kind=label([0, 1]),
         hint="The two posteriors sum to one.",
         slips={LIKELIHOOD_ONLY: maybe(lambda: argmax(likelihoods))},
+        also=[] if by_joint is None else [by_joint],  # the decision needs no normalising
         work=lambda key: [
             rf"The posteriors are ${tex(1 - posterior)}$ for $y = 0$ and ${tex(posterior)}$ for "
             f"$y = 1$. The classifier picks the larger, $y = {key}$."

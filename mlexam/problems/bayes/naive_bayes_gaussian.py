@@ -177,7 +177,7 @@ def pose(q: Question, given: Given) -> None:
 
     posterior = ask_posterior(q, priors, [likelihoods])
     q.require(abs(2 * posterior - 1) > 0.08, "a clear winner")
-    ask_class(q, posterior, likelihoods)
+    ask_class(q, posterior, priors, likelihoods)
 
 
 def multiplying(query: list[int], model: gaussian_naive_bayes.Model, key: Vec) -> Work:

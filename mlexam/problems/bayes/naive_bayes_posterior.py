@@ -73,7 +73,7 @@ def pose(q: Question, given: Given) -> None:
         work=lambda key: counting(query, counts, [len(group) for group in groups], key),
     )
 
-    ask_class(q, ask_posterior(q, priors, [likelihoods]), likelihoods)
+    ask_class(q, ask_posterior(q, priors, [likelihoods]), priors, likelihoods)
 
 
 def counting(query: list[int], counts: list[list[int]], sizes: list[int], key: Vec) -> Work:
