@@ -1,6 +1,7 @@
 """Naive Bayes with Gaussian features. Irrational results are good to 50 digits."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from sympy import Expr
@@ -71,7 +72,7 @@ def factors(query: Vector, model: Model) -> list[Vec]:
     """
     x = _class_models.features(query, model.means)
     return [
-        [precise(probability.gaussian(*feature)) for feature in zip(x, *row, strict=True)]
+        [_density(abs(value - mean), v) for value, mean, v in zip(x, *row, strict=True)]
         for row in zip(model.means, model.variances, strict=True)
     ]
 
@@ -144,3 +145,8 @@ def regress(
         raise Undefined("no factor depends on y")
     weights = [slope / spread for slope, spread in zip(a, spreads, strict=True)]
     return divide(linalg.dot(weights, offsets), linalg.dot(weights, a))
+
+
+@lru_cache(maxsize=1024, typed=True)  # 50 digits are slow, and small whole arguments recur
+def _density(distance: Expr, variance: Expr) -> Expr:
+    return precise(probability.gaussian(distance, 0, variance))

@@ -1,7 +1,9 @@
 """Predict a real y with naive Bayes, by setting the derivative of ln p(x, y) to zero."""
 
 from fractions import Fraction
+from functools import cache
 from math import lcm
+from operator import mul
 
 from sympy import Expr, Symbol
 
@@ -65,6 +67,9 @@ def draw(rng: Rng) -> Given:
     # Each feature points to a whole y, and the three sources disagree.
     low = rng.integer(1, 6)
     mean, *pointed = rng.sample(range(low, low + 7), 3)
+    flat = sum(map(mul, precisions, pointed)) / sum(precisions)
+    shift = abs(mean - flat) / (1 + spread * sum(precisions))
+    require(shift >= Fraction(1, 10), "a prior that moves the prediction")
     x = [a * value for a, value in zip(slopes, pointed, strict=True)]
     return Given(rng.choice(STORIES), (mean, spread), slopes, variances, x)
 
@@ -167,6 +172,7 @@ def pose(q: Question, given: Given) -> None:
     )
 
 
+@cache  # differentiating is slow, and the same few factors recur
 def log_slope(value: Expr | int, mean: Expr | int, variance: int) -> Expr:
     density = maximum_likelihood.gaussian_log_likelihood([value], mean, variance)
     return calculus.derivative(density, y)
