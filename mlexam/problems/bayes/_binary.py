@@ -23,7 +23,7 @@ class Story(Givens, frozen=True):
 
 STORIES = (
     Story("emails", "it is spam", ("it has a link", "it names a prize", "its sender is unknown")),
-    Story("patients", "they have flu", ("they have a fever", "they cough", "they feel tired")),
+    Story("members", "they renewed", ("they pay monthly", "they use the app", "they live alone")),
     Story("loans", "it was repaid", ("it was secured", "it was small", "it had a guarantor")),
     Story("mushrooms", "it is edible", ("it has a ring", "it smells sweet", "it grows on wood")),
     Story("flights", "it left late", ("it was raining", "it left at night", "it was full")),

@@ -24,13 +24,15 @@ from mlexam.solvers.exact import divide, total
 
 NO_LOG = Slip("no-log", "That is the likelihood itself. Take its log.")
 SWAPPED = Slip("swapped", "The ones go with $p$, and the zeros with $1 - p$.")
-ONCE = Slip("counted-once", "Every observation brings that term, so it appears $n$ times.")
+LOG_ONCE = Slip("log-counted-once", r"Every observation brings a $\ln \lambda$ of its own.")
+MEAN_ONCE = Slip("mean-counted-once", r"Every observation brings a $-\mu$ of its own.")
 SIGN = Slip("sign", "Check the signs: the chain rule brings out a minus.")
+RECIPROCAL = Slip("reciprocal-sign", "Check the signs: the derivative of $-1/v$ is $+1/v^2$.")
 CONSTANT = Slip("term-dropped", r"The term $-\lambda \sum x_i$ has a derivative too.")
 ODDS = Slip("odds", "That is ones over zeros. A probability divides by all the observations.")
 MEAN_FOR_RATE = Slip("mean-for-rate", "That is the mean. The rate is its reciprocal.")
 TWO_KEPT = Slip("two-kept", "The 2 from the square cancels the 2 in $2v$.")
-SUM = Slip("sum", "That is the sum. Divide it by $n$.")
+SUM = Slip("sum", "That is the sum. Divide it by the number of observations.")
 NO_FACTOR = Slip("factor-dropped", r"The factor $1/\sqrt{2\pi v}$ depends on $v$ as well.")
 SAMPLE = Slip("n-minus-1", "That divides by $n - 1$. The likelihood peaks at the divisor $n$.")
 NOT_SQUARED = Slip("standard-deviation", "That is the standard deviation, and $v$ is its square.")
@@ -128,7 +130,7 @@ def exponential(q: Question, x: list[int]) -> None:
         q,
         rate,
         maximum_likelihood.exponential_log_likelihood(x, rate),
-        {NO_LOG: rate**n * exp(-time * rate), ONCE: log(rate) - time * rate},
+        {NO_LOG: rate**n * exp(-time * rate), LOG_ONCE: log(rate) - time * rate},
         rf"The data sum to {time}, so the likelihood is $\lambda^{n} e^{{-{time}\lambda}}$.",
         Terms("{} * ln(lambda) - {} * lambda", n, time),
     )
@@ -147,9 +149,10 @@ def gaussian(q: Question, x: list[int]) -> None:
         q,
         mu,
         by_mean,
-        {SIGN: -by_mean, TWO_KEPT: by_mean / 2, ONCE: (sum(x) - mu) / v},
-        r"The logs of the densities add up to $\ell = -\frac{n}{2} \ln(2\pi v) - \frac{1}{2v} "
-        rf"\sum (x_i - \mu)^2$. Each square gives $(x_i - \mu)/v$, and the data sum to {sum(x)}.",
+        {SIGN: -by_mean, TWO_KEPT: by_mean / 2, MEAN_ONCE: (sum(x) - mu) / v},
+        f"The logs of the $n = {n}$ densities add up to "
+        r"$\ell = -\frac{n}{2} \ln(2\pi v) - \frac{1}{2v} \sum (x_i - \mu)^2$. "
+        rf"Each square gives $(x_i - \mu)/v$, and the data sum to {sum(x)}.",
         Terms("({} - {} * mu) / v", sum(x), n),
     )
     equation = rf"${n}\mu = {sum(x)}$, whatever $v$ is. The estimate is the sample mean."
@@ -162,7 +165,7 @@ def gaussian(q: Question, x: list[int]) -> None:
         q,
         v,
         derivative(maximum_likelihood.gaussian_log_likelihood(x, centre, v), v),
-        {NO_FACTOR: squares / (2 * v**2), SIGN: -n / (2 * v) - squares / (2 * v**2)},
+        {NO_FACTOR: squares / (2 * v**2), RECIPROCAL: -n / (2 * v) - squares / (2 * v**2)},
         r"Both terms of $\ell$ hold $v$. They give $-n/(2v)$ and $\sum (x_i - \mu)^2 / (2v^2)$.",
         Terms("-{} / (2v) + {} / (2v^2)", n, sum_of("{}^2", gaps)),
     )

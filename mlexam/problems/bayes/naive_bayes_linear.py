@@ -65,20 +65,20 @@ def pose(q: Question, given: Given) -> None:
     model = bernoulli_naive_bayes.model([1 - prior, prior], given.theta)
     rule, js = bernoulli_naive_bayes.linear_rule(model), range(1, len(query) + 1)
     q.show(
-        f"A naive Bayes model of {given.story.examples} has binary variables, with "
+        f"Naive Bayes classifies {given.story.examples} by binary features. For each example, "
         f"{meanings(given.story, len(query))}.",
         grid(
             ["", "$P(y)$", *(rf"$P(x_{j} = 1 \mid y)$" for j in js)],
             {f"$y = {c}$": [model.priors[c], *model.theta[c]] for c in (0, 1)},
             decimals=True,
         ),
-        "Its log-odds, in natural logs, is a linear score $s$ with a constant $b$:",
+        "The log-odds, in natural logs, is a linear score $s$ with a constant $b$:",
         r"$$s = \ln \frac{P(y = 1 \mid x)}{P(y = 0 \mid x)}"
         r" = \theta_1^T x + \theta_0^T (1 - x) + b,"
         r" \qquad \theta_{vj} = \ln \frac{P(x_j = v \mid y = 1)}{P(x_j = v \mid y = 0)}$$",
     )
 
-    def ask_weights(name: str, v: int, key: Vec, more: dict[Slip, Vec]) -> Vec:
+    def ask_weights(name: str, v: int, key: Vec, negated: Vec | None = None) -> Vec:
         return q.ask(
             name,
             rf"Find $\theta_{v}$, the weights for features that are {v}.",
@@ -89,14 +89,14 @@ def pose(q: Question, given: Given) -> None:
             slips={
                 NO_LOG: [exp(weight) for weight in key],
                 BASE_TEN: linalg.scale(1 / log(10), key),
-                **more,
+                INVERTED: linalg.scale(-1, key),
+                NEGATED: negated,
             },
             work=lambda key: weighing(model.theta, v, key),
         )
 
-    opposite = linalg.scale(-1, rule.present)
-    present = ask_weights("present", 1, rule.present, {INVERTED: opposite})
-    absent = ask_weights("absent", 0, rule.absent, {NEGATED: opposite})
+    present = ask_weights("present", 1, rule.present)
+    absent = ask_weights("absent", 0, rule.absent, linalg.scale(-1, present))
 
     bias = q.ask(
         "bias",

@@ -23,7 +23,7 @@ ONE_EACH = Slip("one-each", "A feature with $K$ values needs $K - 1$ numbers, no
 NO_PRIOR = Slip("no-prior", "The prior $P(y)$ has parameters too.")
 WHOLE_PRIOR = Slip("whole-prior", "The priors sum to one, so the last of them is not free.")
 ONE_CLASS = Slip("one-class", "Every class has its own distribution for each feature.")
-NO_CLASS = Slip("no-class", "The table covers $y$ too, so multiply by the number of classes.")
+NO_CLASS = Slip("no-class", "The table covers $y$ too: each class has its own set of cells.")
 MEANS_ONLY = Slip("means-only", "A Gaussian has a variance as well as a mean.")
 NEW_ONLY = Slip("new-only", "Those are the new parameters. Add the ones that were there before.")
 
@@ -81,7 +81,7 @@ def pose(q: Question, given: Given) -> None:
         possible=nonnegative,
         work=lambda key: [
             "The features are independent within a class, so each has its own distribution. "
-            "One over $K$ values has $K - 1$ free probabilities.",
+            "A distribution over $K$ values has $K - 1$ free probabilities.",
             calc(r"\text{per class}", key, "{}", sum_of("{} * ({} - 1)", [binary, wide], [2, K])),
         ],
     )

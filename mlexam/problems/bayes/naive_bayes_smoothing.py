@@ -123,7 +123,7 @@ def pose(q: Question, given: Given) -> None:
     )
 
     q.show(
-        f"Now smooth with $r = {given.r}$. For a feature with $K$ possible values, estimate",
+        f"From here on, smooth with $r = {given.r}$. For a feature with $K$ values, estimate",
         r"$$P(x_j = v \mid y) = \frac{\text{count} + r}{\text{class total} + Kr}$$",
         "Do not smooth the priors, which are the classes' shares of the examples.",
     )
