@@ -36,11 +36,11 @@ OTHER_EVENT = Slip(
 )
 
 STORIES = (
-    "A bank predicts whether a loan will be repaid ($y = 1$) from two credit scores.",
+    "A bank predicts whether a loan will be repaid ($y = 1$) from two features of the borrower.",
     "A clinic predicts whether a patient has an infection ($y = 1$) from two blood markers.",
-    "A mail server predicts whether a message is spam ($y = 1$) from two scores of its text.",
+    "A mail server predicts whether a message is spam ($y = 1$) from two features of its text.",
     "A factory predicts whether a pump will fail ($y = 1$) from its heat and its vibration.",
-    "A shop predicts whether a visitor will buy ($y = 1$) from two scores of their browsing.",
+    "A shop predicts whether a visitor will buy ($y = 1$) from two features of the visit.",
 )
 
 

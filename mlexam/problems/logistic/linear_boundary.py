@@ -1,7 +1,6 @@
 """A linear classifier's scores, labels and boundary, and a boundary read back from a figure."""
 
 from mlexam.problems.authoring import (
-    DIRECTION,
     Family,
     Givens,
     Question,
@@ -18,6 +17,7 @@ from mlexam.problems.authoring import (
     vector,
     wide_table,
 )
+from mlexam.problems.authoring.kinds import Numeric
 from mlexam.problems.logistic import _linear
 from mlexam.problems.logistic._linear import NOTATIONS, Course, Point
 from mlexam.records.figures import Figure
@@ -65,7 +65,7 @@ def pose(q: Question, given: Given) -> None:
     )
 
     scores = _linear.ask_scores(q, theta, given.points, marks=2)
-    classes = [logistic.decide(z) for z in scores]
+    classes = [1 if z > 0 else 0 for z in scores]  # the sheet's rule covers a student's 0 too
     q.ask(
         "classes",
         "Which class is predicted for each point?",
@@ -82,7 +82,7 @@ def pose(q: Question, given: Given) -> None:
 
     q.ask(
         "line",
-        "Write the decision boundary as $x_2 = m x_1 + c$. Find $m$ and $c$.",
+        "Find the slope $m$ and the intercept $c$ of the decision boundary, $x_2 = m x_1 + c$.",
         logistic.boundary(theta),
         kind=vector(["$m$", "$c$"]),
         points=2,
@@ -106,7 +106,7 @@ def pose(q: Question, given: Given) -> None:
         "weights",
         f"Find ${notation.together}$ such that its boundary is the line ${notation.score} = 0$.",
         weights,
-        kind=DIRECTION,
+        kind=Numeric("direction", tuple(notation.entries)),
         points=2,
         hint="Find the equation of the line through $P$ and $Q$, and move every term to one side.",
         slips={ALONG: through(start, [run, rise]), INTERCEPT_SIGN: [-weights[0], *weights[1:]]},
@@ -123,7 +123,7 @@ def pose(q: Question, given: Given) -> None:
                 key[2],
                 start[1],
             ),
-            "Multiplying all three numbers by the same factor gives the same line.",
+            "Multiplying all three numbers by the same nonzero factor gives the same line.",
         ],
         standalone=True,
     )

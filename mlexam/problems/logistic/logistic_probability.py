@@ -23,8 +23,7 @@ from mlexam.solvers.exact import divide, precise
 NO_ONE = Slip("exponential-only", "That is $e^z$. The sigmoid is $1 / (1 + e^{-z})$.")
 INVERTED = Slip("inverted", "Those are the odds of class 0. Put class 1 on top.")
 LOG_ODDS = Slip("log-odds", "That is the score, which is the logarithm of the odds.")
-SCORE_COMPARED = Slip("score-compared", "Compare $p$ with the threshold, not the score.")
-AT_HALF = Slip("threshold-half", "That is the decision at 0.5. Use the threshold that is given.")
+MISCOMPARED = Slip("miscompared", "Compare $p$ with the given threshold. Do not use $z$, or 0.5.")
 NO_LOG = Slip("no-log", "Those are the odds at the threshold. The score is their logarithm.")
 BASE_TEN = Slip("base-ten", "The sigmoid uses $e$, so undo it with the natural logarithm.")
 FORWARDS = Slip("sigmoid-again", "You applied the sigmoid to the threshold. Its inverse is needed.")
@@ -54,7 +53,7 @@ def pose(q: Question, given: Given) -> None:
     cut = tex(threshold, decimals=True)
     q.show(
         f"{given.story} Its logistic regression has {_linear.model(given.course, theta)}. "
-        r"The probability of class 1 is $\sigma(z) = 1 / (1 + e^{-z})$, and the other class is 0. "
+        r"The classes are 0 and 1, and class 1 has probability $\sigma(z) = 1 / (1 + e^{-z})$. "
         f"A new case has $(x_1, x_2) = {tex(x)}$."
     )
 
@@ -100,16 +99,16 @@ def pose(q: Question, given: Given) -> None:
         standalone=True,
     )
 
+    # One slip for both wrong comparisons: with two classes, the answer cannot tell them apart.
+    decision = logistic.decide(p, threshold)
+    misled = {bool(z > threshold), bool(p > 0.5)} != {decision}
     q.ask(
         "class",
         f"Class 1 is predicted when $p > {cut}$. Which class is predicted for this case?",
-        logistic.decide(p, threshold),
+        decision,
         kind=label([0, 1]),
         hint="The threshold is a probability.",
-        slips={
-            SCORE_COMPARED: maybe(lambda: logistic.decide(z, threshold)),
-            AT_HALF: maybe(lambda: logistic.decide(z)),
-        },
+        slips={MISCOMPARED: 1 - decision if misled else None},
         work=lambda key: [
             rf"Here $p \approx {tex(p)}$ is {'above' if key else 'below'} ${cut}$, "
             f"so the prediction is class {key}."
@@ -119,7 +118,7 @@ def pose(q: Question, given: Given) -> None:
 
     q.ask(
         "score-threshold",
-        f"For every case, the rule $p > {cut}$ is the same as $z > t$. Find $t$.",
+        f"For every case, the rule $p > {cut}$ is the same as $z > t$. Find the number $t$.",
         precise(logistic.logit(threshold)),
         points=2,
         hint=r"Solve for the score at which $\sigma(z)$ equals the threshold.",

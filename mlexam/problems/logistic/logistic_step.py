@@ -65,12 +65,13 @@ def pose(q: Question, given: Given) -> None:
     residuals = logistic.residuals(_linear.of_class_one(batch, p), batch.y)
     slopes = q.ask(
         "slopes",
-        "For each example, find $dc/dz$, the derivative of its cost with respect to its score.",
+        "For each example, find $dc/dz$, the derivative of its cost with respect to its score. "
+        r"The sigmoid $\sigma(t) = 1 / (1 + e^{-t})$ has the derivative "
+        r"$\sigma(t)(1 - \sigma(t))$.",
         residuals,
         kind=vector(letters(p)),
         points=2,
-        hint=r"Use the chain rule. The sigmoid $\sigma(t) = 1 / (1 + e^{-t})$ has the derivative "
-        r"$\sigma(t)(1 - \sigma(t))$.",
+        hint="Write the cost in terms of $p$, and use the chain rule.",
         slips={
             REVERSED: linalg.scale(-1, residuals),
             EXTRA_SLOPE: linalg.elementwise(residuals, [v * (1 - v) for v in p]),
