@@ -11,8 +11,8 @@ Point = tuple[int, int]
 
 STORIES = (
     "A quarry sorts rocks into ore ($y = +1$) and waste ($y = -1$) by two sensor readings.",
-    "A lab sorts cells into healthy ($y = +1$) and damaged ($y = -1$) by two shape scores.",
-    "A bank sorts payments into genuine ($y = +1$) and fraud ($y = -1$) by two risk scores.",
+    "A lab sorts cells into healthy ($y = +1$) and damaged ($y = -1$) by two measures of shape.",
+    "A bank sorts payments into genuine ($y = +1$) and fraud ($y = -1$) by two measures of risk.",
     "A packer sorts melons into ripe ($y = +1$) and unripe ($y = -1$) by their sound and colour.",
 )
 

@@ -31,9 +31,9 @@ from mlexam.solvers.exact import Vec, total
 
 NO_LABELS = Slip("labels-dropped", "Those are the scores. Multiply each by its label.")
 NO_BIAS = Slip("no-bias", "Add $b$ to each score before you multiply by the label.")
-ERRORS_ONLY = Slip("errors-only", "A point inside the margin counts too, even on the right side.")
+ERRORS_ONLY = Slip("errors-only", "A point inside the margin counts, even if correctly classified.")
 NOT_CLIPPED = Slip("not-clipped", "A slack is never negative. Beyond the margin it is 0.")
-NO_HALF = Slip("no-half", "The squared length of $w$ is halved.")
+NO_HALF = Slip("no-half", "Halve the squared length of $w$.")
 PENALTY_SCALED = Slip("penalty-scaled", r"Here $\lambda$ multiplies the slacks, not the penalty.")
 BIAS_PENALISED = Slip("bias-penalised", "The penalty covers $w$, but not $b$.")
 ALL_POINTS = Slip("all-points", "A point beyond the margin has no slack, so it adds nothing.")
@@ -146,6 +146,8 @@ def pose(q: Question, given: Given) -> None:
     )
 
     slope = svm.subgradient(w, X, y, slacks, C)
+    # A student's wrong margin may be exactly 1, where the point may be counted or left out.
+    counted = [1 if m == 1 else s for s, m in zip(slacks, margins, strict=True)]
     gradient = q.ask(
         "subgradient",
         "Find the subgradient of $J$ with respect to $(w_1, w_2, b)$. "
@@ -159,6 +161,7 @@ def pose(q: Question, given: Given) -> None:
             ALL_POINTS: svm.subgradient(w, X, y, [1] * len(y), C),
             NO_PENALTY: linalg.subtract(slope, [*w, 0]),
         },
+        also=[svm.subgradient(w, X, y, counted, C)],
         work=lambda key: differentiating(given, slacks, key),
     )
 

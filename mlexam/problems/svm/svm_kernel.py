@@ -62,7 +62,7 @@ def draw(rng: Rng, kernel: Literal["polynomial", "rbf"]) -> Given:
         )
     else:
         gaps = {(x1 - query[0]) ** 2 + (x2 - query[1]) ** 2 for x1, x2 in points}
-        require(len(gaps) == 3, "different distances")
+        require(len(gaps) == 3 and max(gaps) <= 18, "different distances, and no tiny value")
     # As in any trained SVM with a bias, the multipliers of the two classes have equal sums.
     first, second, side = rng.integer(1, 4), rng.integer(1, 4), rng.choice([-1, 1])
     terms = rng.shuffled([(first, side), (second, side), (first + second, -side)])
@@ -90,9 +90,10 @@ def pose(q: Question, given: Given) -> None:
         )
         wrong = {UNSQUARED: lambda u, v: exp(-given.gamma * euclidean(u, v)), NO_GAMMA: svm.rbf(1)}
     q.show(
-        f"{given.story} It uses an SVM with the {written}. The score is",
-        r"$$f(x) = \sum_i y_i \alpha_i K(\hat{x}_i, x) + b,$$",
-        rf"with $b = {tex(b, True)}$ and these support vectors $\hat{{x}}_i$. "
+        f"{given.story} It is training an SVM with the {written}. The score is",
+        r"$$f(x) = \sum_i y_i \alpha_i K(\hat{x}_i, x) + b.$$",
+        # The multipliers are feasible but not optimal, so the SVM is not called trained.
+        rf"So far it has $b = {tex(b, True)}$ and these support vectors $\hat{{x}}_i$. "
         f"A new case has $x = {tex(query)}$.",
         _data.listing(X, y, alpha),
     )

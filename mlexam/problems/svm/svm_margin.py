@@ -4,7 +4,6 @@ from itertools import product
 from typing import Literal
 
 from mlexam.problems.authoring import (
-    DIRECTION,
     Family,
     Givens,
     Question,
@@ -22,12 +21,13 @@ from mlexam.problems.authoring import (
     tex,
     vector,
 )
+from mlexam.problems.authoring.kinds import Numeric
 from mlexam.problems.svm import _data
 from mlexam.problems.svm._data import Point
 from mlexam.solvers import linalg, svm
 from mlexam.solvers.exact import Vec, divide
 
-BIAS_SIGN = Slip("bias-sign", r"The sign of $b$ is wrong. The line is $w^\top x + b = 0$.")
+BIAS_SIGN = Slip("bias-sign", "The sign of $c$ is wrong. It changes as it crosses the equals sign.")
 EDGE = Slip("edge-of-margin", "That is an edge of the margin. The boundary runs down its middle.")
 SIDE_FLIPPED = Slip("side-flipped", "The signs are reversed. Class $+1$ must have positive scores.")
 GAP_OF_ONE = Slip("gap-of-one", "The scores at the two edges are $+1$ and $-1$, which differ by 2.")
@@ -95,12 +95,16 @@ def pose(q: Question, given: Given) -> None:
     q.require(b != 0, "a boundary that misses the origin")
     line = q.ask(
         "boundary",
-        "Write the decision boundary as $a_1 x_1 + a_2 x_2 + c = 0$. Find $(a_1, a_2, c)$.",
+        "Find three numbers $(a_1, a_2, c)$ such that the decision boundary is the line "
+        "$a_1 x_1 + a_2 x_2 + c = 0$.",
         simple,
-        kind=DIRECTION,
+        kind=Numeric("direction", ("$a_1$", "$a_2$", "$c$")),
         points=2,
         hint="The boundary runs midway between the support vectors of the two classes.",
-        slips={BIAS_SIGN: [*w, -b], EDGE: [*w, b + (1 if b > 0 else -1)]},
+        slips={
+            BIAS_SIGN: linalg.simplest([*w, -b]),
+            EDGE: linalg.simplest([*w, b + (1 if b > 0 else -1)]),
+        },
         work=lambda key: bisecting(given, sorted(chosen), key),
     )
 
