@@ -1,6 +1,7 @@
 """Agglomerative clustering of five items from a table of dissimilarities."""
 
-from itertools import combinations
+from collections.abc import Iterable
+from itertools import combinations, permutations
 from typing import Literal
 
 from mlexam.problems.authoring import (
@@ -31,14 +32,14 @@ Rule = Literal["single", "complete", "average"]
 
 RULES: dict[Rule, str] = {"single": "smallest", "complete": "largest", "average": "mean"}
 OTHER_LINKAGE = {
-    rule: Slip(f"{rule}-linkage", f"That is {rule} linkage, which takes the {word} dissimilarity.")
+    rule: Slip(f"{rule}-linkage", f"That is {rule} linkage, which takes the {word} value.")
     for rule, word in RULES.items()
 }
 SIZES_IGNORED = Slip("sizes-ignored", "Average over all pairs of items: a larger part counts more.")
 
 STORIES = (
     "A linguist scores how different five dialects are.",
-    "A biologist counts the differences between five strains of a virus.",
+    "A gardener scores how different five varieties of rose are.",
     "A tasting panel scores how different five cheeses are.",
     "An editor scores how different five news stories are.",
 )
@@ -102,24 +103,28 @@ def pose(q: Question, given: Given) -> None:
 
     # Both members take the cluster's distances, so that the later merges follow from that answer.
     merged = rows(D)
-    merged[a][b] = merged[b][a] = 0 * merged[a][b]
     for i, d in zip(others, updated, strict=True):
         merged[a][i] = merged[i][a] = merged[b][i] = merged[i][b] = d
-    _, *later = linkage.merges(merged, rule)
-    heights = [merge.height for merge in later]
-    q.require(len(set(heights)) == 3, "merges at different heights")
-    q.ask(
+    merged[a][b] = merged[b][a] = 0 * merged[a][b]
+    nearest_next = linkage.merges(merged, rule)[1]
+    second = q.ask(
         "second",
         "Which items are in the cluster that the second merge makes?",
-        set(later[0].members),
+        set(nearest_next.members),
         kind=subset(NAMES),
         hint="Compare your new distances with those between the items that are still alone.",
+        possible=lambda items: (len(items), len(items & {a, b})) in ((2, 0), (3, 2)),
         work=lambda key: [
-            f"The nearest clusters are now {name(later[0].left)} and {name(later[0].right)}, at "
-            f"${tex(heights[0], True)}$. Every other pair is farther apart."
+            f"The nearest clusters are now {name(nearest_next.left)} and "
+            f"{name(nearest_next.right)}, at ${tex(nearest_next.height, True)}$. "
+            "Every other pair is farther apart."
         ],
-        standalone=True,
     )
+
+    heights, smaller = finish(merged, {a, b}, second, rule)
+    q.require(len(set(heights)) == 3, "merges at different heights")
+    # After a wrong (b), a student may still take the later distances from the printed table.
+    afresh = maybe(lambda: finish(D, {a, b}, second, rule)) or (heights, smaller)
 
     def heights_by(method: linkage.Method) -> Vec | None:
         found = maybe(lambda: [merge.height for merge in linkage.merges(D, method)[1:]])
@@ -137,25 +142,39 @@ def pose(q: Question, given: Given) -> None:
             **{OTHER_LINKAGE[rival]: heights_by(rival) for rival in rivals},
             SIZES_IGNORED: heights_by("weighted") if rule == "average" else None,
         },
+        also=[[heights[0], *afresh[0][1:]], afresh[0]],
         work=lambda key: merging(given),
         standalone=True,
     )
 
-    last = later[-1]
     q.ask(
         "cut",
         "Stop when two clusters are left. Which items are in the smaller one?",
-        set(last.left if len(last.left) < len(last.right) else last.right),
+        smaller,
         kind=subset(NAMES),
         hint="Undo the last merge.",
+        also=[afresh[1]],
         work=lambda key: [
-            f"Before the last merge, the clusters are {name(last.left)} and {name(last.right)}."
+            f"Before the last merge, the clusters are {name(key)} and {name(set(range(5)) - key)}."
         ],
     )
 
 
-def name(cluster: Cluster) -> str:
-    return "".join(NAMES[i] for i in cluster)
+def finish(D: list[Vec], first: set[int], second: set[int], rule: Rule) -> tuple[Vec, set[int]]:
+    """The heights of merges 2 to 4 and the last one's smaller part, whichever merges came first."""
+    newcomer = max(second - first)
+    height = linkage.between(D, second - {newcomer}, [newcomer], rule)
+    # Shrinking the distances inside those two clusters forces their merges, and moves no other.
+    forced, least = rows(D), min(d for row in D for d in row if d > 0)
+    for cluster, distance in ((second, least / 2), (first, least / 4)):
+        for i, j in permutations(cluster, 2):
+            forced[i][j] = distance
+    *_, third, last = linkage.merges(forced, rule)
+    return [height, third.height, last.height], min(set(last.left), set(last.right), key=len)
+
+
+def name(cluster: Iterable[int]) -> str:
+    return "".join(NAMES[i] for i in sorted(cluster))
 
 
 def combining(given: Given, left: Cluster, right: Cluster) -> str:
@@ -192,7 +211,8 @@ def merging(given: Given) -> Work:
                 "Joins": [f"{name(m.left)} and {name(m.right)}" for m in merges[1:]],
                 "Height": [merge.height for merge in merges[1:]],
                 "New distances": updates,
-            }
+            },
+            decimals=True,
         ),
         dendrogram(merges),
     ]

@@ -45,7 +45,7 @@ Point = tuple[int, int]
 
 STORIES = (
     "A shop groups its customers by their visits and purchases in a month.",
-    "A courier groups delivery addresses on a street grid, to site two depots.",
+    "A courier groups delivery addresses by their places on a map, to site two depots.",
     "A botanist groups leaves by scores for their shape and colour.",
     "A streaming service groups users by their hours of films and of series.",
 )
@@ -117,7 +117,7 @@ def pose(q: Question, given: Given) -> None:
     starts = listed([f"$c_{j} = {tex(centre)}$" for j, centre in enumerate(old, 1)])
     q.show(
         f"{given.story} Run $k$-means with Euclidean distance from the centres {starts}. "
-        "Parts (a) to (c) follow its first round.",
+        "Parts (a) to (c) are about its first round.",
         table({"Point": names, "$(x_1, x_2)$": points}),
         plots.figure(
             "The points of the table and the starting centres.",
@@ -127,7 +127,7 @@ def pose(q: Question, given: Given) -> None:
 
     clusters = q.ask(
         "assignments",
-        "Assign each point to a cluster.",
+        "Assign each point to cluster 1 or cluster 2.",
         kmeans.assign(points, old),
         kind=labels(names, range(k), [str(j + 1) for j in range(k)]),
         points=2,
