@@ -14,6 +14,7 @@ from mlexam.problems.authoring import (
     calc,
     grid,
     maybe,
+    positive,
     sum_of,
     table,
     tex,
@@ -54,8 +55,8 @@ class Given(Givens, frozen=True):
 def draw(rng: Rng) -> Given:
     # Components about one standard deviation apart leave every point in some doubt.
     gap, variance = rng.choice([(1, 1), (2, 2), (2, 4), (3, 4), (4, 9)])
-    low = rng.integer(3, 7)
-    x = sorted(rng.sample(range(low - 2, low + gap + 3), 3))
+    low = rng.integer(2, 4)
+    x = sorted(rng.sample(range(max(1, low - 2), low + gap + 3), 3))
     weight = Rational(rng.choice([2, 3, 4, 6, 7, 8]), 10)
     return Given(rng.choice(STORIES), x, weight, (low, low + gap), variance)
 
@@ -108,7 +109,7 @@ def pose(q: Question, given: Given) -> None:
         hint="A responsibility is the fraction of a point that belongs to the component.",
         slips={NOT_A_SHARE: total(r), HARD: mean(hard)},
         work=lambda key: [
-            "The responsibilities add up to the number of points that the component owns.",
+            "The responsibilities add up to the expected number of points from the component.",
             calc("N_1", total(r), "{}", sum_of("{}", r)),
             calc(r"\pi_1 = \frac{N_1}{n}", key, "{} / {}", total(r), n),
         ],
@@ -135,12 +136,16 @@ def pose(q: Question, given: Given) -> None:
     )
 
     variance = weighted_variance(x, r, about=centre)
+    # The mean square less the squared mean is as good a route, but magnifies rounding errors.
+    by_moments = weighted_variance(x, r, about=0) - centre**2
+    q.require(10 * variance > centre**2, "a variance that survives the subtraction of squares")
     q.ask(
         "variance",
         r"Find the new variance $\sigma_1^2$.",
         variance,
         points=2,
         hint="Average the squared distances from the mean, with the same weights.",
+        also=[by_moments] if positive(by_moments) else [],
         slips={
             DIVIDED_BY_N: variance * mean(r),
             OLD_MEAN: weighted_variance(x, r, about=given.means[0]),

@@ -4,12 +4,14 @@ from pytest import approx
 from scipy.stats import norm
 from sklearn.mixture import GaussianMixture
 
-from tests.draws import draws
+from mlexam.checker.students import Sitting
+from mlexam.problems import drawing, registry
+from tests.draws import draws, keys_of
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 def test_keys_agree_with_one_step_of_scikit_learn():
-    for given, keys in draws("em-gaussian-mixture", 60):
+    for given, keys in draws("em-gaussian-mixture", 200):
         x = np.array(given.x, dtype=float)[:, None]
         weights = [float(given.weight), float(1 - given.weight)]
         model = GaussianMixture(
@@ -27,3 +29,17 @@ def test_keys_agree_with_one_step_of_scikit_learn():
         assert keys["weight"] == approx(model.weights_[0])
         assert keys["mean"] == approx(model.means_[0, 0])
         assert keys["variance"] == approx(model.covariances_[0, 0, 0])
+
+
+def test_the_mean_square_less_the_squared_mean_is_correct_when_worked_to_four_figures():
+    def rounded(value):
+        return float(f"{value:.4g}")
+
+    family = registry.load("em-gaussian-mixture")
+    for seed in range(60):
+        sitting = Sitting(family, drawing.sample(family, seed))
+        r = [rounded(share) for share in keys_of(sitting.problem)["responsibilities"]]
+        x = np.array(sitting.given.x)
+        mean, square = (rounded(r @ values / rounded(sum(r))) for values in (x, x**2))
+        marks = sitting.mark(["", "", "", str(rounded(square - rounded(mean**2)))])
+        assert marks[-1].verdict == "correct"
