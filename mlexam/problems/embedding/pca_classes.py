@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from itertools import combinations, product
 from operator import mul
 
-from sympy import Expr, Matrix
-
 from mlexam.problems.authoring import (
     DIRECTION,
     Family,
@@ -13,12 +11,11 @@ from mlexam.problems.authoring import (
     Question,
     Rng,
     Slip,
-    Terms,
     Work,
     arithmetic,
-    calc_array,
-    choice,
+    label,
     letters,
+    listed,
     plots,
     sum_of,
     table,
@@ -26,19 +23,17 @@ from mlexam.problems.authoring import (
     vector,
     wide_table,
 )
+from mlexam.problems.embedding._direction import SMALLEST, pointing
 from mlexam.records.figures import Figure, Layer
 from mlexam.solvers import linalg, pca
 from mlexam.solvers.exact import Vec, precise
 
-SMALLEST = Slip(
-    "smallest-eigenvalue", "That belongs to the smaller eigenvalue: the least variance."
-)
 NOT_UNIT = Slip("not-unit", "Scale the direction to unit length before you project.")
 MOST_VARIANCE = Slip(
     "most-variance", "The first component has the most variance, but PCA never sees the classes."
 )
 
-FIRST, SECOND, NEITHER = "The first component", "The second component", "Neither component"
+FIRST, SECOND, NEITHER = "first", "second", "neither"
 OUTCOMES = {(True, False): FIRST, (False, True): SECOND, (False, False): NEITHER}
 Ints = Sequence[int]
 ACROSS = [t for t in product((-1, 0, 1), repeat=6) if sum(t) == 0 and any(t)]
@@ -109,7 +104,7 @@ def pose(q: Question, given: Given) -> None:
         points=2,
         hint=r"Pick the right eigenvalue, and solve a row of $(\Sigma - \lambda I) v = 0$.",
         slips={SMALLEST: second},
-        work=lambda key: pointing(C, larger, key),
+        work=lambda _: pointing(C, larger),
     )
 
     whole = linalg.simplest(v)
@@ -138,7 +133,7 @@ def pose(q: Question, given: Given) -> None:
         work=lambda key: [
             "Sort the points by score, and try a threshold in each gap between different scores.",
             *ranking(given, z),
-            f"The best threshold gets {key or 'none'} of them wrong.",
+            cutting(given, z, key),
         ],
         standalone=True,
     )
@@ -148,18 +143,19 @@ def pose(q: Question, given: Given) -> None:
     apart_on = [pca.threshold_errors(linalg.apply(points, u), y) == 0 for u in axes]
     q.ask(
         "separating",
-        "If only one component is kept, which lets a threshold on its score classify all six "
-        "points correctly?",
+        "Only one component is to be kept. Which, if either, lets a threshold on its score "
+        "classify all six points correctly?",
         OUTCOMES[apart_on[0], apart_on[1]],
-        kind=choice([FIRST, SECOND, NEITHER]),
+        kind=label([FIRST, SECOND, NEITHER]),
         points=2,
         hint="The second component is perpendicular to the first. Project onto it too.",
         slips={MOST_VARIANCE: FIRST},
         work=lambda key: [
             f"The second component lies along ${tex(second)}$, perpendicular to the first.",
             *ranking(given, project(points, second)),
-            f"{key} keeps the classes apart. PCA ranks directions by variance and never sees the "
-            "classes, so it may keep or lose what tells them apart.",
+            f"So {key if key == NEITHER else f'the {key}'} component keeps the classes apart. PCA "
+            "ranks directions by variance and never sees the classes, so it may keep or lose what "
+            "tells them apart.",
             picture(
                 given,
                 "The points, with a line along each component.",
@@ -172,16 +168,6 @@ def pose(q: Question, given: Given) -> None:
 
 def project(points: list[tuple[int, int]], direction: Vec) -> Vec:
     return [pca.scores(x, [direction], mean=(0, 0))[0] for x in points]
-
-
-def pointing(C: Matrix, eigenvalue: Expr, v: Vec) -> Work:
-    entries = [Terms("{}", C[0, 1]), Terms("{} - {}", eigenvalue, C[0, 0])]
-    return [
-        r"The first component takes the larger eigenvalue, $\lambda_1$. The first row of "
-        r"$(\Sigma - \lambda_1 I) v = 0$ gives $v = (\Sigma_{12}, \lambda_1 - \Sigma_{11})$.",
-        calc_array("v", pca.eigenvectors_by_row(C, eigenvalue)[0], entries, decimals=True),
-        f"Only its direction matters, so ${tex(v)}$ is the same answer.",
-    ]
 
 
 def projecting(given: Given, v: Vec, scores: Vec) -> Work:
@@ -198,6 +184,20 @@ def ranking(given: Given, z: Vec) -> Work:
     order, names = sorted(range(len(z)), key=lambda i: precise(z[i])), letters(z)
     rows = {"Point": [names[i] for i in order], "Class": [given.classes[given.y[i]] for i in order]}
     return [wide_table({**rows, "Score": [z[i] for i in order]})]
+
+
+def cutting(given: Given, z: Vec, errors: int) -> str:
+    """Name one threshold that makes so few errors."""
+    names, values = letters(z), [precise(x) for x in z]
+    for at, above in product(sorted(range(len(z)), key=values.__getitem__), (0, 1)):
+        predicted = [above if value > values[at] else 1 - above for value in values]
+        wrong = [name for name, a, b in zip(names, predicted, given.y, strict=True) if a != b]
+        if len(wrong) == errors:
+            return (
+                f"None does better than to predict {given.classes[above]} for scores above "
+                f"${tex(z[at])}$, which gets {listed(wrong) if wrong else 'no point'} wrong."
+            )
+    raise ValueError(f"no threshold makes {errors} errors")
 
 
 def picture(given: Given, alt: str, *layers: Layer) -> Figure:

@@ -24,9 +24,9 @@ from mlexam.problems.authoring import (
     sum_of,
     symmetric_with_positive_diagonal,
     table,
-    tex,
     wide_table,
 )
+from mlexam.problems.embedding._direction import SMALLEST, pointing
 from mlexam.records.figures import Figure, Layer
 from mlexam.solvers import linalg, pca
 from mlexam.solvers.exact import Vec
@@ -38,9 +38,6 @@ OTHER_DIVISOR = Slip(
     "other-divisor", "Check the divisor: the question says which of $n$ and $n - 1$."
 )
 NO_DIVISOR = Slip("no-divisor", "Those are sums of products. They have still to be divided.")
-SMALLEST = Slip(
-    "smallest-eigenvalue", "That belongs to the smaller eigenvalue: the least variance."
-)
 DIAGONAL = Slip("diagonal", "That is the variance along an axis. A tilted direction has more.")
 
 STORIES = (
@@ -102,7 +99,7 @@ def pose(q: Question, given: Given) -> None:
     covariance = pca.covariance(points, ddof, about=mean)
     C = q.ask(
         "covariance",
-        f"Find the covariance matrix $C$, dividing by ${given.divisor}$.",
+        rf"Find the covariance matrix $\Sigma$, dividing by ${given.divisor}$.",
         covariance,
         points=3,
         hint="Centre the points. Each entry then comes from the products of two coordinates.",
@@ -118,40 +115,42 @@ def pose(q: Question, given: Given) -> None:
     larger, smaller = pca.eigenvalues(C)
     eigenvalue = q.ask(
         "eigenvalue",
-        "Find the eigenvalue of $C$ that belongs to the first principal component.",
+        r"Find the eigenvalue of $\Sigma$ that belongs to the first principal component.",
         larger,
         points=2,
-        hint=r"Solve $\det(C - \lambda I) = 0$. Each root is the variance along a direction.",
+        hint=r"Solve $\det(\Sigma - \lambda I) = 0$. Each root is the variance along a direction.",
         slips={SMALLEST: smaller, DIAGONAL: max(C[0, 0], C[1, 1])},
         possible=positive,
         work=lambda key: solving(C, key),
     )
 
-    # After a wrong eigenvalue, the two rows of the equation lead different ways. Both are fair.
+    # After a wrong eigenvalue, the two rows of the equation lead different ways. Both are fair,
+    # and so is the true eigenvector of the student's own matrix.
     by_first_row, *by_second_row = pca.eigenvectors_by_row(C, eigenvalue)
+    own = maybe(lambda: pca.eigenvectors_by_row(C, larger)[:1]) or []
     q.ask(
         "direction",
         "Find the direction of the first principal component.",
         linalg.simplest(by_first_row),
         kind=DIRECTION,
         points=2,
-        hint=r"Put your eigenvalue into $(C - \lambda I) v = 0$, and use either row.",
-        also=by_second_row,
-        slips={SMALLEST: maybe(lambda: pca.eigenvectors_by_row(C, smaller)[0])},
-        work=lambda key: pointing(points, C, eigenvalue, key),
+        hint=r"Put your eigenvalue into $(\Sigma - \lambda I) v = 0$, and use either row.",
+        also=[*by_second_row, *own],
+        slips={SMALLEST: maybe(lambda: linalg.simplest(pca.eigenvectors_by_row(C, smaller)[0]))},
+        work=lambda key: [*pointing(C, eigenvalue), arrow_along(points, key)],
     )
 
 
 def covarying(points: list[tuple[int, int]], mean: Vec, divisor: int, C: Matrix) -> Work:
-    u, v = linalg.columns(pca.centre(points, mean))
-    sums = [linalg.dot(a, b) for a in (u, v) for b in (u, v)]
+    u, w = linalg.columns(pca.centre(points, mean))
+    sums = [linalg.dot(a, b) for a in (u, w) for b in (u, w)]
     return [
         "Centre the points, then add up the products of their coordinates.",
-        wide_table({"Point": letters(u), r"$u = x_1 - \bar x_1$": u, r"$v = x_2 - \bar x_2$": v}),
+        wide_table({"Point": letters(u), r"$u = x_1 - \bar x_1$": u, r"$w = x_2 - \bar x_2$": w}),
         calc(r"\sum u^2", sums[0], "{}", sum_of("{}^2", u)),
-        calc(r"\sum uv", sums[1], "{}", sum_of("{} * {}", u, v)),
-        calc(r"\sum v^2", sums[3], "{}", sum_of("{}^2", v)),
-        calc_array("C", C, [Terms("{} / {}", s, divisor) for s in sums], decimals=True),
+        calc(r"\sum uw", sums[1], "{}", sum_of("{} * {}", u, w)),
+        calc(r"\sum w^2", sums[3], "{}", sum_of("{}^2", w)),
+        calc_array(r"\Sigma", C, [Terms("{} / {}", s, divisor) for s in sums], decimals=True),
     ]
 
 
@@ -172,24 +171,13 @@ def solving(C: Matrix, eigenvalue: Expr) -> Work:
     ]
 
 
-def pointing(points: list[tuple[int, int]], C: Matrix, eigenvalue: Expr, v: Vec) -> Work:
+def arrow_along(points: list[tuple[int, int]], v: Vec) -> Figure:
     mean, step = centroid(points), linalg.scale(3, linalg.unit(v))
-    return [
-        r"The first row of $(C - \lambda_1 I) v = 0$ reads $(a - \lambda_1) v_1 + b v_2 = 0$, "
-        r"which $v = (b, \lambda_1 - a)$ solves.",
-        calc_array(
-            "v",
-            pca.eigenvectors_by_row(C, eigenvalue)[0],
-            [Terms("{}", C[0, 1]), Terms("{} - {}", eigenvalue, C[0, 0])],
-            decimals=True,
-        ),
-        f"Only its direction matters, so ${tex(v)}$ is the same answer.",
-        picture(
-            points,
-            "The points, with an arrow from their mean along their longest spread.",
-            plots.arrow(mean, linalg.add(mean, step), label="v"),
-        ),
-    ]
+    return picture(
+        points,
+        "The points, with an arrow from their mean along their longest spread.",
+        plots.arrow(mean, linalg.add(mean, step), label="v"),
+    )
 
 
 def picture(points: list[tuple[int, int]], alt: str, *layers: Layer) -> Figure:

@@ -128,7 +128,7 @@ def pose(q: Question, given: Given) -> None:
             AVERAGED: error / len(x) if error != len(x) ** 2 else None,
         },
         work=lambda key: [
-            "The error is the part of the point that lies across the kept directions.",
+            r"The error is the part of $x - \mu$ that is perpendicular to what is kept.",
             calc(r"\|x - \hat x\|^2", key, "{}", sum_of("({} - {})^2", x, rebuilt)),
         ],
         standalone=True,
