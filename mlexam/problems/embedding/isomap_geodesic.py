@@ -41,7 +41,7 @@ STORIES = (
     "Seven photographs of a turning head lie along a curve in feature space.",
     "Seven frames from a film of a swinging arm lie along a curve in feature space.",
     "Seven samples from a ripening fruit lie along a curve in feature space.",
-    "Seven images of a digit, each more slanted than the last, lie along a curve in feature space.",
+    "Seven images of a digit at different slants lie along a curve in feature space.",
 )
 
 
@@ -61,6 +61,8 @@ def draw(rng: Rng) -> Given:
     require(all(len(set(sorted(row)[2:5])) == 3 for row in D), "no tie among the neighbours")
     first, last = rng.choice([(0, 6), (0, 6), (0, 5), (1, 6)])
     start, end = sorted([order.index(first), order.index(last)])
+    # An edge between the ends is worth meeting, but lets the last answer be copied from the table.
+    require(end not in isomap.neighbour_graph(D, 3)[start] or rng.chance(25), "no direct edge")
     return Given(
         rng.choice(STORIES), points, D, order.index(rng.choice([2, 2, 3, 4, 4])), (start, end)
     )
@@ -111,9 +113,13 @@ def pose(q: Question, given: Given) -> None:
         set(route[1:-1]),
         kind=subset(names),
         hint="Draw every edge on the figure. An edge that skips a point can save distance.",
-        also=[set(route), set(route[1:])],
+        also=[set(route), set(route[1:]), set(route[:-1])],
         possible=lambda chosen: bool(chosen - {start, end}),
-        work=lambda _: routing(given, graph, route),
+        work=lambda _: [
+            "Draw an edge for each pick. Where an edge skips a point, compare it with the two "
+            "edges through that point.",
+            *routing(given, graph, route),
+        ],
     )
 
     from_start = isomap.geodesics(theirs, start)

@@ -58,7 +58,9 @@ def draw(rng: Rng) -> Given:
     sigma = rng.integer(2, 5)
     distances = rng.sample(range(1, 2 * sigma + 2), 3)
     partner = rng.integer(1, 3)
-    reverse = Rational(rng.integer(2, 11), 20)
+    # If the others are twice as far from A, then A is the partner's nearest, and gets 1/3 or more.
+    nearest = 2 * distances[partner - 1] <= sorted(distances)[1]
+    reverse = Rational(rng.integer(7 if nearest else 2, 11), 20)
     places = rng.sample(range(6), 4)
     if rng.chance(20):  # pairs that are close in the map tend to repel, which is the rarer case
         closest = min((1, 2, 3), key=lambda j: abs(places[j] - places[0]))
@@ -97,7 +99,7 @@ def pose(q: Question, given: Given) -> None:
     joint = tsne.joint(conditional[j - 1], given.reverse, n)
     p = q.ask(
         "joint",
-        f"With its own bandwidth, {other} has $p_{{A|{other}}} = {tex(given.reverse, True)}$. "
+        rf"With its own $\sigma$, {other} has $p_{{A|{other}}} = {tex(given.reverse, True)}$. "
         f"Find $p_{{A{other}}}$, where "
         "$p_{ij} = (p_{j|i} + p_{i|j}) / (2n)$ for $n$ points.",
         joint,
@@ -142,8 +144,8 @@ def pose(q: Question, given: Given) -> None:
     pulls = argmax([q_map, p]) == 1
     q.ask(
         "force",
-        "t-SNE moves the points of the map to bring each $q_{ij}$ closer to $p_{ij}$. "
-        f"Does the term for this pair make A and {other} attract or repel?",
+        "t-SNE moves the points of the map by a force between each pair, which acts to bring "
+        f"$q_{{ij}}$ closer to $p_{{ij}}$. Do A and {other} attract or repel?",
         PULL if pulls else PUSH,
         kind=label([PULL, PUSH]),
         hint="Compare the two probabilities. What happens to $q_{ij}$ as the two points approach?",

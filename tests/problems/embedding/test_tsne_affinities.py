@@ -15,3 +15,11 @@ def test_keys_agree_with_scipy():
         assert keys["conditional"] == approx(conditional)
         assert (keys["joint"], keys["map"]) == approx((p, q))
         assert keys["force"] == ("attract" if p > q else "repel")
+
+
+def test_the_reverse_probability_respects_the_triangle_inequality():
+    for given, _ in draws("tsne-affinities", 100):
+        others = list(given.distances)
+        gap = others.pop(given.partner - 1)
+        if min(others) - gap >= gap:  # no point is nearer to the partner than A is
+            assert 3 * given.reverse >= 1
