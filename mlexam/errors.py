@@ -1,5 +1,6 @@
 """The errors that reach people. Anything else that is raised is a bug in mlexam."""
 
+import warnings
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -18,6 +19,10 @@ class FamilyError(MlexamError):
 
 class MlexamWarning(UserWarning):
     """The job was done, but not quite as asked."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, MlexamWarning, stacklevel=3)
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> str:

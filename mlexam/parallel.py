@@ -13,7 +13,7 @@ from contextvars import ContextVar
 from functools import partial
 from typing import TypeVar
 
-from mlexam.errors import MlexamWarning
+from mlexam.errors import MlexamWarning, warn
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -47,7 +47,7 @@ def each(job: Callable[[T], R], items: Sequence[T], doing: str, least: int = 12)
         results = pool.map(partial(_with_warnings, job), items)
         for result, messages in track(results, len(items), doing):
             for message in messages:
-                warnings.warn(message, MlexamWarning, stacklevel=2)
+                warn(message)
             yield result
     finally:
         pool.shutdown(cancel_futures=True)

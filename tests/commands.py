@@ -2,10 +2,13 @@
 
 import csv
 import zipfile
+from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 
 from click.testing import CliRunner
 
+from mlexam.api import classes
 from mlexam.classroom.store import Store
 from mlexam.cli import main
 
@@ -14,6 +17,13 @@ def run(command, status=0):
     result = CliRunner().invoke(main, command.split(), catch_exceptions=False)
     assert result.exit_code == status, result.output
     return result
+
+
+def seed_secrets(monkeypatch):
+    """Give each new class the next of a fixed run of secrets, so that a failure can be repeated."""
+    numbers = count()
+    fixed = SimpleNamespace(token_hex=lambda size: f"{next(numbers):0{2 * size}x}")
+    monkeypatch.setattr(classes, "secrets", fixed)
 
 
 def contents(folder="."):

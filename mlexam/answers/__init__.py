@@ -3,12 +3,14 @@
 Text passes through `characters`, `markup` and `printouts` to `tokens`. `grammar` makes a `tree` of
 one formula, and `chains` and `arrays` read what stands round formulas. A tree has `values`, a
 `plain` form and a `typeset` one. The worded kinds go through `phrases` to `labels` and
-`selections`. `reading` joins all that by kind, and `comparing` applies `tolerance`.
+`selections`. `reading` joins all that by kind, `context` tries again with what the sheet prints,
+and `comparing` applies `tolerance`.
 """
 
 from mlexam.answers.characters import is_blank
 from mlexam.answers.checking import Check, check_answer
 from mlexam.answers.comparing import Comparison, compare
+from mlexam.answers.context import Printed, read_in_context
 from mlexam.answers.errors import OutOfRange, Unreadable
 from mlexam.answers.reading import Reading, parse, read, read_key
 from mlexam.answers.tree import Node
@@ -20,6 +22,7 @@ __all__ = [
     "Comparison",
     "Node",
     "OutOfRange",
+    "Printed",
     "Reading",
     "Unreadable",
     "check_answer",
@@ -29,5 +32,6 @@ __all__ = [
     "latex",
     "parse",
     "read",
+    "read_in_context",
     "read_key",
 ]

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import pairwise
 
 from mlexam.answers import chains, limits
-from mlexam.answers.assignments import assignments, captioned, is_list
+from mlexam.answers.assignments import assignments, captioned, is_list, named_rows
 from mlexam.answers.entries import arrange
 from mlexam.answers.errors import Unreadable, quote
 from mlexam.answers.grammar import formula
@@ -27,6 +27,8 @@ def array(tokens: Tokens, *, vector: bool, entries: Sequence[str] = ()) -> Grid:
     """Read a rectangle of numbers. A `vector` comes back as a column, however it was typed."""
     if vector and (named := captioned(tokens, entries) or assignments(tokens)):
         return [[entry] for entry in arrange(named, entries)]
+    if not vector and (rows := named_rows(tokens)):
+        tokens = [token for row in rows for token in (row, Token("symbol", ";"))][:-1]
     tokens = _spliced(tokens) if entries else tokens
     read = partial(_scaled, vector=vector)
     members = chains.values(tokens, partial(chains.names_a_value, read=read))

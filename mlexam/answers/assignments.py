@@ -1,6 +1,8 @@
 """A vector written as named values: `θ0 = 2, θ1 = 3`."""
 
+import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from mlexam.answers import chains
 from mlexam.answers.entries import entry_name
@@ -9,6 +11,7 @@ from mlexam.answers.quantities import Quantity
 from mlexam.answers.tokens import Token, Tokens, has, spell, split, trim
 
 _LONGEST_NAME = 8  # words
+_ROW_NAME = re.compile(r"(?:c|mu|m|r)?(\d\d?)")  # "centre 1" and "row 1" come here as "1"
 
 
 def assignments(tokens: Tokens) -> list[tuple[str, Quantity]]:
@@ -37,6 +40,19 @@ def assignments(tokens: Tokens) -> list[tuple[str, Quantity]]:
     return named
 
 
+def named_rows(tokens: Tokens) -> list[Token]:
+    """The rows of `c1 = (4, 1), c2 = (4, 6)`, by their numbers. Other names may be of columns."""
+    pieces = _pieces(trim(tokens, ".")) if _relations(tokens) > 1 else []
+    rows = {}
+    for piece in pieces:
+        place = _first_relation(piece)
+        name = _ROW_NAME.fullmatch(entry_name(spell(piece[:place]))) if place else None
+        if name and is_list(piece[place + 1 :]):
+            rows[int(name[1])] = piece[-1]
+    is_whole = sorted(rows) == list(range(1, len(pieces) + 1))
+    return [rows[number] for number in sorted(rows)] if is_whole and len(rows) > 1 else []
+
+
 def is_list(tokens: Tokens) -> bool:
     """Whether these are brackets round entries with commas between."""
     return len(tokens) == 1 and tokens[0].is_group("(", "[") and has(tokens[0].items, ",")
@@ -49,6 +65,9 @@ def captioned(tokens: Tokens, entries: Sequence[str]) -> list[tuple[str, Quantit
     if not names or not any(token.kind == "word" for token in inner):
         return []
     pieces = _pieces(trim(inner, "."))
+    if len(pieces) == 1:  # A 1 B 2
+        starts = [i for i, t in enumerate(inner) if t.kind == "word" and t.text.lower() in names]
+        pieces = [inner[a:b] for a, b in pairwise([*starts, None])] if starts[:1] == [0] else []
     pairs = [pair for piece in pieces[: len(names)] if (pair := _captioned(piece, names))]
     if len(pieces) != len(pairs) or {name for name, _ in pairs} != names:
         return []

@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
-from os.path import commonprefix
+from itertools import pairwise, takewhile
 from typing import TypeVar
 
 from mlexam.answers.errors import Unreadable, quote
@@ -13,6 +12,7 @@ from mlexam.answers.vocabulary import words
 T = TypeVar("T")
 
 _ROMAN = words("i ii iii iv v vi vii viii ix x xi xii")
+_FRACTION = re.compile(r"\\[td]?frac\{(\d+)\}\{(\d+)\}")
 _INDEXED = re.compile(r"(\D*)(\d{1,4})(\D*)")
 
 
@@ -22,7 +22,16 @@ def entry_name(text: str) -> str:
     >>> entry_name(r"$\theta_0$"), entry_name("θ₀"), entry_name("Point A")
     ('theta0', 'theta0', 'a')
     """
-    return identity(without_nouns(atoms(text)))
+    return identity(without_nouns(atoms(_FRACTION.sub(r"\1/\2", text))))
+
+
+def caption(entry: str) -> str:
+    r"""An entry's name, much as it could be typed.
+
+    >>> caption(r"$P(x \mid \theta_{0})$")
+    'P(x | theta_0)'
+    """
+    return re.sub(r"[$\\{}]", "", _FRACTION.sub(r"\1/\2", entry).replace(r"\mid", "|"))
 
 
 def arrange(named: Sequence[tuple[str, T]], entries: Sequence[str]) -> list[T]:
@@ -38,20 +47,21 @@ def arrange(named: Sequence[tuple[str, T]], entries: Sequence[str]) -> list[T]:
     if same := _same_entries(list(values), wanted):
         return [values[name] for name in same]
     if values.keys() < set(wanted):
-        missing = next(name for name in wanted if name not in values)
-        raise Unreadable(f"There is no value for {quote(missing)}. Give every entry.")
+        missing = next(entry for entry in entries if entry_name(entry) not in values)
+        raise Unreadable(f"There is no value for {quote(caption(missing))}. Give every entry.")
     positions = _positions(list(values))
     in_order = positions is not None and all(b == a + 1 for a, b in pairwise(positions))
     if entries:
         safe = in_order and values.keys().isdisjoint(wanted)
     else:
-        safe = in_order or positions is None
+        are_points = values.keys() <= set("abcdefgh")
+        safe = in_order or (list(values) == sorted(values) if are_points else positions is None)
     if safe:
         return list(values.values())
-    order = f": {', '.join(wanted)}" if entries else ""
+    order = f": {', '.join(map(caption, entries))}" if entries else ""
     raise Unreadable(
-        f"The names {quote(', '.join(values))} do not show which entry is which. Give the values "
-        f"alone, in the order asked{order}."
+        f"The names {quote(', '.join(name for name, _ in named))} do not show which entry is "
+        f"which. Give the values alone, in the order asked{order}."
     )
 
 
@@ -64,13 +74,12 @@ def _same_entries(typed: Sequence[str], wanted: Sequence[str]) -> list[str]:
     if len(typed) != len(wanted) or len(typed) < 2:
         return []
     by_core = dict(zip(_cores(typed), typed, strict=True))
-    # A bare number that is typed may be a place in the list, and not the 2 of w2.
-    if by_core.keys() == set(cores := _cores(wanted)) and not all(map(str.isdigit, typed)):
+    if by_core.keys() == set(cores := _cores(wanted)):
         return [by_core[core] for core in cores]
     # Of "slope m", the word may be typed, or the symbol.
     fits = [
         [t for t in typed if name.startswith(t) and len(t) > 2]
-        or [t for t in typed if t.isalpha() and name.endswith(t) and len(name) > len(t) + 2]
+        or [t for t in typed if t[:1].isalpha() and name.endswith(t) and len(name) > len(t) + 2]
         for name in wanted
     ]
     found = [names[0] for names in fits if len(names) == 1]
@@ -79,8 +88,12 @@ def _same_entries(typed: Sequence[str], wanted: Sequence[str]) -> list[str]:
 
 def _cores(names: Sequence[str]) -> list[str]:
     """What is left of each name without the start and the end that they all share."""
-    start = len(commonprefix(names))
-    end = len(commonprefix([name[start:][::-1] for name in names]))
+
+    def shared(texts: Sequence[str]) -> int:
+        return len(list(takewhile(lambda column: len(set(column)) == 1, zip(*texts, strict=False))))
+
+    start = shared(names)
+    end = shared([name[start:][::-1] for name in names])
     return [name[start : len(name) - end] for name in names]
 
 

@@ -59,6 +59,8 @@ class Options:
             stray = any((atom in HEDGES and atom != "not") or atom in ",/?:=→-" for atom in phrase)
             return None if stray else " ".join(without_nouns(phrase)) or None
         candidates = [phrase, without_nouns(phrase)]
+        if phrase[:1] == ["c"] and all(map(str.isdigit, self.labels)):  # c2 is centre or class 2
+            candidates.append(phrase[1:])
         if not self.signed and "-" in phrase[1:]:
             candidates.append(without_nouns([phrase[0], *(a for a in phrase[1:] if a != "-")]))
         return next(filter(None, (self.spellings.get(identity(c)) for c in candidates)), None)
@@ -97,14 +99,15 @@ def _usual_names(spellings: Mapping[str, str]) -> dict[str, str]:
 
 
 def _inflections(spellings: Mapping[str, str]) -> dict[str, str]:
-    """Overfits and overfitting for overfit, and American spelling, where only one label is meant."""
+    """Overfit, overfits and overfitting, and American spelling, where one label is meant."""
     forms = [
         (form, label)
         for word, label in spellings.items()
-        if word.isalpha() and len(word) >= 4
-        for stem in {word, word.replace("ised", "ized").replace("our", "or")}
+        if word.isalpha() and len(word) > 4
+        for stem in {word, word.removesuffix("ting"), word.replace("ised", "ized")}
         for form in (stem, f"{stem}s", f"{stem}ing", f"{stem}{stem[-1]}ing", f"{stem}{stem[-1]}ed")
     ]
+    forms = list(dict.fromkeys(forms))
     counts = Counter(form for form, _ in forms)
     return {form: label for form, label in forms if counts[form] == 1}
 
@@ -207,6 +210,8 @@ def _name_length(phrase: Atoms, names: set[str]) -> int:
     for length in range(min(len(phrase) - 1, _LONGEST_NAME), 0, -1):
         if identity(without_nouns(phrase[:length])) in names:
             return length
+    if ":" in phrase[:_LONGEST_NAME] and "=" in phrase[: phrase.index(":")]:  # p = 1/2: B
+        return phrase.index(":")
     nouns = len(list(takewhile(lambda atom: among(atom, NOUNS), phrase[:-1])))
     rest = phrase[nouns:]
     indexed = len(rest) > 3 and rest[0].isalpha() and rest[1].isdigit() and rest[2] in _CONNECTORS

@@ -10,6 +10,7 @@ from mlexam.answers.arrays import array, without_free_factor
 from mlexam.answers.characters import is_blank, normalise
 from mlexam.answers.errors import Unreadable
 from mlexam.answers.grammar import formula
+from mlexam.answers.lines import line_entries
 from mlexam.answers.markup import strip_markup
 from mlexam.answers.plain import plain
 from mlexam.answers.printouts import strip_printout
@@ -107,7 +108,10 @@ def _read_scalar(kind: str, text: str) -> Reading:
 
 
 def _read_array(kind: str, text: str, entries: Sequence[str]) -> Reading:
-    tokens = without_free_factor(_tokens(text)) if kind == "direction" else _tokens(text)
+    tokens = _tokens(text)
+    if entries and (line := line_entries(tokens, kind, entries)):
+        tokens = _tokens(line)
+    tokens = without_free_factor(tokens) if kind == "direction" else tokens
     grid = array(tokens, vector=kind != "matrix", entries=entries)
     quantities = tuple(entry for row in grid for entry in row)
     nodes = [[entry.node for entry in row] for row in grid]

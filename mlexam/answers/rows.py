@@ -22,6 +22,7 @@ def cells(tokens: Tokens, *, vector: bool) -> Cells:
     """Split bare rows into entries. A `vector` is expected to have one row or one column."""
     if has(tokens, "&", "@", ROW_BREAK):
         return latex_cells(tokens)
+    tokens = _plain_separators(tokens, vector)
     lines = [line for line in map(trim, split(tokens, "\n")) if line]
     if len(lines) > 1 and all(_is_semicolon_row(line) for line in lines):
         return [split(line, ";") for line in lines]
@@ -33,6 +34,21 @@ def cells(tokens: Tokens, *, vector: bool) -> Cells:
     if vector and wrapped and not has(tokens, ";"):
         return [[entry for row in table for entry in row]]
     return table
+
+
+def _plain_separators(tokens: Tokens, vector: bool) -> Tokens:
+    """A spaced bar separates, as in 1 | 2 | 3. So does the slash in the matrix 9 3 / 3 11."""
+    if has(tokens, ";", "\n"):
+        return tokens
+    for mark in ("|",) if vector else ("|", "/"):
+        places = [i for i, token in enumerate(tokens[:-1]) if token.is_symbol(mark)]
+        spaced = {i for i in places if tokens[i].spaced and tokens[i + 1].spaced}
+        marked = [Token("symbol", ";") if i in spaced else t for i, t in enumerate(tokens)]
+        if spaced and not has(marked, "|") and all(rows := split(marked, ";")):
+            widths = {len(_entries(row)) for row in rows}
+            if len(widths) == 1 and (widths == {1}) == vector:
+                return marked
+    return tokens
 
 
 def _is_semicolon_row(line: Tokens) -> bool:

@@ -43,7 +43,7 @@ END = Token("symbol", "")
 
 _TOKEN = re.compile(
     r"""
-      (?P<space>  [^\S\n\t]+ | \\(?:begin|end)\{(?:equation|align)\*?\} | [£€] )
+      (?P<space>  [^\S\n\t]+ | \\(?:begin|end)\{(?:equation|align)\*?\} | [£€] | °[CF]? )
     | (?P<number> \d+\.\d*\\(?:overline|bar|dot)\{\d+\} | \d+\.\(\d+\)
                 | [1-9]\d{0,2} (?: (?:\.\d{3}){2,} | (?:['_]\d{3})+ ) (?!\d)
                 | \d+\.\d+\ [eE][-+]\d+

@@ -47,14 +47,22 @@ UNITS = words(
     mistake step iteration epoch update fold fit model cluster component dimension neuron node leaf
     leaves split tree neighbour neighbor vote time class classes vector support trainable in total
     observation instance layer round operation multiplication comparison byte dollar
-    approx approximately exactly rounded"""
+    approx approximately exactly rounded per kg mg cm mm km ml ms gram kilogram metre meter litre
+    liter mile inch inches degree hour minute day week month year pixel cell trial word"""
+)
+
+# Words that change a number or its meaning, and so are never dropped as a unit.
+ARITHMETIC = words(
+    """plus minus negative positive time over under above below less more least most half halve
+    third quarter fifth sixth seventh eighth ninth tenth hundred hundredth thousandth dozen twice
+    double triple square squared cube cubed factorial inverse percent cent guess"""
 )
 
 # Words before a label or a set's member that say what it is, in the singular.
 NOUNS = words(
     """answer ans option choice letter class label cluster centroid centre center group point
     sample row feature model the both only predict predicted prediction
-    panel curve plot figure learner trial embedding input"""
+    panel curve plot figure learner trial embedding input learning method degree setting it they"""
 )
 
 

@@ -1,6 +1,5 @@
 """Grades a class's submissions, and writes its results folder."""
 
-import warnings
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
@@ -11,15 +10,16 @@ from msgspec.structs import replace
 
 from mlexam import files, parallel
 from mlexam.api import folders
+from mlexam.classroom import audit, lookalikes
 from mlexam.classroom.analysis import analyse
-from mlexam.classroom.changes import changes
+from mlexam.classroom.changes import by_person, changes, person
 from mlexam.classroom.matching import match
 from mlexam.classroom.overrides import Overrides, load_overrides
 from mlexam.classroom.settling import settle
 from mlexam.classroom.store import Class, Store, file_name
 from mlexam.classroom.submissions import Submission, read_submissions
 from mlexam.classroom.uploads import find_uploads
-from mlexam.errors import InputError, MlexamWarning
+from mlexam.errors import InputError, warn
 from mlexam.grader.results import as_json
 from mlexam.records import stored
 from mlexam.records.results import Change, Results, Statistics
@@ -53,28 +53,32 @@ def grade_class(
     store.refuse_handouts(out)
     before = _last_run(out, group)
     if never_lower and not before.rows:
-        _warn(f"{out}: there are no earlier marks here to keep from being lowered.")
+        warn(f"{out}: there are no earlier marks here to keep from being lowered.")
 
-    submissions = _read(paths, store, out, overrides)
+    exam, dropped = store.exam(group.sheets[0]), {drop.part for drop in overrides.drop}
+    points = {name: part.points for name, part in exam.parts() if name not in dropped}
+    submissions = _read(paths, store, out)
+    audit.check_rulings(overrides, submissions)
     cases, strays = match(group, submissions, overrides)
+    audit.check_students(overrides, (case.sheet.student.id for case in cases))
+    strays += audit.absent_columns(submissions, list(points))
+
     if not before.rows:  # this claims the folder, so that an interrupted run can be repeated
         files.write(out / MARKS, stored.dumps(before))
     files.remove_drafts(out)
-    earlier = {row.student.id: row for row in before.rows}
-    jobs = [(case, earlier.get(case.sheet.student.id)) for case in cases]
-    rows, notices = [], []
-    for result, page, said in parallel.each(partial(settle, store, overrides), jobs, "Marking", 40):
+    earlier = by_person(before, group.variants)
+    jobs = [(case, earlier.get(person(case.sheet.student, group.variants))) for case in cases]
+    rows, prints = [], []
+    for result, page, one in parallel.each(partial(settle, store, overrides), jobs, "Marking", 40):
         rows.append(result)
-        notices += said
+        prints.append(one)
         if page:
             files.write(_feedback(out, result.student.id), page)
-    for notice in dict.fromkeys(notices):
-        _warn(notice)
+    audit.check_effects(overrides, rows)
 
-    exam, dropped = store.exam(group.sheets[0]), {drop.part for drop in overrides.drop}
-    most = sum((part.points for name, part in exam.parts() if name not in dropped), Fraction(0))
-    results = Results(FORMAT, group.id, most, tuple(rows), tuple(strays))
-    changed = changes(before, results)
+    noted = tuple(lookalikes.with_notes(rows, prints))
+    results = Results(FORMAT, group.id, sum(points.values(), Fraction(0)), noted, tuple(strays))
+    changed = changes(before, results, group.variants)
     statistics = analyse([row.marks for row in rows if row.marks])
     documents = (
         gradebooks.gradebook(results, len(exam.problems)),
@@ -85,8 +89,8 @@ def grade_class(
         html.class_report_html(exam, results, statistics, changed),
     )
     folders.write_all(out, dict(zip(LISTS, documents, strict=True)))
-    for change in (change for change in changed if change.after is None):
-        _feedback(out, change.student.id).unlink(missing_ok=True)
+    for gone in {r.student.id for r in before.rows} - {r.student.id for r in rows if r.marks}:
+        _feedback(out, gone).unlink(missing_ok=True)
     # Last, so that the run after an interrupted one still compares with the last whole run.
     files.write(out / MARKS, stored.dumps(results))
     return GradedClass(results, changed, statistics, out)
@@ -124,7 +128,7 @@ def class_as_json(graded: GradedClass) -> dict[str, Any]:
     }
 
 
-def _read(paths: Sequence[Path], store: Store, out: Path, overrides: Overrides) -> list[Submission]:
+def _read(paths: Sequence[Path], store: Store, out: Path) -> list[Submission]:
     handouts, results = store.handouts.resolve(), out.resolve()
     given = [path.resolve() for path in paths]
     # Model answers are kept in `private`, and count only when they are asked for by name.
@@ -145,9 +149,6 @@ def _read(paths: Sequence[Path], store: Store, out: Path, overrides: Overrides) 
     found = [submission for upload in uploads for submission in read_submissions(upload)]
     if not found:
         raise InputError(f"{', '.join(map(str, paths))}: there is nothing here to grade.")
-    used = {overrides.ruling_on(submission.source) for submission in found}
-    for ruling in (ruling for ruling in overrides.submission if ruling not in used):
-        _warn(f"The overrides name the submission {ruling.source!r}, and there is none like it.")
     return found
 
 
@@ -167,7 +168,3 @@ def _last_run(out: Path, group: Class) -> Results:
 
 def _feedback(out: Path, student_id: str) -> Path:
     return out / "feedback" / f"{file_name(student_id)}.html"
-
-
-def _warn(message: str) -> None:
-    warnings.warn(message, MlexamWarning, stacklevel=3)

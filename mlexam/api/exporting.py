@@ -1,13 +1,12 @@
 """Renders a stored exam again, from its key file alone."""
 
-import warnings
 from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
 
 from mlexam.api import folders
 from mlexam.classroom.store import Store
-from mlexam.errors import InputError, MlexamWarning, unknown
+from mlexam.errors import InputError, unknown, warn
 from mlexam.problems import registry
 from mlexam.records import key_file
 from mlexam.records.exam import Exam
@@ -42,7 +41,7 @@ def export(
     key = folders.key_in(Path(folder))
     exam = key_file.load(key)
     for message in registry.missing_from(exam):
-        warnings.warn(message, MlexamWarning, stacklevel=2)
+        warn(message)
     target = Path(out or (key.parent / "model" if format == "answers" else key.parent))
     folders.refuse_other_exam(target, exam)
     if format == "answers":

@@ -1,7 +1,6 @@
 """Draws a practice exam and writes its folder."""
 
 import secrets
-import warnings
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
@@ -12,7 +11,7 @@ import msgspec
 from mlexam import files
 from mlexam.api import folders
 from mlexam.api.exporting import SHEETS, render
-from mlexam.errors import InputError, MlexamWarning, unknown
+from mlexam.errors import InputError, unknown, warn
 from mlexam.exam.blueprint import MAX_MINUTES, Blueprint, course_blueprint
 from mlexam.exam.blueprint_file import load_blueprint
 from mlexam.exam.drawing import draw_exam
@@ -109,4 +108,4 @@ def _write(exam: Exam, folder: Path, formats: Sequence[str]) -> None:
             files.write(folders.saved_key(exam.code), key)
     except (InputError, OSError) as error:
         message = f"{error} So keep the answers beside {folders.KEY}, or grade with --key."
-        warnings.warn(message, MlexamWarning, stacklevel=3)
+        warn(message)

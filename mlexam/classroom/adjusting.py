@@ -9,6 +9,7 @@ from mlexam.classroom.overrides import Overrides
 from mlexam.records.exam import Exam, Form
 from mlexam.records.marks import Marks, PartMark, format_points
 
+ACCEPTED = "This answer was accepted."
 KEPT = "Kept from the earlier marking."
 
 
@@ -26,8 +27,8 @@ def _adjusted(mark: PartMark, form: Form, student: str, overrides: Overrides) ->
             mark = _scored(mark, score, "This slip was given credit.", credit.comment)
     for accept in overrides.accept:
         is_theirs = (accept.student.casefold(), accept.part) == (student, mark.id)
-        if is_theirs and mark.read_as and _is_same(mark.typed, accept.answer, form):
-            mark = _scored(mark, mark.max_score, "This answer was accepted.", accept.comment)
+        if is_theirs and mark.read_as and _is_same(mark.read_as, accept.answer, form):
+            mark = _scored(mark, mark.max_score, ACCEPTED, accept.comment)
             mark = replace(mark, verdict="correct", slip=None, message="")
     for given in overrides.mark:
         if (given.student.casefold(), given.part) == (student, mark.id):
@@ -63,7 +64,8 @@ def _is_same(typed: str, accepted: str, form: Form) -> bool:
 
 
 def _scored(mark: PartMark, score: Fraction, what: str, comment: str) -> PartMark:
-    return replace(mark, score=score, note=f"{what} {comment}".strip())
+    stop = "." if comment.strip()[-1:].isalnum() else ""
+    return replace(mark, score=score, note=f"{what} {comment}".strip() + stop)
 
 
 def _fraction(value: float) -> Fraction:

@@ -4,15 +4,26 @@ from collections.abc import Iterator
 
 from mlexam.records.marks import PartMark, format_points
 from mlexam.records.results import Change, Result, Results
+from mlexam.records.students import Student
 
 
-def changes(before: Results, after: Results) -> list[Change]:
+def person(student: Student, variants: bool) -> str:
+    """What stays the same between runs. A variant's row is renamed once it is shared."""
+    who = student.canvas_id or student.participant or student.email or student.name
+    return f"{student.id.split(' ')[0]} {who}" if variants else student.id
+
+
+def by_person(results: Results, variants: bool) -> dict[str, Result]:
+    return {person(row.student, variants): row for row in results.rows}
+
+
+def changes(before: Results, after: Results, variants: bool) -> list[Change]:
     if not before.rows:
         return []
-    earlier = {row.student.id: row for row in before.rows}
+    earlier = by_person(before, variants)
     found = []
     for now in after.rows:
-        then = earlier.pop(now.student.id, Result(now.student, "missing"))
+        then = earlier.pop(person(now.student, variants), Result(now.student, "missing"))
         if why := " ".join(_reasons(then, now)):
             found.append(Change(now.student, then.marks, now.marks, why))
     gone = (row for row in earlier.values() if row.marks)

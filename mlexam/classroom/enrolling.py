@@ -1,6 +1,5 @@
 """Gives each new student a sheet that nobody else has, and leaves the others as they are."""
 
-import warnings
 from collections.abc import Sequence
 from functools import partial
 
@@ -9,7 +8,7 @@ from msgspec.structs import replace
 from mlexam import files, parallel
 from mlexam.classroom.roster import MAX_STUDENTS
 from mlexam.classroom.store import Class, Sheet, Store
-from mlexam.errors import InputError, MlexamWarning
+from mlexam.errors import InputError, warn
 from mlexam.exam.drawing import draw_sheet
 from mlexam.records import key_file
 from mlexam.records.students import Student
@@ -68,4 +67,4 @@ def _check_newcomers(new: Sequence[Student], absent: Sequence[Student], enrolled
     if absent:
         names = ", ".join(map(str, absent[:5])) + f" and {len(absent) - 5} more" * (len(absent) > 5)
         message = f"No longer listed, but kept in the class with their sheets: {names}."
-        warnings.warn(message, MlexamWarning, stacklevel=2)
+        warn(message)

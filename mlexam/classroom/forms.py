@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from mlexam.classroom.headers import find_table, meaning, plain
+from mlexam.classroom.headers import find_tables, meaning, plain
 from mlexam.classroom.roster import IDENTIFIERS
 from mlexam.errors import InputError
 from mlexam.grader.answer_files import AnswerFile
@@ -22,26 +22,22 @@ class Response(NamedTuple):
     name: str
     answers: AnswerFile | None
     fault: str
+    asks_code: bool
 
 
-class Form(NamedTuple):
-    rows: list[Response]
-    has_code: bool
-
-
-def read_form(data: bytes, source: str) -> Form | None:
-    """The responses, or None if the file is not such a table."""
-    table = find_table(data, source, _merit)
-    if table is None:
-        return None
-    if not table.rows:
+def read_responses(data: bytes, source: str) -> list[Response]:
+    """Every row of every such table in the file. Empty if it is another kind of file."""
+    tables = find_tables(data, source, _merit)
+    if tables and not any(table.rows for table in tables):
         raise InputError(f"{source}: there is no row under its header.")
-    roles = [_role(heading) for heading in table.header.cells]
-    headings = [plain(heading) for heading in table.header.cells]
-    if "completion time" in headings and "id" in headings:
-        roles[headings.index("id")] = ""  # Microsoft's only counts the rows
-    rows = [_response(row, roles, source) for row in table.rows]
-    return Form(rows, "exam" in roles)
+    responses = []
+    for table in tables:
+        roles = [_role(heading) for heading in table.header.cells]
+        headings = [plain(heading) for heading in table.header.cells]
+        if "completion time" in headings and "id" in headings:
+            roles[headings.index("id")] = ""  # Microsoft's only counts the rows
+        responses += [_response(row, roles, table.source) for row in table.rows]
+    return responses
 
 
 def _role(heading: str) -> str:
@@ -75,6 +71,7 @@ def _response(row: Row, roles: list[str], source: str) -> Response:
             raise InputError("it has no sheet code and no answers.")
         for role, text in [("name", name), *typed]:
             entries.add(role, text, row.number, spoilt_cell([text]))
-        return Response(entries.where(row.number), ids, name, entries.finish(), "")
+        answers, fault = entries.finish(), ""
     except InputError as error:
-        return Response(entries.where(row.number), ids, name, None, str(error))
+        answers, fault = None, str(error)
+    return Response(entries.where(row.number), ids, name, answers, fault, "exam" in roles)

@@ -29,6 +29,10 @@ def withdraw_renamed(store: Store, before: Class, after: Class) -> None:
         if old.student.name != new.student.name:
             for name in ("exam.pdf", "exam.html"):
                 (store.handout(old.student) / name).unlink(missing_ok=True)
+            blank = answer_file.blank_answers(store.exam(old), old.student).encode()
+            answers = store.handout(old.student) / "answers.txt"
+            if answers.exists() and answers.read_bytes() == blank:
+                answers.unlink()
 
 
 def write_missing(store: Store, group: Class, formats: Sequence[str]) -> None:

@@ -15,8 +15,9 @@ DELIMITERS = ",;\t|"
 _WHOSE = r"(?:(?:your|student|students|candidate|user|university|school|campus) ?)*"
 _MEANINGS = {
     "number": r"sis user id|id ?number|sis id",
-    "id": rf"{_WHOSE}id|[su]id|{_WHOSE}(?:number|no|nr|num|#)(?<=.{{7}})"
-    r"|(?:matric(?:ulation)?|roll|reg(?:istration)?) ?(?:number|no|id)?|matrikel(?:nummer|nr)|学号",
+    "id": rf"{_WHOSE}id|[su]id|{_WHOSE}(?:number|no|nr|num|#)(?<=.{{7}})|student code"
+    r"|(?:matric(?:ulation)?|roll|reg(?:istration)?) ?(?:number|no|id)?"
+    r"|matrikel(?:nummer|nr)|numero (?:d )?etudiant|学号",
     "login": r"sis login id|login(?: id)?|user ?name|net ?id",
     "email": rf"{_WHOSE}e ?mail(?: ?address)?",
     "participant": r"identifier",
@@ -28,6 +29,7 @@ _MEANINGS = {
 
 
 class Table(NamedTuple):
+    source: str
     header: Row
     rows: list[Row]
 
@@ -52,15 +54,22 @@ def meaning(heading: str) -> str:
     return next((name for name, pattern in _MEANINGS.items() if re.fullmatch(pattern, text)), "")
 
 
-def find_table(data: bytes, source: str, merit: Callable[[list[str]], int]) -> Table | None:
-    """The table under the row of most merit as a header, on any sheet or by any delimiter."""
-    best: tuple[int, Table | None] = (0, None)
-    for rows in _readings(data, source):
-        for index, row in enumerate(rows[: MAX_TITLE_ROWS + 1]):
-            if (score := merit(row.cells)) > best[0]:
-                body = [r for r in rows[index + 1 :] if _is_data(r, row)]
-                best = (score, Table(row, body))
-    return best[1]
+def find_tables(data: bytes, source: str, merit: Callable[[list[str]], int]) -> list[Table]:
+    """A table for each sheet that has a row of any merit as a header, the best first."""
+    if data.startswith((spreadsheets.ZIP, spreadsheets.COMPOUND_FILE)):
+        sheets = spreadsheets.read_workbook(data, source)
+        readings = [(f"{source}, sheet {name}", rows) for name, rows in sheets.items()]
+        most = len(sheets)
+    else:
+        readings, most = [(source, rows) for rows in _by_each_delimiter(data, source)], 1
+    tables = []
+    for name, rows in readings:
+        merits = [merit(row.cells) for row in rows[: MAX_TITLE_ROWS + 1]]
+        if best := max(merits, default=0):
+            header, *body = rows[merits.index(best) :]
+            body = [row for row in body if _is_data(row, header)]
+            tables.append((best, Table(name if most > 1 else source, header, body)))
+    return [table for _, table in sorted(tables, key=lambda found: -found[0])[:most]]
 
 
 def _is_data(row: Row, header: Row) -> bool:
@@ -68,10 +77,7 @@ def _is_data(row: Row, header: Row) -> bool:
     return row.cells != header.cells and any(map(str.isalnum, "".join(row.cells)))
 
 
-def _readings(data: bytes, source: str) -> Iterator[list[Row]]:
-    if data.startswith((spreadsheets.ZIP, spreadsheets.COMPOUND_FILE)):
-        yield from spreadsheets.read_workbook(data, source).values()
-        return
+def _by_each_delimiter(data: bytes, source: str) -> Iterator[list[Row]]:
     text, errors = files.decode(data) if data else "", []
     delimiters = [delimiter for delimiter in DELIMITERS if delimiter in text] or [","]
     for delimiter in delimiters:

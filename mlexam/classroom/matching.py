@@ -1,6 +1,5 @@
 """Decides whose each submission is. The sheet code decides, and any disagreement is flagged."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -9,10 +8,12 @@ from msgspec.structs import replace
 
 from mlexam.classroom.headers import plain
 from mlexam.classroom.overrides import Overrides
+from mlexam.classroom.roster import MAX_TEXT
 from mlexam.classroom.store import Class, Sheet, file_name
 from mlexam.classroom.submissions import Claim, Submission
 from mlexam.grader.answer_files.entries import quote
 from mlexam.records.results import Flag
+from mlexam.records.students import Student
 
 
 @dataclass
@@ -23,6 +24,7 @@ class Case:
     own: list[Submission] = field(default_factory=list)
     disputed: list[Submission] = field(default_factory=list)
     flags: list[Flag] = field(default_factory=list)
+    borrowed: dict[str, Sheet] = field(default_factory=dict)  # by code, where a ruling says so
 
 
 def match(
@@ -47,12 +49,14 @@ def match(
             strays.append(Flag(source, f"Nobody could be matched to it. {_sentence(reason)}"))
             continue
         rivals = [(claim, found) for claim, found in claims if owner not in found]
-        for claim, found in rivals:
+        for claim, found in rivals[:1]:
             others = " or ".join(str(sheet.student) for sheet in found[:3])
             reason = f"It is for the sheet of {owner.student}, but {claim.by} says {others}."
             for sheet in (owner, *found) if len(found) == 1 else (owner,):
                 cases[sheet].flags.append(Flag(source, reason))
         case = cases[owner]
+        if submission.answers and (worked := directory.by_code.get(submission.answers.exam)):
+            case.borrowed |= {worked.code: worked} if worked != owner else {}
         if problem := submission.fault or doubt:
             case.flags.append(Flag(source, _sentence(problem)))
         if submission.late:
@@ -88,16 +92,13 @@ class Directory:
         if self._variants and claim.by != "its file name":
             return []
         ids = [text.casefold() for text in claim.ids]
-        by_id = self._with_alias(ids) or self._with_alias(text.partition("@")[0] for text in ids)
+        # An address may start with a login, but says nothing against the roster's own address.
+        by_login = self._with_alias(text.partition("@")[0] for text in ids)
+        by_id = self._with_alias(ids) or [sheet for sheet in by_login if not sheet.student.email]
         by_name = self._by_name.get(plain(claim.name).replace(" ", ""), [])
         if claim.by == "Canvas" and not any(sheet.student.canvas_id for sheet in by_id):
             return by_name or by_id  # the roster's ids may be another system's
         return [sheet for sheet in by_id if sheet in by_name] or by_id or by_name
-
-    def hinted_by(self, source: str) -> list[Sheet]:
-        """Those whose id is a word of a file's name, as in `s123_answers (1).txt`."""
-        name = source.rpartition("/")[2].casefold()
-        return [] if ", row " in name else self._with_alias(re.findall(r"[^\W_]{3,}", name))
 
     def near(self, typed: str) -> list[Sheet]:
         """The sheets whose code is one wrong character away."""
@@ -118,7 +119,7 @@ def _owner(
     code = submission.answers.exam if submission.answers else ""
     if code in directory.by_code:
         return directory.by_code[code], ""
-    leads = [directory.near(code), *named, directory.hinted_by(submission.source)]
+    leads = [directory.near(code), *named]
     owner = next((found[0] for found in leads if len(found) == 1), None)
     if owner and not submission.asks_code:
         return owner, ""
@@ -127,28 +128,42 @@ def _owner(
 
 
 def _by_person(case: Case, variants: bool) -> Iterator[Case]:
-    """With no roster, one sheet may go to several people. Each name then gets its own row."""
+    """With no roster, one sheet may go to several people. Each then gets their own row."""
     people: dict[str, list[Submission]] = defaultdict(list)
     for submission in case.own if variants else ():
-        people[plain(_signed(submission))].append(submission)
+        signer = _signer(submission)
+        people[signer.canvas_id or signer.participant or plain(signer.email or signer.name)].append(
+            submission
+        )
     if not any(people):
         yield case
         return
     sources = {submission.source for submission in case.own}
     rest = [flag for flag in case.flags if flag.source not in sources]
     if rest or case.disputed:
-        yield Case(case.sheet, [], case.disputed, rest)
+        yield Case(case.sheet, [], case.disputed, rest, case.borrowed)
     for person, own in people.items():
-        variant, name = case.sheet.student.id, _signed(own[0])
+        variant = case.sheet.student.id
         row = f"{variant} {person or 'unsigned'}" if len(people) > 1 or rest else variant
-        sheet = replace(case.sheet, student=replace(case.sheet.student, id=row, name=name))
+        sheet = replace(case.sheet, student=replace(_signer(own[0]), id=row))
         theirs = {submission.source for submission in own}
-        yield Case(sheet, own, [], [flag for flag in case.flags if flag.source in theirs])
+        flags = [flag for flag in case.flags if flag.source in theirs]
+        yield Case(sheet, own, [], flags, case.borrowed)
 
 
-def _signed(submission: Submission) -> str:
-    claims = (claim for claim in submission.claims if claim.by != "its file name")
-    return next((text for c in claims for text in (c.name, *c.ids) if text), "")[:200]
+def _signer(submission: Submission) -> Student:
+    """Who handed it in, as far as the LMS, the row or the file itself says."""
+    claims = [claim for claim in submission.claims if claim.by != "its file name"]
+    names = [claim.name for claim in claims if claim.name]
+    ids = {claim.by: claim.ids[0] for claim in claims if claim.ids}
+    row = ids.get("its row", "")
+    return Student(
+        id="",
+        name=next(iter(names), row)[:MAX_TEXT],
+        email=row if "@" in row else "",
+        canvas_id=ids.get("Canvas", ""),
+        participant=ids.get("Moodle", "").removeprefix("participant "),
+    )
 
 
 def _spellings(name: str) -> Iterator[str]:

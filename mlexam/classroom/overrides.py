@@ -52,6 +52,10 @@ class Ruling(Section, frozen=True):
     student: str = ""
     ignore: bool = False
 
+    def names(self, source: str) -> bool:
+        """It may give only the end of a source, so that it outlives a renamed download."""
+        return f"/{source}".endswith(f"/{self.source}")
+
 
 class Overrides(Section, frozen=True):
     format: Annotated[int, Meta(ge=1)] = FORMAT
@@ -64,8 +68,7 @@ class Overrides(Section, frozen=True):
     submission: tuple[Ruling, ...] = ()
 
     def ruling_on(self, source: str) -> Ruling | None:
-        """A ruling may give only the end of a source, so that it outlives a renamed download."""
-        return next((r for r in self.submission if f"/{source}".endswith(f"/{r.source}")), None)
+        return next((ruling for ruling in self.submission if ruling.names(source)), None)
 
 
 def load_overrides(path: Path, store: Store, group: Class) -> Overrides:

@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
-import warnings
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from mlexam import files
-from mlexam.classroom.headers import find_table, meaning, plain
-from mlexam.errors import InputError, MlexamWarning
+from mlexam.classroom.headers import Table, find_tables, meaning, plain
+from mlexam.errors import InputError, warn
 from mlexam.records.students import Student
 from mlexam.spreadsheets import Row
 
@@ -21,33 +22,48 @@ _SCIENTIFIC = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
 _KEPT_AS_TEXT = re.compile(r"""="(.*)"|'(\d+)""")  # how spreadsheets are made to keep zeros
 
 
+class Listed(NamedTuple):
+    source: str
+    row: int
+    student: Student
+
+
 def read_roster(path: Path) -> list[Student]:
-    table = find_table(files.read_bytes(path, MAX_BYTES), str(path), _merit)
-    if table is None:
+    """The students on every sheet that has the same columns as the fullest."""
+    tables = find_tables(files.read_bytes(path, MAX_BYTES), str(path), _merit)
+    if not tables:
         raise InputError(
             f"{path}: found no header row. A roster needs a column headed id, email or name."
         )
-    header = table.header.cells
-    columns = _columns(header)
+    found: list[Listed] = []
+    for table in tables:
+        if _columns(table.header.cells).keys() == _columns(tables[0].header.cells).keys():
+            found += _listed(table)
+        else:
+            warn(f"{table.source}: it was left out, as its columns differ from the roster's.")
+    if not 1 <= len(found) <= MAX_STUDENTS:
+        raise InputError(f"{path}: it has {len(found)} students, not 1 to {MAX_STUDENTS:,}.")
+    _refuse_repeats(found)
+    source, row, last = found[-1]
+    if not last.name and any(one.student.name for one in found):  # a total, perhaps
+        warn(f"{source}, row {row}: it has no name, and was taken as the student {last.id!r}.")
+    return [one.student for one in found]
+
+
+def _listed(table: Table) -> Iterator[Listed]:
+    header, columns = table.header.cells, _columns(table.header.cells)
     is_canvas = [plain(cell) for cell in header[:2]] == ["student", "id"] and "section" in columns
-    students: dict[int, Student] = {}
+    if columns.keys().isdisjoint(IDENTIFIERS):
+        warn(f"{table.source}: no column is headed id or email, so the names serve as ids.")
     for row in table.rows:
-        where = f"{path}, row {row.number}"
+        where = f"{table.source}, row {row.number}"
         if any(map(str.strip, row.cells[len(header) :])):
             raise InputError(f"{where}: it has more cells than the header. Put commas in quotes.")
         fields = {name: _text(row, column, where) for name, column in columns.items()}
         if is_canvas and fields["name"] == "Student, Test":
-            warnings.warn(f"{where}: left out Canvas's test student.", MlexamWarning, stacklevel=2)
+            warn(f"{where}: left out Canvas's test student.")
         elif not (is_canvas and _is_canvas_note(fields)):
-            students[row.number] = _student(fields, is_canvas, where)
-    if not 1 <= len(students) <= MAX_STUDENTS:
-        raise InputError(f"{path}: it has {len(students)} students, not 1 to {MAX_STUDENTS:,}.")
-    _refuse_repeats(students, path)
-    number, last = max(students.items())
-    if not last.name and any(student.name for student in students.values()):  # a total, perhaps
-        message = f"{path}, row {number}: it has no name, and was taken as the student {last.id!r}."
-        warnings.warn(message, MlexamWarning, stacklevel=2)
-    return list(students.values())
+            yield Listed(table.source, row.number, _student(fields, is_canvas, where))
 
 
 def _merit(cells: list[str]) -> int:
@@ -99,12 +115,14 @@ def _student(fields: dict[str, str], is_canvas: bool, where: str) -> Student:
     )
 
 
-def _refuse_repeats(students: dict[int, Student], path: Path) -> None:
-    rows = defaultdict(list)
-    for number, student in students.items():
-        rows[student.id.casefold()].append(number)
-    for numbers in (numbers for numbers in rows.values() if len(numbers) > 1):
+def _refuse_repeats(found: list[Listed]) -> None:
+    by_id = defaultdict(list)
+    for one in found:
+        by_id[one.student.id.casefold()].append(one)
+    for first, second, *_ in (same for same in by_id.values() if len(same) > 1):
+        where = f"{first.source}, rows {first.row} and {second.row}"
+        if first.source != second.source:
+            where = f"{first.source}, row {first.row}, and {second.source}, row {second.row}"
         raise InputError(
-            f"{path}, rows {' and '.join(map(str, numbers[:10]))}: the id "
-            f"{students[numbers[0]].id!r} is repeated. Each student needs their own."
+            f"{where}: the id {first.student.id!r} is repeated. Each student needs their own."
         )

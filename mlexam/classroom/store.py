@@ -80,9 +80,12 @@ class Store:
         return self.private / "keys" / f"{code}.json"
 
     def exam(self, sheet: Sheet) -> Exam:
-        exam = key_file.load(self.key(sheet.code))
-        if exam.code != sheet.code:
-            raise InputError(f"{self.key(sheet.code)}: this is the key of {exam.code}. Restore it.")
+        return self.exam_with(sheet.code)
+
+    def exam_with(self, code: str) -> Exam:
+        exam = key_file.load(self.key(code))
+        if exam.code != code:
+            raise InputError(f"{self.key(code)}: this is the key of {exam.code}. Restore it.")
         return exam
 
     def load(self) -> Class:

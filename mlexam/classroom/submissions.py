@@ -41,6 +41,10 @@ class Submission:
     late: bool = False
     asks_code: bool = True
 
+    @property
+    def is_row(self) -> bool:
+        return any(claim.by == "its row" for claim in self.claims)
+
 
 def read_submissions(upload: Upload) -> Iterator[Submission]:
     """One submission, or one for each row of a table. A bad file is a submission with a fault."""
@@ -49,10 +53,15 @@ def read_submissions(upload: Upload) -> Iterator[Submission]:
     try:
         data = upload.read()
         is_table = source.lower().endswith(_TABLES)
-        if is_table and (form := forms.read_form(data, source)):
-            for row in form.rows:
-                own = (*claims, Claim("its row", row.ids, row.name))
-                yield Submission(row.source, own, row.answers, row.fault, late, form.has_code)
+        if is_table and (rows := forms.read_responses(data, source)):
+            for row in rows:
+                # Each cell is a claim of its own, so that a mistyped id is caught by the name.
+                cells = [
+                    *(Claim("its row", (id,)) for id in row.ids),
+                    Claim("its row", (), row.name),
+                ]
+                own = (*(claim for claim in claims if claim.by != "its file name"), *cells)
+                yield Submission(row.source, own, row.answers, row.fault, late, row.asks_code)
             return
         answers = parse_answer_file(_as_text(data) if _TYPED_ENTRY.search(source) else data, source)
     except InputError as error:
@@ -73,6 +82,8 @@ def _claims(steps: tuple[str, ...]) -> Iterator[Claim]:
             return
     stem = PurePosixPath(steps[-1]).stem
     yield Claim("its file name", (stem, *steps[-2:-1]), stem)
+    # The 123 of s123_answers.txt may be an id, and that of answers (123).txt only counts copies.
+    yield Claim("its file name", tuple(re.findall(r"(?<![^\W_])(?<!\()[^\W_]{3,}", stem)))
 
 
 def _as_text(page: bytes) -> bytes:

@@ -50,7 +50,8 @@ def find_uploads(paths: Sequence[Path], is_ours: Callable[[Path], bool]) -> Iter
 def _files_in(folder: Path, is_ours: Callable[[Path], bool]) -> list[Path]:
     found = []
     for file in folder.rglob("*"):
-        if not (file.is_dir() or _is_clutter(file.relative_to(folder).parts) or is_ours(file)):
+        is_walked = file.is_dir() and not file.is_symlink()
+        if not (is_walked or _is_clutter(file.relative_to(folder).parts) or is_ours(file)):
             found.append(file)
         if len(found) > MAX_FILES:
             raise InputError(f"{folder}: it holds more than the limit of {MAX_FILES:,} files.")
@@ -60,7 +61,7 @@ def _files_in(folder: Path, is_ours: Callable[[Path], bool]) -> list[Path]:
 def _unzipped(path: Path, steps: tuple[str, ...]) -> Iterator[Upload]:
     """A zip's members, or else the file itself. A workbook or a document is one file."""
     if not path.is_file():
-        yield _refused(steps, "this is not an ordinary file, or is a link that leads nowhere.")
+        yield _refused(steps, "this is no file. If it is a link to a folder, name that folder too.")
         return
     try:
         archive = zipfile.ZipFile(path)

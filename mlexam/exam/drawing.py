@@ -1,13 +1,12 @@
 """Draws an exam from a blueprint."""
 
-import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
 from msgspec.structs import replace
 
-from mlexam.errors import MlexamWarning
+from mlexam.errors import warn
 from mlexam.exam.blueprint import Blueprint, Options, course_blueprint
 from mlexam.exam.planning import minutes_wanted, plan
 from mlexam.problems import drawing, registry
@@ -102,7 +101,7 @@ def _minutes(blueprint: Blueprint, needed: int) -> int:
         message = (
             f"These problems take {needed} minutes, which is as near to {wanted} as they come."
         )
-        warnings.warn(message, MlexamWarning, stacklevel=2)
+        warn(message)
         return needed
     return wanted or blueprint.minutes or needed
 

@@ -11,6 +11,7 @@ from mlexam.grader.follow_through import FollowThrough
 from mlexam.grader.judging import Attempt, Judgement, stored_target
 from mlexam.problems import registry
 from mlexam.records import key_file
+from mlexam.records.blocks import Table, Text
 from mlexam.records.exam import Credit, Exam, Part, Problem, part_id
 from mlexam.records.marks import Marks, PartMark
 from mlexam.writers.plain import plain
@@ -56,7 +57,7 @@ def mark_problem(
     follow_through: FollowThrough,
 ) -> list[PartMark]:
     """Mark one problem, given an answer for each of its parts."""
-    read = [_read(part, answer) for part, answer in zip(problem.parts, typed, strict=True)]
+    read = [_read(problem, part, answer) for part, answer in zip(problem.parts, typed, strict=True)]
     readings = {
         p.name: r for p, r in zip(problem.parts, read, strict=True) if isinstance(r, Reading)
     }
@@ -96,7 +97,7 @@ def check_keys(exam: Exam, source: str) -> list[str]:
     return [f"{source}: it has been changed since the exam was drawn, and was used as it stands."]
 
 
-def _read(part: Part, answer: Answer) -> Reading | Judgement:
+def _read(problem: Problem, part: Part, answer: Answer) -> Reading | Judgement:
     """How the answer reads, or else the judgement that it cannot be read."""
     if answer.fault:
         return Judgement("unreadable", Fraction(0), answer.fault)
@@ -105,7 +106,19 @@ def _read(part: Part, answer: Answer) -> Reading | Judgement:
     try:
         return answers.read(part.form.kind, answer.text, part.form.options, part.form.entries)
     except answers.Unreadable as error:
-        return Judgement("unreadable", Fraction(0), str(error))
+        reading = answers.read_in_context(answer.text, _printed(problem, part))
+        return reading or Judgement("unreadable", Fraction(0), str(error))
+
+
+def _printed(problem: Problem, part: Part) -> answers.Printed:
+    prose = [each.prompt for each in problem.parts]
+    for block in (*problem.stem, *(block for each in problem.parts for block in each.lead)):
+        if isinstance(block, Text):
+            prose.append(block.markup)
+        elif isinstance(block, Table):
+            prose += [*block.header, *(row[0] for row in block.rows if row)]
+    form, choices = part.form, [plain(choice) for choice in part.form.choices]
+    return answers.Printed(form.kind, form.options, form.entries, choices, plain(" ".join(prose)))
 
 
 def _unknown_parts(exam: Exam, sheet: AnswerFile) -> list[str]:

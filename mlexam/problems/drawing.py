@@ -163,7 +163,7 @@ def _kinds_as_printed(steps: Sequence[Step[Any]]) -> Iterator[Kind[Any]]:
     seen = False
     for step in steps:
         words = [step.prompt, *(str(b) for b in step.lead if not isinstance(b, Figure))]
-        seen = seen or any(re.search(r"\d\.\d", text) for text in words)
+        seen = seen or any(re.search(r"\d\.\d|\d\\*%", text) for text in words)
         yield step.kind.in_decimals() if seen else step.kind
 
 

@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import Literal
 
 from mlexam.records.base import Record
-from mlexam.records.exam import KindName
+from mlexam.records.exam import Code, KindName
 
 Verdict = Literal["correct", "carried", "partial", "wrong", "unreadable", "blank"]
 
@@ -34,7 +34,7 @@ class PartMark(Record, frozen=True):
 class Marks(Record, frozen=True):
     """`exam` is the exam's code, and `name` is whatever the student typed as their name."""
 
-    exam: str
+    exam: Code
     name: str
     parts: tuple[PartMark, ...]
     warnings: tuple[str, ...]

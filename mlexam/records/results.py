@@ -19,13 +19,17 @@ class Flag(Record, frozen=True):
 
 
 class Result(Record, frozen=True):
-    """`marks` is None where nothing could be marked, and `source` is where they came from."""
+    """`marks` is None where nothing could be marked, and `source` is where they came from.
+
+    `seen` lists the files of theirs that a review can have covered.
+    """
 
     student: Student
     status: Status
     marks: Marks | None = None
     source: str = ""
     flags: tuple[Flag, ...] = ()
+    seen: tuple[str, ...] = ()
 
 
 class Results(Record, frozen=True):

@@ -73,7 +73,7 @@ def test_named_labels_go_in_the_sheets_order(entries, options, typed, names):
 
 
 def test_a_missing_entry_is_named():
-    with pytest.raises(Unreadable, match="no value for 'b'"):
+    with pytest.raises(Unreadable, match="no value for 'B'"):
         read("labels", "A: 1, C: 2", ("1", "2"), ("A", "B", "C"))
 
 

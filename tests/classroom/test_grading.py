@@ -4,6 +4,7 @@ import json
 from fractions import Fraction
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 import mlexam
@@ -15,6 +16,7 @@ from tests.commands import (
     refusal,
     right_answers,
     run,
+    seed_secrets,
     write_csv,
     write_zip,
 )
@@ -26,6 +28,7 @@ GRADE = "grade in --key class/private"
 def sheets(tmp_path, monkeypatch):
     """A class whose exam has the parts 1a to 1d."""
     monkeypatch.chdir(tmp_path)
+    seed_secrets(monkeypatch)
     people = [["ann1", "Ann Ash", "a@x.org"], ["bo2", "Bo Berg", "b@x.org"], ["cy3", "Cy Cole", ""]]
     write_csv("roster.csv", [["id", "name", "email"], *people])
     Path("plan.toml").write_text('[[problems]]\nfamily = "naive-bayes-posterior"\npoints = 12')
@@ -264,3 +267,74 @@ def test_other_results_and_damaged_stores_are_left_alone(hand_in):
     assert "no such file" in refusal("grade nowhere --key class")
     Path("class/private/class.json").write_text('{"format": 2}')
     assert "newer mlexam" in refusal(GRADE)
+
+
+def test_a_row_whose_id_and_name_disagree_is_flagged_on_every_sheet_of_a_workbook(sheets):
+    book = openpyxl.Workbook()
+    for student, who in ("ann1", ["Ann Ash", "bo2"]), ("cy3", ["Cy Cole", "cy3"]):
+        tab = book.create_sheet(student)
+        tab.append(["Name", "Student ID", "1a", "1b", "1c", "Part d"])
+        tab.append([*who, *right_answers(sheets[student]).values()])
+    book.save("in/form.xlsx")
+    statuses = [found.split()[0] for found in grade().values()]
+    assert statuses == ["needs-review", "needs-review", "graded"]
+    assert "No column's heading starts with 1d" in listed("review")
+
+
+def test_someone_who_worked_the_wrong_sheet_can_be_given_its_marks(hand_in):
+    hand_in("ann1", "bo2_answers.txt")
+    assert grade() == {"ann1": "needs-review 12.00", "bo2": "needs-review", "cy3": "missing"}
+    ruling = '[[submission]]\nsource = "bo2_answers.txt"\nstudent = "bo2"'
+    assert grade(overrides=ruling) == {"ann1": "missing", "bo2": "graded 12.00", "cy3": "missing"}
+
+
+def test_a_ruling_that_fits_two_submissions_is_refused(hand_in):
+    for student in ("ann1", "bo2"):
+        Path("in", student).mkdir()
+        hand_in(student, f"{student}/a.txt")
+    Path("class/private/overrides.toml").write_text('[[submission]]\nsource="a.txt"\nignore=true')
+    assert "Give more of its name" in refusal(GRADE)
+
+
+def test_a_review_does_not_cover_a_file_that_comes_later(hand_in):
+    hand_in("ann1", code="")
+    grade()
+    assert grade(overrides='reviewed = ["ann1"]')["ann1"] == "graded 12.00"
+    hand_in("ann1", "again.txt")
+    assert [grade()["ann1"] for _ in range(2)] == ["duplicate 12.00"] * 2
+
+
+def test_overrides_that_do_nothing_are_pointed_out(hand_in):
+    hand_in("ann1")
+    grade()
+    entry = 'student = "ann1"\npart = "1{}"\n'
+    text = f'[[accept]]\n{entry.format("a")}answer = "77"\n[[mark]]\n{entry.format("b")}score = 0'
+    Path("class/private/overrides.toml").write_text(text)
+    warnings = run(f"{GRADE} --never-lower").stderr
+    assert "did nothing" in warnings
+    assert "never-lower is on" in warnings
+
+
+def test_answers_for_a_neighbours_sheet_get_a_note():
+    run("generate --family normal-equations --family rmse-r2 --variants 3 --format html -o open")
+    first, second, third = exams("open").values()
+    for name, exam, worked in ("a", first, first), ("b", second, first), ("c", third, third):
+        Path(f"in/{name}.txt").write_text(answer_text(exam.code, right_answers(worked)))
+    (note,) = json.loads(run("grade in --key open --json").stdout)["review"]
+    assert note["id"] == "v002"
+    assert "right for the sheet of v001" in note["reason"]
+
+
+def test_a_variants_row_is_followed_when_a_second_person_hands_it_in():
+    run("generate --blueprint plan.toml --variants 1 --format html -o open")
+    exam = exams("open")["v001"]
+    Path("in/liwei_11_1_a.txt").write_text(answer_text(exam.code, {"1a": ""}))
+    overrides = Path("open/private/overrides.toml")
+    overrides.write_text('[[mark]]\nstudent = "v001"\npart = "1a"\nscore = 1')
+    run("grade in --key open")
+    Path("in/liwei_12_2_a.txt").write_text(answer_text(exam.code, right_answers(exam)))
+    assert "v001 11, v001 12" in refusal("grade in --key open")
+    overrides.write_text("")
+    run("grade in --key open --never-lower")
+    rows = [list(row.values()) for row in read_csv("open/results/canvas.csv")[1:]]
+    assert [(row[1], row[-1]) for row in rows] == [("11", "1.00"), ("12", "12.00")]

@@ -80,6 +80,7 @@ def test_a_corrected_name_keeps_its_numbers_and_a_leaver_keeps_their_sheet():
     assert "Bo Berg (b2)" in run(MAKE).stderr
     assert exams("class") == before
     assert "Zoe Miller" in text_of("class/handouts/all.pdf")
+    assert "name: Zoe Miller" in Path("class/handouts/007/answers.txt").read_text("utf-8")
 
 
 @pytest.mark.parametrize(

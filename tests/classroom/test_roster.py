@@ -39,9 +39,16 @@ def test_a_workbook_whose_first_sheet_is_something_else(tmp_path):
     sheet = book.create_sheet("Class")
     for row in [["Class list"], [], ["Id", "Name"], *PEOPLE, [42, "Ann"]]:
         sheet.append(row)
+    late = book.create_sheet("Late")
+    late.append(["NAME", "ID"])
+    late.append(["Bo", "43"])
     book.save(tmp_path / "roster.xlsx")
     students = read_roster(tmp_path / "roster.xlsx")
-    assert [(student.id, student.name) for student in students] == [*PEOPLE, ("42", "Ann")]
+    assert [(student.id, student.name) for student in students] == [
+        *PEOPLE,
+        ("42", "Ann"),
+        ("43", "Bo"),
+    ]
 
 
 def test_a_canvas_gradebook(read):

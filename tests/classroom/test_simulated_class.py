@@ -22,6 +22,7 @@ from tests.commands import (
     read_csv,
     right_answers,
     run,
+    seed_secrets,
     write_csv,
     write_zip,
 )
@@ -74,6 +75,7 @@ def planted(tmp_path_factory):
     (folder / "plan.toml").write_text(PLAN)
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
+        seed_secrets(patch)
         run("generate --blueprint plan.toml --roster roster.csv --format html -o .")
 
     handed, expected, sheets = [], {}, exams(folder)

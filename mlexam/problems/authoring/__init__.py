@@ -12,6 +12,7 @@ from mlexam.problems.authoring.family import Family, FewInstances, Givens
 from mlexam.problems.authoring.kinds import (
     DIRECTION,
     choice,
+    direction,
     expression,
     label,
     labels,
@@ -49,6 +50,7 @@ __all__ = [
     "calc",
     "calc_array",
     "choice",
+    "direction",
     "expression",
     "formula",
     "grid",

@@ -101,6 +101,8 @@ class Numeric(Kind[Any]):
     def shown(self, key: Any) -> str:
         value = entries_of(key) if isinstance(key, list | tuple) else key
         value = exact(value) if isinstance(value, int) else value
+        if isinstance(value, Rational) and value.q == 1 and abs(value.p) >= 100_000:
+            return f"${value.p:,}$".replace(",", r"\,")
         relation, result = notation.stated(value, self.decimals)
         if self.name == "direction":
             return f"${notation.tex(value)}$, or any nonzero multiple"
@@ -230,6 +232,11 @@ DIRECTION: Kind[list[Expr]] = Numeric("direction")
 def vector(entries: Sequence[str]) -> Kind[Any]:
     """A vector whose entries have names on the sheet."""
     return Numeric("vector", tuple(entries))
+
+
+def direction(entries: Sequence[str]) -> Kind[list[Expr]]:
+    """`DIRECTION` with names. A line's weights and bias may then be typed as its equation."""
+    return Numeric("direction", tuple(entries))
 
 
 def expression(*variables: Symbol) -> Kind[Expr]:

@@ -8,6 +8,7 @@ from mlexam.problems.authoring import (
     Slip,
     Work,
     calc,
+    direction,
     label,
     labels,
     letters,
@@ -17,7 +18,6 @@ from mlexam.problems.authoring import (
     vector,
     wide_table,
 )
-from mlexam.problems.authoring.kinds import Numeric
 from mlexam.problems.logistic import _linear
 from mlexam.problems.logistic._linear import NOTATIONS, Course, Point
 from mlexam.records.figures import Figure
@@ -84,7 +84,7 @@ def pose(q: Question, given: Given) -> None:
         "line",
         "Find the slope $m$ and the intercept $c$ of the decision boundary, $x_2 = m x_1 + c$.",
         logistic.boundary(theta),
-        kind=vector(["$m$", "$c$"]),
+        kind=vector(["slope $m$", "intercept $c$"]),
         points=2,
         hint="The boundary is where the score is 0.",
         slips={SIGNS_KEPT: [u / v, b / v], AXES_SWAPPED: logistic.boundary([b, v, u])},
@@ -106,7 +106,7 @@ def pose(q: Question, given: Given) -> None:
         "weights",
         f"Find ${notation.together}$ such that its boundary is the line ${notation.score} = 0$.",
         weights,
-        kind=Numeric("direction", tuple(notation.entries)),
+        kind=direction(notation.entries),
         points=2,
         hint="Find the equation of the line through $P$ and $Q$, and move every term to one side.",
         slips={ALONG: through(start, [run, rise]), INTERCEPT_SIGN: [-weights[0], *weights[1:]]},

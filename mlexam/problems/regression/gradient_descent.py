@@ -16,11 +16,12 @@ from mlexam.problems.authoring import (
     require,
     sum_of,
     tex,
+    vector,
     wide_table,
 )
 from mlexam.problems.regression._fitting import STORIES
 from mlexam.solvers import linalg, regression
-from mlexam.solvers.exact import Vec, Vector, vector
+from mlexam.solvers.exact import Vec, Vector, exact
 from mlexam.solvers.gradient_descent import step
 from mlexam.solvers.regression import Scaling
 
@@ -44,6 +45,8 @@ FACTORS = {
     "half-mean": (r"\frac{1}{2m}", r"\frac{1}{m}"),
 }
 SMALLEST_MOVE = Rational(2, 25)  # 1% of the largest weight
+
+WEIGHTS = vector([r"$\theta_0$", r"$\theta_1$"])
 
 
 class Given(Givens, frozen=True):
@@ -71,7 +74,8 @@ def draw(rng: Rng, scaling: Scaling, steps: int) -> Given:
 
 
 def pose(q: Question, given: Given) -> None:
-    y, start, rate, scaling = given.y, vector(given.start), given.rate, given.scaling
+    y, rate, scaling = given.y, given.rate, given.scaling
+    start = [exact(weight) for weight in given.start]
     X, m = regression.design(given.x).tolist(), len(y)
     q.show(
         given.story,
@@ -113,6 +117,7 @@ def pose(q: Question, given: Given) -> None:
         r"Find the gradient $\nabla J = (\partial J / \partial \theta_0, \partial J / \partial "
         r"\theta_1)$ at the start.",
         first,
+        kind=vector([rf"$\partial J / \partial \theta_{j}$" for j in (0, 1)]),
         points=2,
         hint=r"By the chain rule, each example adds a multiple of its error times $(1, x)$.",
         slips={
@@ -133,6 +138,7 @@ def pose(q: Question, given: Given) -> None:
         "step",
         r"Find $(\theta_0, \theta_1)$ after one step.",
         new,
+        kind=WEIGHTS,
         hint="Move against the gradient, by the learning rate times its size.",
         slips={
             ASCENT: step(start, linalg.scale(-1, gradient), rate),
@@ -155,6 +161,7 @@ def pose(q: Question, given: Given) -> None:
         "second-step",
         r"Find $(\theta_0, \theta_1)$ after a second step.",
         step(theta, second, rate),
+        kind=WEIGHTS,
         points=3,
         hint="Start again from the new weights: errors, gradient, update.",
         slips={

@@ -14,6 +14,7 @@ from mlexam.problems.authoring import (
     sum_of,
     symmetric_with_positive_diagonal,
     tidy,
+    vector,
     wide_table,
 )
 from mlexam.problems.regression._fitting import NO_INTERCEPT, inverting, weight_symbol
@@ -107,6 +108,7 @@ def pose(q: Question, given: Given) -> None:
         f"Solve the normal equations for $({w}_0, {w}_1)$.",
         solution,
         points=3,
+        kind=vector([f"${w}_0$", f"${w}_1$"]),
         hint=rf"They are $X^\top X {w} = X^\top y$. Invert the matrix, or eliminate.",
         slips={
             NO_INVERSE: linalg.apply(gram, moment),

@@ -21,6 +21,7 @@ from mlexam.problems.authoring import (
     sum_of,
     symmetric_with_positive_diagonal,
     tex,
+    vector,
     wide_table,
 )
 from mlexam.problems.regression._fitting import STORIES, inverting, weight_symbol
@@ -146,6 +147,7 @@ def pose(q: Question, given: Given) -> None:
         f"Find the ridge weights $({w}_0, {w}_1)$.",
         solution,
         points=3,
+        kind=vector([f"${w}_0$", f"${w}_1$"]),
         hint=r"Find $X^\top y$. Then invert $A$, or eliminate.",
         slips={NO_PENALTY: plain, NO_DETERMINANT: linalg.scale(linalg.determinant(A), solution)},
         work=lambda key: [

@@ -104,7 +104,7 @@ def pose(q: Question, given: Given) -> None:
         "line",
         f"Trial 1 samples {pairs[0]}. Find $a$ and $b$ in its line $y = a + bx$.",
         lines[0],
-        kind=vector(["$a$", "$b$"]),
+        kind=vector(["intercept $a$", "slope $b$"]),
         hint="Find the slope from the two points, then make the line pass through one of them.",
         slips={
             INVERTED: [y1 - x1 / slope, 1 / slope] if abs(slope) not in (0, 1) else None,

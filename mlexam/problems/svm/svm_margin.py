@@ -11,6 +11,7 @@ from mlexam.problems.authoring import (
     Slip,
     Work,
     calc,
+    direction,
     letters,
     listed,
     plots,
@@ -21,7 +22,6 @@ from mlexam.problems.authoring import (
     tex,
     vector,
 )
-from mlexam.problems.authoring.kinds import Numeric
 from mlexam.problems.svm import _data
 from mlexam.problems.svm._data import Point
 from mlexam.solvers import linalg, svm
@@ -98,7 +98,7 @@ def pose(q: Question, given: Given) -> None:
         "Find three numbers $(a_1, a_2, c)$ such that the decision boundary is the line "
         "$a_1 x_1 + a_2 x_2 + c = 0$.",
         simple,
-        kind=Numeric("direction", ("$a_1$", "$a_2$", "$c$")),
+        kind=direction(["$a_1$", "$a_2$", "$c$"]),
         points=2,
         hint="The boundary runs midway between the support vectors of the two classes.",
         slips={
@@ -180,13 +180,13 @@ def bisecting(given: Given, support: list[int], line: Vec) -> Work:
     names, normal = letters(given.y), linalg.simplest(line[:2])
     lone, edge = sorted(([i for i in support if given.y[i] == s] for s in (1, -1)), key=len)
     levels = [linalg.dot(normal, given.points[side[0]]) for side in (lone, edge)]
-    direction = (
+    reason = (
         f"The boundary is at right angles to the segment {names[lone[0]]}{names[edge[0]]}"
         if len(edge) == 1
         else f"The boundary is parallel to the edge through {listed([names[i] for i in edge])}"
     )
     return [
-        f"{direction}, so take $(a_1, a_2) = {tex(normal)}$. Then $a_1 x_1 + a_2 x_2$ is "
+        f"{reason}, so take $(a_1, a_2) = {tex(normal)}$. Then $a_1 x_1 + a_2 x_2$ is "
         f"${tex(levels[0])}$ at {names[lone[0]]} and ${tex(levels[1])}$ at {names[edge[0]]}. "
         "The boundary lies midway.",
         calc("c", -(levels[0] + levels[1]) / 2, "-(({} + {}) / 2)", *levels),

@@ -86,13 +86,14 @@
   (group.slice(0, 2), ..group.slice(2).chunks(1))
 }
 
-// A page gives up more of its room to work sooner than end half empty or add a last page.
+// A page gives up more of its room to work sooner than end half empty, add a last page, or
+// hold nothing but the instructions.
 #let paginate(groups, height) = {
   let runs = groups.map(group => runs-of(group, height)).join()
   let pages = ((),)
   for (index, run) in runs.enumerate() {
     let is-keen = needed(pages.last(), 0) < 0.4 * height or index == runs.len() - 1
-    let share = if is-keen { 0.15 } else { 0.45 }
+    let share = if index == 1 { 0 } else if is-keen { 0.15 } else { 0.45 }
     if pages.last() != () and needed(pages.last() + run, share) > height { pages.push(()) }
     pages.last() += run
   }

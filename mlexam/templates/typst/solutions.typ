@@ -26,12 +26,14 @@
   list(..slips.map(((value, advice)) => [#slip-value(value)#h(0.7em)#advice]))
 }
 
-#let solution(working, answer, slips) = indented(block(
+// The last of the working goes with the answer, which would otherwise start a page alone.
+#let solution(working, last, answer, slips) = indented(block(
   width: 100%,
   stroke: (left: 1.5pt + luma(200)),
   inset: (left: 1em, y: 0.25em),
   {
     working
+    block(width: 100%, sticky: true, last)
     block(breakable: false, boxed-answer(answer) + if slips != () { common-slips(slips) })
   },
 ))

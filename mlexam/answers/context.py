@@ -1,0 +1,119 @@
+"""A second reading of an answer, in the light of what its sheet prints. The key plays no part.
+
+A marker knows that "14 plants" is 14 where the problem is about plants, and that an option's text
+stands for its letter. Nothing here is tried on an answer that reads as it stands.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from mlexam.answers import labels, limits
+from mlexam.answers.characters import normalise
+from mlexam.answers.entries import caption
+from mlexam.answers.errors import Unreadable
+from mlexam.answers.phrases import atoms, identity
+from mlexam.answers.reading import ARRAY_KINDS, SCALAR_KINDS, Reading, read
+from mlexam.answers.vocabulary import ARITHMETIC, FUNCTIONS, GREEK, HEDGES, LINKS, PROSE, words
+
+_RESERVED = {*ARITHMETIC, *FUNCTIONS, *GREEK.values(), *HEDGES, *LINKS, *PROSE}
+_COUNTS = words(
+    """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+    sixteen seventeen eighteen nineteen twenty"""
+)
+_SCALES = {"thousand": "e3", "million": "e6", "billion": "e9"}
+_SCALED = re.compile(rf"(?<![\w.,^/])(\d+(?:\.\d+)?) ?({'|'.join(_SCALES)})s?\b", re.IGNORECASE)
+_TRAILING_WORDS = re.compile(r"(?<=[\d%)])(?: ?(?:per )?[a-z]{3,}){1,3}(?= *(?:[,;\n)\]]|\Z))")
+_GLOSS = re.compile(r"(?<=\S) +\(([^()]*)\)")
+
+
+class Printed(NamedTuple):
+    """A part's form, with its choices and its problem's `prose` as plain text."""
+
+    kind: str
+    options: Sequence[str]
+    entries: Sequence[str]
+    choices: Sequence[str]
+    prose: str
+
+
+def read_in_context(text: str, printed: Printed) -> Reading | None:
+    """How an answer that was unreadable reads on this sheet, if it does."""
+    if len(text) > limits.MAX_EXPRESSION_CHARACTERS:
+        return None
+    with suppress(Unreadable):
+        for wording in _wordings(normalise(text).strip().rstrip("."), printed):
+            with suppress(Unreadable):
+                return read(printed.kind, wording, printed.options, printed.entries)
+    return None
+
+
+def _wordings(text: str, printed: Printed) -> Iterator[str]:
+    if printed.kind in (*SCALAR_KINDS, *ARRAY_KINDS):
+        yield _as_figures(text, printed)
+        if printed.entries:
+            yield _without_captions(text, printed.entries)
+    elif printed.kind in ("label", "labels", "choice", "multi"):
+        yield _without_glosses(text, printed)
+        if printed.choices:
+            yield _as_letters(re.sub(r"(?<=\d) ?(?:x|by) ?(?=\d)", " * ", text), printed)
+
+
+def _as_figures(text: str, printed: Printed) -> str:
+    """Without the problem's own words after a number or before it, and with counts in digits."""
+    known = {w.removesuffix("s") for w in re.findall(r"[a-z]{3,}", printed.prose.lower())}
+    # Beside a value, an entry's name says which entry it is.
+    reserved = {*_RESERVED, *_COUNTS, *re.findall(r"[a-z]+", " ".join(printed.entries).lower())}
+
+    def is_noun(word: str) -> bool:
+        stem = word.lower().removesuffix("s")
+        is_plural = len(word) > 4 and word.endswith("s") and not word.endswith(("ths", "ss"))
+        return (stem in known or is_plural) and not {stem, word.lower()} & reserved
+
+    def without_nouns(found: re.Match[str]) -> str:
+        return "" if all(w == "per" or is_noun(w) for w in found[0].split()) else found[0]
+
+    first, _, rest = text.partition(" ")
+    if first.lower() in _COUNTS:
+        text = f"{_COUNTS.index(first.lower())} {rest}".strip()
+    elif first.lower().removesuffix("s") in known and is_noun(first) and re.match(r"-?[\d.]", rest):
+        text = rest
+    if not re.search(r"\b[kK]\b", printed.prose):
+        text = re.sub(r"(?<=\d)[kK]\Z", "e3", text)
+    # Where the sheet counts in thousands, the word is a unit and not a factor.
+    text = _SCALED.sub(lambda m: m[1] + _SCALES[m[2].lower()] * (m[2].lower() not in known), text)
+    text = _TRAILING_WORDS.sub(without_nouns, text)
+    return re.sub(r"(?<=\d) *: *1\Z", "", text) if "odd" in known else text
+
+
+def _without_captions(text: str, entries: Sequence[str]) -> str:
+    """The values after captions that are no names, such as "[0, 2): 5", in the sheet's order."""
+    captions = (" *".join(map(re.escape, caption(entry).replace(" ", ""))) for entry in entries)
+    found = re.fullmatch("[,;\\s]+".join(rf"{one} *[:=] *([-\d./%]+)" for one in captions), text)
+    return ", ".join(found.groups()) if found else text
+
+
+def _without_glosses(text: str, printed: Printed) -> str:
+    """1 for "1 (edible)", unless the bracket has a doubt or another option in it."""
+
+    def dropped(found: re.Match[str]) -> str:
+        remark = atoms(found[1])
+        names = [identity(atoms(name)) for name in (*printed.options, *printed.choices)]
+        is_open = {"?", *names, *HEDGES} & {*remark, identity(remark)}
+        echoes = any(len(name) > 4 and name[:5] in identity(remark) for name in names)
+        return found[0] if is_open or echoes else ""
+
+    return _GLOSS.sub(dropped, text)
+
+
+def _as_letters(text: str, printed: Printed) -> str:
+    """The letters of choices that were typed out, alone or each after its letter."""
+    letters = dict(zip(printed.choices, printed.options, strict=True))
+    letters |= {f"{letter} {choice}": letter for choice, letter in letters.items()}
+    if len({identity(atoms(choice)) for choice in letters}) < len(letters):
+        raise Unreadable("The choices cannot be told apart as typed.")
+    with suppress(Unreadable):
+        return letters[labels.label(text, tuple(letters))]
+    listed = labels.label_list(text, tuple(letters), printed.entries)
+    return ", ".join(letters[one] for one in listed)

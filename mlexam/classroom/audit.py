@@ -1,0 +1,59 @@
+"""Checks that the overrides and a form's columns did what their author meant them to."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from mlexam.classroom.adjusting import ACCEPTED, KEPT
+from mlexam.classroom.overrides import Overrides
+from mlexam.classroom.submissions import Submission
+from mlexam.errors import InputError, warn
+from mlexam.records.results import Flag, Result
+
+
+def check_rulings(overrides: Overrides, submissions: Sequence[Submission]) -> None:
+    for ruling in overrides.submission:
+        named = [one.source for one in submissions if ruling.names(one.source)]
+        if len(named) > 1:
+            raise InputError(
+                f"The overrides name the submission {ruling.source!r}, which could be "
+                f"{named[0]!r} or {named[1]!r}. Give more of its name."
+            )
+        if not named:
+            warn(f"The overrides name the submission {ruling.source!r}, and there is none like it.")
+
+
+def check_students(overrides: Overrides, rows: Iterable[str]) -> None:
+    """A variant's row takes a name when a second person hands that variant in."""
+    known = {row.casefold() for row in rows}
+    named = [*overrides.reviewed, *(accept.student for accept in overrides.accept)]
+    named += [mark.student for mark in overrides.mark]
+    for student in (student for student in named if student.casefold() not in known):
+        like = sorted(row for row in known if row.startswith(student.casefold().split(" ")[0]))
+        raise InputError(f"The overrides name {student!r}. The rows now are: {', '.join(like)}.")
+
+
+def check_effects(overrides: Overrides, rows: Sequence[Result]) -> None:
+    notes = {
+        (row.student.id.casefold(), part.id): part.note
+        for row in rows
+        for part in (row.marks.parts if row.marks else ())
+    }
+    for accept in overrides.accept:
+        if not notes.get((accept.student.casefold(), accept.part), "").startswith(ACCEPTED):
+            warn(f"Accepting {accept.answer!r} for {accept.student} in {accept.part} did nothing.")
+    for mark in overrides.mark:
+        if notes.get((mark.student.casefold(), mark.part), "").endswith(KEPT):
+            warn(f"{mark.student}'s {mark.part} was not set as low as asked: never-lower is on.")
+
+
+def absent_columns(submissions: Sequence[Submission], parts: Sequence[str]) -> Iterator[Flag]:
+    """A part with no column would otherwise be blank for everyone, with no word said."""
+    columns: dict[str, set[str]] = defaultdict(set)
+    for one in submissions:
+        if one.is_row and one.answers:
+            columns[one.answers.source] |= one.answers.answers.keys()
+    for source, found in columns.items():
+        if absent := ", ".join(part for part in parts if part not in found):
+            reason = f"No column's heading starts with {absent}, so that was marked as blank."
+            warn(f"{source}: {reason}")
+            yield Flag(source, reason)

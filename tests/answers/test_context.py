@@ -1,0 +1,119 @@
+"""Answers that make sense only beside their sheet."""
+
+import pytest
+
+from mlexam.answers import Printed, Unreadable, check_answer, read, read_in_context
+
+PROSE = "A firm has a rent, in thousands. Find the odds, and the stress of half the map."
+LINE = ("$w_1$", "$w_2$", "$b$")
+SLOPE = ("intercept $a$", "slope $b$")
+
+
+def in_context(kind, typed, options=(), entries=(), choices=(), prose=PROSE):
+    reading = read_in_context(typed, Printed(kind, options, entries, choices, prose))
+    return reading and (float(reading.numbers[0]) if kind == "number" else reading.text)
+
+
+@pytest.mark.parametrize(
+    ("typed", "value"),
+    [
+        ("14 plants", 14),
+        ("x = 0.5 rent", 0.5),
+        ("stress 14", 14),
+        ("eighteen", 18),
+        ("3.84 million", 3_840_000),
+        ("192k", 192_000),
+        ("204 thousand", 204),
+        ("0.4 : 1", 0.4),
+        ("half 14", None),
+        ("3 halves", None),
+        ("5 sixteenths", None),
+        ("2 hundreds", None),
+        ("4 or less", None),
+        ("4 perhaps", None),
+        ("falls 12", None),
+        ("one half", None),
+        ("two or three", None),
+        ("3 squared", None),
+    ],
+)
+def test_a_number_among_words(typed, value):
+    assert in_context("number", typed) == value
+
+
+def test_a_scale_depends_on_what_the_sheet_counts_in():
+    assert in_context("number", "204 thousand", prose="Find the price.") == 204_000
+    assert in_context("number", "3k", prose="Take the k nearest.") is None
+
+
+@pytest.mark.parametrize(
+    ("kind", "typed", "meant"),
+    [
+        ("choice", "the range", "C"),
+        ("choice", "B. Mean", "B"),
+        ("choice", "7x4", "A"),
+        ("multi", "range and mean", "B, C"),
+        ("choice", "B (mean)", "B"),
+        ("choice", "B (range)", None),
+        ("choice", "mean or range", None),
+        ("choice", "mean, range", None),
+        ("choice", "not the mean", None),
+    ],
+)
+def test_a_choice_typed_out(kind, typed, meant):
+    assert in_context(kind, typed, "ABC", choices=("7 × 4", "Mean", "Range")) == meant
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("y = 1 (edible)", "1"), ("0 (no flu)", "0"), ("1 (or 0)", None), ("1 (0)", None)],
+)
+def test_a_label_with_a_gloss(typed, meant):
+    assert in_context("label", typed, ("0", "1")) == meant
+
+
+def test_captions_that_are_not_names():
+    bins = ("$[0, 2)$", "$[2, 6)$")
+    assert in_context("vector", "[0,2): 5, [2,6): 4", entries=bins) == "[5, 4]"
+    assert in_context("vector", "[2,6): 4, [0,2): 5", entries=bins) is None
+
+
+@pytest.mark.parametrize(
+    ("kind", "entries", "typed", "meant"),
+    [
+        ("direction", LINE, "x1 + x2 - 7 = 0", "[1, 1, -7]"),
+        ("direction", LINE, "x₂ = 4.5", "[0, 1, -4.5]"),
+        ("direction", (r"$\theta_0$", r"$\theta_1$", r"$\theta_2$"), "2x1 = 3 - x2", "[-3, 2, 1]"),
+        ("vector", SLOPE, "y = -7 + 2x", "[-7, 2]"),
+        ("vector", SLOPE, "x2 = x1/3 + 1", "[1, 1/3]"),
+        ("vector", SLOPE, "y = 0.67x + 1", "[1, 0.67]"),
+    ],
+)
+def test_a_line_typed_as_its_equation(kind, entries, typed, meant):
+    assert read(kind, typed, entries=entries).text == meant
+
+
+@pytest.mark.parametrize("typed", ["y = x^2", "x = 3"])
+def test_an_equation_that_has_no_slope_is_refused(typed):
+    with pytest.raises(Unreadable):
+        read("vector", typed, entries=SLOPE)
+
+
+@pytest.mark.parametrize(
+    ("typed", "verdict"),
+    [
+        ("9 3 / 2 11", "correct"),
+        ("9, 3 | 2, 11", "correct"),
+        ("c2 = (2, 11), c1 = (9, 3)", "correct"),
+        ("centre 1: [9, 3]; centre 2: [2, 11]", "correct"),
+        ("[9 6 / 2; 2 11]", "correct"),
+        ("col 1 = (9, 3), col 2 = (2, 11)", "unreadable"),
+        ("c1 = (9, 3), c1 = (2, 11)", "unreadable"),
+    ],
+)
+def test_rows_of_a_matrix(typed, verdict):
+    assert check_answer("matrix", "[[9, 3], [2, 11]]", typed).verdict == verdict
+
+
+def test_points_named_out_of_order_are_not_taken_in_order():
+    assert check_answer("vector", "[4, 8, 14]", "C: 4, A: 8, D: 14").verdict == "unreadable"
