@@ -3,7 +3,7 @@
     python benchmarks/answers.py
 
 Times are CPU time, so other work on the machine hardly changes them. Keys are read once, as they
-are when a class is marked; typed answers are never cached.
+are when a class is marked; whatever is cached about typed answers is cleared each time.
 """
 
 import json
@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import median, quantiles
 from typing import Any
 
-from mlexam.answers import check_answer
+from mlexam.answers import chains, check_answer
 
 CASES = Path(__file__).parent.parent / "tests" / "answers"
 REPEATS = 10
@@ -24,6 +24,7 @@ def milliseconds(case: dict[str, Any]) -> float:
     check_answer(*arguments)
     start = time.process_time()
     for _ in range(REPEATS):
+        chains._bare_number.cache_clear()
         check_answer(*arguments)
     return (time.process_time() - start) * 1000 / REPEATS
 

@@ -5,6 +5,7 @@ Only one member of a chain is marked, so a chain cannot hold a second guess.
 
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import TypeVar
 
@@ -157,8 +158,16 @@ def _disagreement(first: Node, second: Node) -> Unreadable:
 
 def scalar(tokens: Tokens, *, whole: bool = False) -> Quantity:
     """Read one number, with any names, working and units."""
+    if all(token.kind == "number" or token.is_symbol("-", "/") for token in tokens):
+        return _bare_number(tuple(tokens), whole)
     members = [_number(member, whole) for member in values(tokens, names_a_value)]
     return members[0] if len(members) == 1 else settle(members, lambda member: [member])
+
+
+@lru_cache(maxsize=4096)
+def _bare_number(tokens: tuple[Token, ...], whole: bool) -> Quantity:
+    """Nearly every entry of a vector is such a number, and many recur."""
+    return _number(tokens, whole)
 
 
 def _number(tokens: Tokens, whole: bool) -> Quantity:

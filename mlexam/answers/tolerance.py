@@ -14,7 +14,9 @@ _REAL_PRECISION = Fraction(1, 10**30)
 
 def equal(a: Fraction, k: Fraction, *, rational: bool) -> bool:
     """Exact equality, or agreement to 30 digits where either side is irrational."""
-    return a == k or (not rational and abs(a - k) <= abs(k) * _REAL_PRECISION)
+    return a == k or (
+        not rational and not _far_apart(a, k) and abs(a - k) <= abs(k) * _REAL_PRECISION
+    )
 
 
 def same(typed: Quantity, key: Quantity) -> bool:
@@ -23,6 +25,8 @@ def same(typed: Quantity, key: Quantity) -> bool:
 
 def passes(typed: Quantity, key: Quantity, *, approximate: bool = False) -> bool:
     """The rule for one number. `approximate` lets exact forms be near, too."""
+    if _far_apart(typed.value, key.value):
+        return False
     if same(typed, key):
         return True
     if key.value == 0:
@@ -31,6 +35,15 @@ def passes(typed: Quantity, key: Quantity, *, approximate: bool = False) -> bool
         return False
     error = abs(typed.value - key.value)
     return error <= abs(key.value) * ONE_PERCENT or error <= _rounding(typed)
+
+
+def _far_apart(a: Fraction, k: Fraction) -> bool:
+    """Off by over a fifth, where rounding to two figures moves a value by a nineteenth at most.
+
+    Most comparisons are with slips and end here, in whole numbers, which are quicker.
+    """
+    (p, q), (r, s) = a.as_integer_ratio(), k.as_integer_ratio()
+    return r != 0 and 5 * abs(p * s - r * q) > abs(r * q)
 
 
 def must_be_exact(typed: Quantity, key: Quantity) -> bool:

@@ -10,6 +10,7 @@ import msgspec
 
 from mlexam import answers
 from mlexam.answers import Reading
+from mlexam.answers.tolerance import equal
 from mlexam.errors import FamilyError
 from mlexam.problems.authoring import Family, Givens, Question
 from mlexam.problems.authoring.question import Step
@@ -95,7 +96,7 @@ def same(a: Reading, b: Reading) -> bool:
     if not a.numbers:
         return answers.compare(a, b).accepted
     pairs = zip(a.numbers, b.numbers, strict=True)
-    return a.shape == b.shape and all(abs(x - y) * 10**30 <= abs(y) for x, y in pairs)
+    return a.shape == b.shape and all(equal(x, y, rational=False) for x, y in pairs)
 
 
 def _reproduces(step: Step[Any], part: Part) -> bool:
