@@ -25,6 +25,9 @@ _COUNTS = words(
 _SCALES = {"thousand": "e3", "million": "e6", "billion": "e9"}
 _SCALED = re.compile(rf"(?<![\w.,^/])(\d+(?:\.\d+)?) ?({'|'.join(_SCALES)})s?\b", re.IGNORECASE)
 _TRAILING_WORDS = re.compile(r"(?<=[\d%)])(?: ?(?:per )?[a-z]{3,}){1,3}(?= *(?:[,;\n)\]]|\Z))")
+_SIGN = re.compile(r"[\w\\{}]* *([<>]) *0")
+_CLASS_NAME = re.compile(r"y = (\d) \(([a-z ]+)\)")
+_ROW_NAME = re.compile(r"(?:\A|(?<=[;\n])) *([a-z]{3,}) *:", re.IGNORECASE)
 _GLOSS = re.compile(r"(?<=\S) +\(([^()]*)\)")
 
 
@@ -50,12 +53,17 @@ def read_in_context(text: str, printed: Printed) -> Reading | None:
 
 
 def _wordings(text: str, printed: Printed) -> Iterator[str]:
+    text = _with_class_numbers(text, printed.prose)
+    if printed.kind == "matrix":
+        yield _without_row_names(text, printed.prose)
     if printed.kind in (*SCALAR_KINDS, *ARRAY_KINDS):
         yield _as_figures(text, printed)
         if printed.entries:
             yield _without_captions(text, printed.entries)
     elif printed.kind in ("label", "labels", "choice", "multi"):
         yield _without_glosses(text, printed)
+        if "positive" in printed.options and (sign := _SIGN.fullmatch(text)):
+            yield {">": "positive", "<": "negative"}[sign[1]]
         if printed.choices:
             yield _as_letters(re.sub(r"(?<=\d) ?(?:x|by) ?(?=\d)", " * ", text), printed)
 
@@ -79,12 +87,29 @@ def _as_figures(text: str, printed: Printed) -> str:
         text = f"{_COUNTS.index(first.lower())} {rest}".strip()
     elif first.lower().removesuffix("s") in known and is_noun(first) and re.match(r"-?[\d.]", rest):
         text = rest
+    elif first.lower() in ("both", "all") and printed.entries:
+        text = ", ".join([rest] * len(printed.entries))
+    elif (bound := re.match(r"(\w) *([<>]) *", text)) and f"{bound[1]} {bound[2]}" in printed.prose:
+        text = text[bound.end() :]  # the t of a rule that the sheet prints as z > t
     if not re.search(r"\b[kK]\b", printed.prose):
         text = re.sub(r"(?<=\d)[kK]\Z", "e3", text)
     # Where the sheet counts in thousands, the word is a unit and not a factor.
     text = _SCALED.sub(lambda m: m[1] + _SCALES[m[2].lower()] * (m[2].lower() not in known), text)
     text = _TRAILING_WORDS.sub(without_nouns, text)
     return re.sub(r"(?<=\d) *: *1\Z", "", text) if "odd" in known else text
+
+
+def _with_class_numbers(text: str, prose: str) -> str:
+    """Where the sheet prints "y = 0 (beech)", beech is y = 0."""
+    for number, name in _CLASS_NAME.findall(prose):
+        text = re.sub(rf"(?<!\()\b{name}\b:?", f"y = {number}:", text, flags=re.IGNORECASE)
+    return text
+
+
+def _without_row_names(text: str, prose: str) -> str:
+    """Rows under the sheet's names for them, provided that they come in the sheet's order."""
+    places = [prose.lower().rfind(name.lower()) for name in _ROW_NAME.findall(text)]
+    return _ROW_NAME.sub("", text) if -1 not in places and places == sorted(places) else text
 
 
 def _without_captions(text: str, entries: Sequence[str]) -> str:
@@ -110,7 +135,10 @@ def _without_glosses(text: str, printed: Printed) -> str:
 def _as_letters(text: str, printed: Printed) -> str:
     """The letters of choices that were typed out, alone or each after its letter."""
     letters = dict(zip(printed.choices, printed.options, strict=True))
-    letters |= {f"{letter} {choice}": letter for choice, letter in letters.items()}
+    lettered = {f"{letter} {choice}": letter for choice, letter in letters.items()}
+    if len({choice.partition(" = ")[0] for choice in letters}) == 1:  # z = x², or just x²
+        letters |= {choice.partition(" = ")[2]: letter for choice, letter in letters.items()}
+    letters |= lettered
     if len({identity(atoms(choice)) for choice in letters}) < len(letters):
         raise Unreadable("The choices cannot be told apart as typed.")
     with suppress(Unreadable):

@@ -82,6 +82,9 @@ def _same_entries(typed: Sequence[str], wanted: Sequence[str]) -> list[str]:
         or [t for t in typed if t[:1].isalpha() and name.endswith(t) and len(name) > len(t) + 2]
         for name in wanted
     ]
+    others = [t for t in typed if t not in wanted]
+    if len(others) == 1 and len(typed) > 2:  # SSE, beside the sheet's other two names
+        fits = [[name] if name in typed else others for name in wanted]
     found = [names[0] for names in fits if len(names) == 1]
     return found if len(set(found)) == len(wanted) else []
 

@@ -65,7 +65,9 @@ def members(text: str, options: Sequence[str]) -> list[str]:
     phrase = _without_names(typed_atoms(text), lambda name: name in known and not braced)
     if identity(without_nouns(phrase)) in _NOTHING or (not phrase and _EMPTY_BRACKETS.search(text)):
         return []
-    # A → C → F and A-C-F are paths. Alone, A-C could be a range.
+    # A → C → F and A-C-F are paths.
+    if len(phrase) == 3 and phrase[1] == "-" and {phrase[0], phrase[2]} <= known.keys():
+        raise Unreadable(f"{quote(text)} could be a pair or a range. Put commas between members.")
     if len(phrase) > 2 and (joints := set(phrase[1::2])) in ({"→"}, {"-"}):
         phrase = phrase[::2] if len(phrase) > 3 or joints == {"→"} else phrase
     found = _listed(phrase, known) if options else _unlisted(phrase, braced)

@@ -117,3 +117,30 @@ def test_rows_of_a_matrix(typed, verdict):
 
 def test_points_named_out_of_order_are_not_taken_in_order():
     assert check_answer("vector", "[4, 8, 14]", "C: 4, A: 8, D: 14").verdict == "unreadable"
+
+
+@pytest.mark.parametrize(
+    ("kind", "typed", "meant"),
+    [
+        ("label", "beech", "1"),
+        ("label", "elm or beech", None),
+        ("label", "not beech", None),
+        ("vector", "beech 3, elm 2", "[2, 3]"),
+        ("vector", "both 8", "[8, 8]"),
+        ("number", "z > 1.5", 1.5),
+        ("number", "z < 1.5", None),
+    ],
+)
+def test_the_sheets_own_names_and_rule(kind, typed, meant):
+    prose = "y = 0 (elm) y = 1 (beech). The rule is z > t."
+    options, entries = ("0", "1") * (kind == "label"), ("$y = 0$", "$y = 1$") * (kind == "vector")
+    assert in_context(kind, typed, options, entries, prose=prose) == meant
+
+
+def test_named_rows_a_sign_and_a_formula_for_a_choice():
+    prose = "Its rows are early and late."
+    assert in_context("matrix", "early: 1 2; late: 3 4", prose=prose) == "[[1, 2], [3, 4]]"
+    assert in_context("matrix", "late: 3 4; early: 1 2", prose=prose) is None
+    assert in_context("label", "w2 < 0", ("positive", "negative")) == "negative"
+    assert in_context("choice", "x1^2", "AB", choices=("z = x₁", "z = x₁²")) == "B"
+    assert read("vector", "SSE: 3, J: 1, b: 2", entries=("J", "b", "errors")).text == "[1, 2, 3]"

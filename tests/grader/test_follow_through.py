@@ -37,7 +37,7 @@ def verdicts(*texts, **how):
         (("9", "4/3", "8/3, 4"), "wrong correct correct"),
         (("9", "5", "10, 15"), "wrong wrong carried"),
         (("9", "", "3, 9/2"), "wrong blank carried"),
-        (("ten", "4/3", "8/3, 4"), "unreadable correct correct"),
+        (("9 or 10", "4/3", "8/3, 4"), "unreadable correct correct"),
         (("10", "7/5", "5, 5"), "correct wrong wrong"),
     ],
 )

@@ -1,13 +1,15 @@
 """One exam that holds every family fits its pages and a phone's screen."""
 
+import re
+
 import pytest
 from msgspec.structs import replace
 
 from mlexam.exam.blueprint import Blueprint
 from mlexam.exam.drawing import draw_exam
 from mlexam.problems import registry
-from mlexam.writers import html, pdf
-from tests.layout import overflows
+from mlexam.writers import arrange, html, pdf
+from tests.layout import overflows, page_texts
 
 CLIPPED_LABELS = """() => [...document.querySelectorAll("svg text")].filter(text => {
     const [inner, outer] = [text, text.ownerSVGElement].map(e => e.getBoundingClientRect());
@@ -33,3 +35,15 @@ def test_the_page_fits_a_phone_and_clips_no_label(exam, write, page, visit):
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
     assert page.locator("svg text").count() > 100
     assert page.evaluate(CLIPPED_LABELS) == []
+
+
+def test_no_question_is_parted_from_its_table_or_figure(exam):
+    """Letter is the shorter paper. Only a concept problem may go on to a new page."""
+    number, cut = 0, set()
+    for text in page_texts(pdf.exam_pdf(replace(exam, paper="letter")))[1:]:
+        starts = [n for n, p in enumerate(exam.problems, 1) if f"{n}. {p.title[:4]}" in text]
+        if not re.match(r"\d+\. ", text):
+            cut.add(starts[0] - 1 if starts else number)
+        number = max(starts, default=number)
+    assert cut
+    assert [n for n in cut if not arrange.may_split(exam.problems[n - 1])] == []

@@ -74,7 +74,7 @@ def pose(q: Question, given: Given) -> None:
         ),
         "The log-odds, in natural logs, is a linear score $s$ with a constant $b$:",
         r"$$s = \ln \frac{P(y = 1 \mid x)}{P(y = 0 \mid x)}"
-        r" = \theta_1^T x + \theta_0^T (1 - x) + b,"
+        r" = \theta_1^\top x + \theta_0^\top (1 - x) + b,"
         r" \qquad \theta_{vj} = \ln \frac{P(x_j = v \mid y = 1)}{P(x_j = v \mid y = 0)}$$",
     )
 

@@ -92,7 +92,7 @@ def pose(q: Question, given: Given) -> None:
         f"A training set describes {given.story}. A $k$-nearest-neighbour classifier uses "
         "Euclidean distance and one vote per neighbour. Its error is the fraction of the points "
         "that it misclassifies.",
-        wide_table({"Point": names, "$(x_1, x_2)$": points, "Class": y}),
+        table({"Point": names, "$(x_1, x_2)$": points, "Class": y}),
         plots.figure(
             "The points of the table.",
             plots.plane(*plots.by_class(points, given.y, given.classes, names)),

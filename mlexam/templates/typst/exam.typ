@@ -80,16 +80,30 @@
 // The height that pieces take if each gets this share of the room it would like.
 #let needed(pieces, share) = pieces.map(p => p.gap + p.height + share * p.room).sum(default: 0pt)
 
-// A group that no page could hold is cut between its parts, the first of which keeps the stem.
-#let runs-of(group, height) = {
+#let smallest-scale = 0.8
+
+// A group that is a little too tall is set smaller, so that no part loses sight of its figure.
+// One that is much too tall is cut between its parts, the first of which keeps the stem.
+#let runs-of(group, width, height) = {
   if group.len() <= 2 or needed(group, 0) <= height { return (group,) }
-  (group.slice(0, 2), ..group.slice(2).chunks(1))
+  let room = height - problem-gap
+  if needed(group, 0) * smallest-scale > room {
+    return (group.slice(0, 2), ..group.slice(2).chunks(1))
+  }
+  let factor = calc.max(smallest-scale, room / needed(group, 0.15))
+  let wanted = calc.max(1pt, group.map(piece => piece.room).sum())
+  let share = (room / factor - needed(group, 0)) / wanted
+  let body = block(width: width / factor, for (index, piece) in group.enumerate() {
+    if index > 0 { v(piece.gap) }
+    set-piece(piece, share * piece.room)
+  })
+  ((piece(scale(factor * 100%, reflow: true, body), gap: problem-gap) + (height: room),),)
 }
 
 // A page gives up more of its room to work sooner than end half empty, add a last page, or
 // hold nothing but the instructions.
-#let paginate(groups, height) = {
-  let runs = groups.map(group => runs-of(group, height)).join()
+#let paginate(groups, width, height) = {
+  let runs = groups.map(group => runs-of(group, width, height)).join()
   let pages = ((),)
   for (index, run) in runs.enumerate() {
     let is-keen = needed(pages.last(), 0) < 0.4 * height or index == runs.len() - 1
@@ -105,7 +119,7 @@
   let height = page.height - margin.top - margin.bottom - 1mm
   let measured(piece) = piece + (height: measure(set-piece(piece, 0pt), width: width).height)
   // The first piece of a page has no gap above it.
-  let pages = paginate(groups.pos().map(group => group.map(measured)), height + part-gap)
+  let pages = paginate(groups.pos().map(group => group.map(measured)), width, height + part-gap)
   for pieces in pages {
     pieces.first().gap = 0pt
     let wanted = pieces.map(piece => piece.room).sum()
