@@ -108,8 +108,8 @@ def _with_class_numbers(text: str, prose: str) -> str:
 
 def _without_row_names(text: str, prose: str) -> str:
     """Rows under the sheet's names for them, provided that they come in the sheet's order."""
-    places = [prose.lower().rfind(name.lower()) for name in _ROW_NAME.findall(text)]
-    return _ROW_NAME.sub("", text) if -1 not in places and places == sorted(places) else text
+    listed = r"\W+(?:and )?".join(_ROW_NAME.findall(text))
+    return _ROW_NAME.sub("", text) if re.search(listed, prose, re.IGNORECASE) else text
 
 
 def _without_captions(text: str, entries: Sequence[str]) -> str:
