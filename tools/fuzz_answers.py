@@ -16,7 +16,15 @@ import atheris
 from math_core import LatexToMathML
 
 with atheris.instrument_imports(include=["mlexam.answers"]):
-    from mlexam.answers import Reading, Unreadable, compare, read, read_key
+    from mlexam.answers import (
+        Printed,
+        Reading,
+        Unreadable,
+        compare,
+        read,
+        read_in_context,
+        read_key,
+    )
 
 MAX_SECONDS = 0.5
 CASES = Path(__file__).parent.parent / "tests" / "answers"
@@ -37,8 +45,13 @@ PARTS = [
     ("label", "spam", (), ()),
     ("labels", "1, 2, 2", ("1", "2"), tuple("ABC")),
     ("labels", "not spam, spam", ("spam", "not spam"), ()),
+    ("direction", "[1, 1, -7]", (), ("$w_1$", "$w_2$", "$b$")),
+    ("vector", "[2, -7]", (), ("slope $m$", "intercept $c$")),
+    ("labels", "A, C", tuple("ABCD"), ("$p = 1$", "$p = 2$")),
     ("expression", "2*x*(w*x - y)", (), ()),
 ]
+CHOICES = ("7 × 4", "the mean", "z = x₁²", "no computation")
+PROSE = "Find the odds of plants, in thousands, for y = 0 (elm) and y = 1 (beech), if z > t."
 MATHML = LatexToMathML()
 
 
@@ -47,11 +60,13 @@ def check(data: bytes) -> None:
         return
     kind, key, options, entries = PARTS[data[0] % len(PARTS)]
     start = time.process_time()
+    text = data[1:].decode("utf-8", "ignore")
     try:
-        reading = read(kind, data[1:].decode("utf-8", "ignore"), options, entries)
+        reading = read(kind, text, options, entries)
     except Unreadable:
-        reading = None
-    else:
+        choices = CHOICES if options == tuple("ABCD") else ()
+        reading = read_in_context(text, Printed(kind, options, entries, choices, PROSE))
+    if reading is not None:
         comparison = compare(reading, read_key(kind, key, options))
         assert comparison.message.isprintable() and 0 <= comparison.share <= 1
     assert time.process_time() - start < MAX_SECONDS, "too slow"

@@ -100,7 +100,7 @@ def on_members(answer: Reading, key: Reading) -> str:
     extra, missing = set(answer.names) - set(key.names), set(key.names) - set(answer.names)
     notes = [f"{len(extra)} of these should not be there."] if extra else []
     if missing:
-        notes.append(f"{len(missing)} {'is' if len(missing) == 1 else 'are'} missing.")
+        notes.append("One is missing." if len(missing) == 1 else f"{len(missing)} more are needed.")
     return " ".join(notes)
 
 

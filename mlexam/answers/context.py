@@ -25,6 +25,8 @@ _COUNTS = words(
 _SCALES = {"thousand": "e3", "million": "e6", "billion": "e9"}
 _SCALED = re.compile(rf"(?<![\w.,^/])(\d+(?:\.\d+)?) ?({'|'.join(_SCALES)})s?\b", re.IGNORECASE)
 _TRAILING_WORDS = re.compile(r"(?<=[\d%)])(?: ?(?:per )?[a-z]{3,}){1,3}(?= *(?:[,;\n)\]]|\Z))")
+_SQUARED_UNIT = re.compile(r"(?<=\d) ?(?:[ckm]m|kg|units?)\^\{?[23]\}?")
+_FINDINGS = re.compile(r"y = 1 if \w+ (?:is|was) (\w+)")
 _SIGN = re.compile(r"[\w\\{}]* *([<>]) *0")
 _CLASS_NAME = re.compile(r"y = (\d) \(([a-z ]+)\)")
 _ROW_NAME = re.compile(r"(?:\A|(?<=[;\n])) *([a-z]{3,}) *:", re.IGNORECASE)
@@ -95,7 +97,8 @@ def _as_figures(text: str, printed: Printed) -> str:
         text = re.sub(r"(?<=\d)[kK]\Z", "e3", text)
     # Where the sheet counts in thousands, the word is a unit and not a factor.
     text = _SCALED.sub(lambda m: m[1] + _SCALES[m[2].lower()] * (m[2].lower() not in known), text)
-    text = _TRAILING_WORDS.sub(without_nouns, text)
+    text = _TRAILING_WORDS.sub(without_nouns, _SQUARED_UNIT.sub("", text))
+    text = re.sub(r"(?<=\d) \((-?\d*\.\d+)\)\Z", r" = \1", text)  # 30/13 (2.31), if they agree
     return re.sub(r"(?<=\d) *: *1\Z", "", text) if "odd" in known else text
 
 
@@ -124,7 +127,12 @@ def _without_glosses(text: str, printed: Printed) -> str:
 
     def dropped(found: re.Match[str]) -> str:
         remark = atoms(found[1])
+        if remark[:1] == ["not"] and " ".join(remark[1:]) in _FINDINGS.findall(printed.prose):
+            return ""  # 0 (not spam)
         names = [identity(atoms(name)) for name in (*printed.options, *printed.choices)]
+        # The name of one class beside the number of another is a contradiction.
+        named = _CLASS_NAME.findall(printed.prose)
+        names += [identity(atoms(name)) for number, name in named if number not in text]
         is_open = {"?", *names, *HEDGES} & {*remark, identity(remark)}
         echoes = any(len(name) > 4 and name[:5] in identity(remark) for name in names)
         return found[0] if is_open or echoes else ""

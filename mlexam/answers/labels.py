@@ -22,7 +22,7 @@ from mlexam.answers.vocabulary import HEDGES, NOUNS, among, words
 
 # Where the options are just these two, each has other usual names.
 _PAIRS = (
-    (words("1 + +1 positive pos"), words("-1 - negative neg")),
+    (words("1 + +1 positive pos +ve"), words("-1 - negative neg -ve")),
     (words("yes y true t"), words("no n false f")),
 )
 # These are read for the first label of each side, and never the other way round.

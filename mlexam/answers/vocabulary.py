@@ -62,7 +62,8 @@ ARITHMETIC = words(
 NOUNS = words(
     """answer ans option choice letter class label cluster centroid centre center group point
     sample row feature model the both only predict predicted prediction
-    panel curve plot figure learner trial embedding input learning method degree setting it they"""
+    panel curve plot figure learner trial embedding input learning method degree setting it they
+    just alone"""
 )
 
 

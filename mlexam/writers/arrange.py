@@ -50,6 +50,11 @@ def has_long_captions(form: Form) -> bool:
     return any(len(plain(entry)) > _SHORT_CAPTION for entry in form.entries)
 
 
+def lists_entries(form: Form) -> bool:
+    """Whether a page with no answer boxes must name the entries: a matching's key does not."""
+    return has_long_captions(form) or bool(form.entries and form.choices)
+
+
 def rectangular(table: Table) -> Table:
     """The table with its short rows filled out."""
     width = max(1, len(table.header), *map(len, table.rows))

@@ -35,7 +35,8 @@ def credit_policy(credit: Credit) -> str:
         return f"{carried} Otherwise each part is marked all or nothing."
     return (
         f"{carried} Each right entry of a vector, matrix or matching earns its share. A select-all "
-        "earns the share of right options ticked, less the share of wrong options ticked."
+        "earns the share of right options ticked, less the share of wrong options ticked. "
+        "A subset must be exactly right."
     )
 
 

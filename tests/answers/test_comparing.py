@@ -29,7 +29,7 @@ def compared(kind, key, typed, options=(), **how):
         ("matrix", "[[1, 2], [3, 4]]", "[1 7; 3 9]", "(1, 2) and (2, 2)"),
         ("direction", "[1, 2]", "[0, 0]", "zero vector"),
         ("direction", "[3, -4]", "[151, -200]", "exactly parallel"),
-        ("set", "{1, 3}", "1", "1 is missing"),
+        ("set", "{1, 3}", "1", "One is missing"),
         ("expression", "2*x", "2t", "does not depend on t"),
         ("expression", "2*x", "-2x", "sign"),
         ("expression", "2*x", "x", "constant factor"),

@@ -25,6 +25,9 @@ def in_context(kind, typed, options=(), entries=(), choices=(), prose=PROSE):
         ("192k", 192_000),
         ("204 thousand", 204),
         ("0.4 : 1", 0.4),
+        ("4.5 cm²", 4.5),
+        ("1/4 (0.25)", 0.25),
+        ("1/4 (0.75)", None),
         ("half 14", None),
         ("3 halves", None),
         ("5 sixteenths", None),
@@ -125,6 +128,10 @@ def test_points_named_out_of_order_are_not_taken_in_order():
         ("label", "beech", "1"),
         ("label", "elm or beech", None),
         ("label", "not beech", None),
+        ("label", "1 (beech)", "1"),
+        ("label", "1 (elm)", None),
+        ("label", "0 (not spam)", "0"),
+        ("label", "0 (not sure)", None),
         ("vector", "beech 3, elm 2", "[2, 3]"),
         ("vector", "both 8", "[8, 8]"),
         ("number", "z > 1.5", 1.5),
@@ -132,7 +139,7 @@ def test_points_named_out_of_order_are_not_taken_in_order():
     ],
 )
 def test_the_sheets_own_names_and_rule(kind, typed, meant):
-    prose = "y = 0 (elm) y = 1 (beech). The rule is z > t."
+    prose = "y = 0 (elm) y = 1 (beech). The rule is z > t, and y = 1 if it is spam."
     options, entries = ("0", "1") * (kind == "label"), ("$y = 0$", "$y = 1$") * (kind == "vector")
     assert in_context(kind, typed, options, entries, prose=prose) == meant
 

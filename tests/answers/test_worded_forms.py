@@ -26,6 +26,8 @@ PANELS = ("Panel A", "Panel B", "Panel C")
         (("ridge", "unpenalised"), "unpenalized", "unpenalised"),
         (("learner 1", "learner 2"), "2", "learner 2"),
         (("A", "B"), "curve B", "B"),
+        (("A", "B"), "just B", "B"),
+        (("positive", "negative"), "-ve", "negative"),
         (("1", "2", "3"), "Trial 3", "3"),
     ],
 )
