@@ -54,10 +54,10 @@ class Given(Givens, frozen=True):
 
 def draw(rng: Rng) -> Given:
     # Components about one standard deviation apart leave every point in some doubt.
-    gap, variance = rng.choice([(1, 1), (2, 2), (2, 4), (3, 4), (4, 9)])
+    gap, variance = rng.choice([(1, 1), (2, 2), (2, 4), (3, 4), (3, 5), (3, 9), (4, 8), (4, 9)])
     low = rng.integer(2, 4)
     x = sorted(rng.sample(range(max(1, low - 2), low + gap + 3), 3))
-    weight = Rational(rng.choice([2, 3, 4, 6, 7, 8]), 10)
+    weight = Rational(rng.choice([20, 25, 30, 40, 60, 70, 75, 80]), 100)
     return Given(rng.choice(STORIES), x, weight, (low, low + gap), variance)
 
 
