@@ -139,6 +139,8 @@ def pose(q: Question, given: Given) -> None:
     # The mean square less the squared mean is as good a route, but magnifies rounding errors.
     by_moments = weighted_variance(x, r, about=0) - centre**2
     q.require(10 * variance > centre**2, "a variance that survives the subtraction of squares")
+    about_old_mean = weighted_variance(x, r, about=given.means[0])
+    q.require(25 * about_old_mean > 26 * variance, "a slip that those errors cannot reach")
     q.ask(
         "variance",
         r"Find the new variance $\sigma_1^2$.",
@@ -148,7 +150,7 @@ def pose(q: Question, given: Given) -> None:
         also=[by_moments] if positive(by_moments) else [],
         slips={
             DIVIDED_BY_N: variance * mean(r),
-            OLD_MEAN: weighted_variance(x, r, about=given.means[0]),
+            OLD_MEAN: about_old_mean,
         },
         work=lambda key: spreading(x, r, centre, key),
     )
