@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint sweep
+.PHONY: demo test lint sweep axe
 
 demo: $(VENV)/.has-mlexam
 	$(BIN)/mlexam generate --blueprint examples/quiz.toml --seed 1 -o demo
@@ -16,6 +16,10 @@ lint: $(VENV)/.has-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The accessibility tests skip without this.
+axe:
+	npm install --silent --no-save --no-package-lock --prefix . axe-core@4.14.1
 
 # The long checks, which CI has no time for.
 sweep: $(VENV)/.has-test

@@ -7,14 +7,37 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import sync_playwright
 
+AXE = Path(__file__).parent.parent / "node_modules" / "axe-core" / "axe.min.js"
+PHONE, DESKTOP = {"width": 375, "height": 720}, {"width": 1280, "height": 800}
+
+
+def missing(what):
+    is_required = os.environ.get("MLEXAM_REQUIRE_BROWSER") == "1"
+    (pytest.fail if is_required else pytest.skip)(what)
+
+
+def serious_violations(page):
+    """What axe-core finds on the page as it stands, and whether it scrolls sideways."""
+    if not AXE.exists():
+        missing("axe-core is not installed: run `make axe`")
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE.read_text("utf-8"))
+    found = page.evaluate("axe.run({resultTypes: ['violations']}).then(r => r.violations)")
+    is_wide = page.evaluate("document.documentElement.scrollWidth > innerWidth")
+    return ["the page is wider than the screen"] * is_wide + [
+        f"{rule['id']}: {node['html'][:120]}"
+        for rule in found
+        if rule["impact"] in ("serious", "critical")
+        for node in rule["nodes"]
+    ]
+
 
 @pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
         path = shutil.which("chromium") or playwright.chromium.executable_path
         if not Path(path).exists():
-            is_required = os.environ.get("MLEXAM_REQUIRE_BROWSER") == "1"
-            (pytest.fail if is_required else pytest.skip)("Chromium is not installed")
+            missing("Chromium is not installed")
         chromium = playwright.chromium.launch(executable_path=path)
         yield chromium
         chromium.close()
