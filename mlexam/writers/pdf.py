@@ -41,8 +41,13 @@ def solutions_pdf(exam: Exam) -> bytes:
     return _typeset("solutions", exam)
 
 
+def typst_source(document: str, exam: Exam, student: Student | None = None) -> str:
+    """What Typst compiles for the "exam" or the "solutions"."""
+    return _ENV.get_template(f"typst/{document}.typ.jinja").render(exam=exam, student=student)
+
+
 def _typeset(document: str, exam: Exam, student: Student | None = None) -> bytes:
-    source = _ENV.get_template(f"typst/{document}.typ.jinja").render(exam=exam, student=student)
+    source = typst_source(document, exam, student)
     unusual = [char for char in sorted(set(source)) if not char.isascii()]
     # The machine's own fonts are a last resort, because they make the file depend on the machine.
     lacking = [char for char in unusual if not _has_glyph(char, system_fonts=False)]

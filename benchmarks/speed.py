@@ -1,0 +1,273 @@
+"""Time the commands against their targets, on exams of ten `applied` problems.
+
+    python benchmarks/speed.py                      # every row but `large`
+    python benchmarks/speed.py exam draws           # only these rows
+    python benchmarks/speed.py --large              # 3,000 students as well
+
+docs/performance.md gives the method. The exit status is 1 if a target is missed.
+"""
+
+import compileall
+import os
+import platform
+import subprocess
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from statistics import mean, median
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import click
+import typst
+
+import mlexam
+from mlexam.checker.students import wild
+from mlexam.classroom.store import Store
+from mlexam.problems import drawing, registry
+from mlexam.problems.authoring import Rng
+from mlexam.records import key_file
+from mlexam.records.exam import Exam
+from mlexam.records.students import Student
+from mlexam.writers import pdf
+from mlexam.writers.jinja import TEMPLATES
+
+EXAM = ("--course", "applied", "-n", "10")
+STUDENTS = 300  # the size that the targets are for
+REPEATS = 3  # of a command that takes about a second
+SLOWEST = 8
+
+
+class Run(NamedTuple):
+    """Seconds on the clock, seconds of CPU in all processes, and their peak megabytes together."""
+
+    wall: float
+    cpu: float
+    memory: float = 0
+
+
+class Figure(NamedTuple):
+    """`values` holds one for each seed, and the worst of them is held to the target."""
+
+    name: str
+    values: Sequence[float]
+    unit: str
+    target: float | None = None
+    note: str = ""
+
+    @property
+    def is_missed(self) -> bool:
+        return self.target is not None and max(self.values) > self.target
+
+    def __str__(self) -> str:
+        middle, worst = (f"{pick(self.values):.3g} {self.unit}" for pick in (median, max))
+        target = "" if self.target is None else f"{self.target:g} {self.unit}"
+        verdict = "MISSED" if self.is_missed else "met" if target else ""
+        return f"{self.name:<44}{middle:>9}{worst:>9}{target:>9}  {verdict:<8}{self.note}".rstrip()
+
+
+class Bench:
+    """Each public method gives the figures of one row."""
+
+    def __init__(self, folder: Path, seeds: int, students: int, draws: int) -> None:
+        self._folder = folder
+        self._seeds = [str(seed) for seed in range(1, seeds + 1)]
+        self._students = students
+        self._draws = draws
+        self._class = cache(self._make_class)
+        self._marking = cache(self._mark_class)
+
+    def start(self) -> Iterator[Figure]:
+        for command, target in (("--help", 0.2), ("list", 0.6)):
+            yield timed(command, [typical([self._run(command) for _ in range(REPEATS)])], target)
+
+    def exam(self) -> Iterator[Figure]:
+        runs, floors = [], []
+        for seed in self._seeds:
+            outs = [self._folder / f"exam-{seed}-{repeat}" for repeat in range(REPEATS)]
+            runs.append(typical([self._generate(seed, out) for out in outs]))
+            exam = key_file.load(outs[0] / "key.json")
+            floors.append(bare([pdf.typst_source(name, exam) for name in ("exam", "solutions")]))
+        yield timed("one exam, PDF and HTML with solutions", runs, 1.2)
+        yield Figure("  bare Typst compile of its two PDFs", floors, "s")
+
+    def grade(self) -> Iterator[Figure]:
+        runs = []
+        for seed in self._seeds:
+            out = self._folder / f"attempt-{seed}"
+            self._generate(seed, out, "--format", "html")
+            text = attempt(key_file.load(out / "key.json"))
+            (out / "answers.txt").write_text(text, encoding="utf-8")
+            runs.append(typical([self._run("grade", out) for _ in range(REPEATS)]))
+        yield timed("grading one file, a third wrong", runs, 0.8)
+
+    def handouts(self) -> Iterator[Figure]:
+        stores, runs = zip(*(self._class(s, self._students) for s in self._seeds), strict=True)
+        floors = [
+            bare([pdf.typst_source("exam", *sheet) for sheet in sheets(store)]) for store in stores
+        ]
+        ratios = [run.wall / floor for run, floor in zip(runs, floors, strict=True)]
+        yield timed(f"{self._students} PDF handouts", runs, self._at_full_size(30))
+        yield Figure("  bare Typst compile of them, on one thread", floors, "s")
+        yield Figure("  as a multiple of that", ratios, "x", self._at_full_size(3))
+
+    def marking(self) -> Iterator[Figure]:
+        runs = [self._marking(seed, self._students) for seed in self._seeds]
+        name = f"grading {self._students} submissions, with reports"
+        yield timed(name, runs, self._at_full_size(15))
+
+    def draws(self) -> Iterator[Figure]:
+        times, redraws = defaultdict(list), defaultdict(int)
+        for family in registry.select():
+            drawing.sample(family, "imports")
+            for seed in range(self._draws):
+                start = time.process_time()
+                redraws[family.id] += drawing.sample(family, seed).redraws.total()
+                times[family.id].append((time.process_time() - start) * 1000)
+        applied = [ms for family in registry.select("applied") for ms in times[family.id]]
+        slowest = sorted(times, key=lambda name: median(times[name]), reverse=True)[:SLOWEST]
+        yield Figure("drawing a problem: mean, applied", [mean(applied)], "ms", 10)
+        yield Figure("  mean, every family", [mean(map(mean, times.values()))], "ms", 10)
+        for name in slowest:
+            note = f"{redraws[name] / (redraws[name] + self._draws):.0%} redrawn"
+            yield Figure(f"  median, {name}", [median(times[name])], "ms", 50, note)
+
+    def large(self) -> Iterator[Figure]:
+        seed, sizes = self._seeds[0], (self._students, 10 * self._students)
+        jobs = {
+            "PDF handouts": [self._class(seed, size)[1] for size in sizes],
+            "submissions graded": [self._marking(seed, size) for size in sizes],
+        }
+        for name, (small, large) in jobs.items():
+            yield timed(f"{sizes[1]:,} {name}", [large])
+            yield Figure(f"  as a multiple of {sizes[0]}", [large.wall / small.wall], "x", 11)
+            if large.memory:
+                yield Figure("  peak memory, all processes", [large.memory / 1000], "GB", 1)
+
+    def _at_full_size(self, target: float) -> float | None:
+        return target if self._students == STUDENTS else None
+
+    def _generate(self, seed: str, out: Path, *more: str | Path, watch: bool = False) -> Run:
+        return self._run("generate", *EXAM, "--seed", seed, "-o", out, *more, watch=watch)
+
+    def _make_class(self, seed: str, size: int) -> tuple[Store, Run]:
+        roster, out = self._folder / f"roster-{size}.csv", self._folder / f"class-{seed}-{size}"
+        rows = (f"s{number:04},Student {number}\n" for number in range(size))
+        roster.write_text("id,name\n" + "".join(rows), encoding="utf-8")
+        run = self._generate(seed, out, "--roster", roster, "--format", "pdf", watch=True)
+        return Store(out / "private"), run
+
+    def _mark_class(self, seed: str, size: int) -> Run:
+        store, _ = self._class(seed, size)
+        inbox = store.root / "inbox"
+        inbox.mkdir()
+        for exam, student in sheets(store):
+            (inbox / f"{student.id}.txt").write_text(attempt(exam), encoding="utf-8")
+        run = self._run("grade", inbox, "--key", store.private, watch=True)
+        if (reports := len(list(store.root.glob("results/feedback/*.html")))) != size:
+            raise click.ClickException(f"{size} submissions gave {reports} reports.")
+        return run
+
+    def _run(self, *arguments: str | Path, watch: bool = False) -> Run:
+        """One command in a new process. To `watch` its memory costs a little time."""
+        command = [sys.executable, "-m", "mlexam", *map(str, arguments)]
+        environment = os.environ | {"MLEXAM_HOME": str(self._folder / "home")}
+        start, cpu, memory = time.perf_counter(), children_cpu(), 0.0
+        with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as process:
+            while process.returncode is None:
+                try:
+                    process.wait(0.5 if watch else None)
+                except subprocess.TimeoutExpired:
+                    memory = max(memory, megabytes(process.pid))
+        if process.returncode:
+            raise click.ClickException(f"This failed: {' '.join(command)}")
+        return Run(time.perf_counter() - start, children_cpu() - cpu, memory)
+
+
+def attempt(exam: Exam) -> str:
+    """An answer file with every third part wrong: by a named slip, or by a wild answer."""
+    rng, lines = Rng(exam.code), [f"exam: {exam.code}"]
+    for index, (name, part) in enumerate(exam.parts(), rng.integer(0, 2)):
+        if index % 3:
+            text = part.expected
+        elif part.slips and rng.chance(50):
+            text = rng.choice(part.slips).value
+        else:
+            guesses = (wild(part.form, rng) for _ in range(20))
+            text = next((guess for guess in guesses if guess != part.expected), "")
+        lines.append(f"{name}: {text}")
+    return "\n".join(lines) + "\n"
+
+
+def sheets(store: Store) -> Iterator[tuple[Exam, Student]]:
+    return ((store.exam(sheet), sheet.student) for sheet in store.load().sheets)
+
+
+def bare(sources: Sequence[str]) -> float:
+    """The CPU seconds that Typst alone takes, which is its time on one thread."""
+    fonts = typst.Fonts(include_system_fonts=False)
+    compiler = typst.Compiler(root=str(TEMPLATES / "typst"), font_paths=fonts)
+    start = time.process_time()
+    for source in sources:
+        compiler.compile(source.encode())
+    return time.process_time() - start
+
+
+def children_cpu() -> float:
+    """Always 0 on Windows."""
+    times = os.times()
+    return times.children_user + times.children_system
+
+
+def megabytes(pid: int) -> float:
+    """The resident memory of a process and its children, or 0 where there is no `ps`."""
+    if os.name != "posix":
+        return 0
+    listing = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid=,rss="])
+    rows = (map(int, line.split()) for line in listing.splitlines())
+    return sum(size for own, parent, size in rows if pid in (own, parent)) * 1024 / 1e6
+
+
+def typical(runs: Sequence[Run]) -> Run:
+    return sorted(runs)[len(runs) // 2]
+
+
+def timed(name: str, runs: Sequence[Run], target: float | None = None) -> Figure:
+    cpu = [run.cpu for run in runs]
+    note = f"CPU {median(cpu):.3g} s, worst {max(cpu):.3g} s" if any(cpu) else ""
+    return Figure(name, [run.wall for run in runs], "s", target, note)
+
+
+ROWS = ("start", "exam", "grade", "handouts", "marking", "draws")
+COUNT = click.IntRange(min=1)
+
+
+@click.command(help=__doc__.splitlines()[0])
+@click.argument("rows", nargs=-1, type=click.Choice(ROWS))
+@click.option("--large", is_flag=True, help="Add a class ten times the size, on the first seed.")
+@click.option("--seeds", type=COUNT, default=5, show_default=True, help="Different exams.")
+@click.option("--students", type=COUNT, default=STUDENTS, show_default=True)
+@click.option("--draws", type=COUNT, default=50, show_default=True, help="Of each family.")
+def main(rows: tuple[str, ...], large: bool, seeds: int, students: int, draws: int) -> None:
+    # As pip does on installing. Otherwise a clone might be compiled again by every command.
+    compileall.compile_dir(Path(mlexam.__file__).parent, quiet=1)
+    click.echo(
+        f"mlexam {mlexam.__version__}, Python {platform.python_version()}, "
+        f"{platform.system()} on {os.cpu_count()} {platform.machine()} cores, {seeds} seeds\n"
+        f"{'':<44}{'median':>9}{'worst':>9}{'target':>9}"
+    )
+    missed = False
+    with TemporaryDirectory() as folder:
+        bench = Bench(Path(folder), seeds, students, draws)
+        for row in (*(rows or ROWS), *["large"] * large):
+            for figure in getattr(bench, row)():
+                click.echo(figure)
+                missed |= figure.is_missed
+    sys.exit(missed)
+
+
+if __name__ == "__main__":
+    main()
