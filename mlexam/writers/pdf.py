@@ -4,6 +4,7 @@ import re
 import threading
 import warnings
 from functools import cache, lru_cache
+from math import ceil
 
 import typst
 from markupsafe import Markup
@@ -18,9 +19,11 @@ from mlexam.writers.markup import Formula, Words, one_line, spans
 from mlexam.writers.mathml import parse
 from mlexam.writers.operators import inline_terms, is_short, steps
 from mlexam.writers.typst_math import row, string
+from mlexam.writers.widths import formula_width, table_width
 
 _LONG_WORD = re.compile(r"\S{30}(?=\S)")
 _ZERO_WIDTH_SPACE = "\u200b"
+_WIDER_THAN_A_PAGE = 1000  # em
 
 
 def exam_pdf(exam: Exam, student: Student | None = None) -> bytes:
@@ -122,12 +125,27 @@ def _formula(formula: Formula) -> str:
     math = parse(formula)
     if not formula.display and is_short(math):
         return f"${row(math)}$"  # measuring each cell of a table would take most of the time
+    most = _length(formula_width(formula))
     if not formula.display:
-        return f"#inline-formula({','.join(f'${row(term)}$' for term in inline_terms(math))})"
+        terms = (f"${row(term)}$" for term in inline_terms(math))
+        return f"#inline-formula({most},{','.join(terms)})"
     arrays = ("".join(f"${row(term)}$," for term in step) for step in steps(math))
-    return f"#display-formula({','.join(f'({array})' for array in arrays)})"
+    return f"#display-formula({most},{','.join(f'({array})' for array in arrays)})"
+
+
+def _length(ems: float) -> Markup:
+    return Markup(f"{ceil(min(ems, _WIDER_THAN_A_PAGE))}em")
+
+
+def _quoted(code: str) -> Markup:
+    """What a template has written, as a string for Typst to evaluate."""
+    return Markup(string(str(code)))
 
 
 _ENV = environment(
-    finalize=_literal, markup=_markup, draw=draw, svg=lambda svg: Markup(string(str(svg)))
+    finalize=_literal,
+    markup=_markup,
+    draw=draw,
+    quoted=_quoted,
+    most_width=lambda table: _length(table_width(table)),
 )

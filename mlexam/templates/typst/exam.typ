@@ -67,15 +67,16 @@
   gap: gap,
 )
 
-#let set-piece(piece, room, breakable: false) = block(
-  width: 100%,
-  spacing: 0pt,
-  breakable: breakable,
-  {
-    piece.question
-    if piece.answer != none { block(width: 100%, above: 0.8em + room, indented(piece.answer)) }
-  },
-)
+// Each half is laid out once, however the room between them changes.
+#let set-piece(piece, room, breakable: false) = {
+  let half(body, ..spacing) = block(width: 100%, breakable: breakable, ..spacing, body)
+  block(width: 100%, spacing: 0pt, breakable: breakable, {
+    edge
+    half(piece.question, spacing: 0pt)
+    if piece.answer != none { half(indented(piece.answer), above: 0.8em + room, below: 0pt) }
+    edge
+  })
+}
 
 // The height that pieces take if each gets this share of the room it would like.
 #let needed(pieces, share) = pieces.map(p => p.gap + p.height + share * p.room).sum(default: 0pt)
@@ -114,21 +115,43 @@
   pages
 }
 
+// The height of each piece, from where its edges fell in the first pass. A page cuts short what is
+// taller than itself, so a group that fills one is measured.
+#let heights-of(groups, width, height) = {
+  let edges = query(<edge>).map(edge => edge.location().position().y)
+  let heights = edges.chunks(2).map(((top, bottom)) => bottom - top).rev()
+  for group in groups {
+    let own = for _ in group { (heights.pop(),) }
+    let measured(piece) = measure(set-piece(piece, 0pt), width: width).height
+    (if own.sum() < height { own } else { group.map(measured) },)
+  }
+}
+
+// Typst lays a document out again until nothing changes, and reuses what it can. `measure` reuses
+// nothing, and would treble the time. So the first pass only sets the pieces one after another,
+// and the second finds their heights from it, and keeps them for later passes.
 #let paper(..groups) = context {
+  let groups = groups.pos()
+  if query(<edge>) == () { return for piece in groups.join() { set-piece(piece, 0pt) } }
+
   let width = page.width - 2 * margin.x
   let height = page.height - margin.top - margin.bottom - 1mm
-  let measured(piece) = piece + (height: measure(set-piece(piece, 0pt), width: width).height)
+  let kept = query(<heights>)
+  let heights = if kept == () { heights-of(groups, width, height) } else { kept.first().value }
+  [#metadata(heights)<heights>]
+  let sized((group, heights)) = group.zip(heights).map(((piece, h)) => piece + (height: h))
   // The first piece of a page has no gap above it.
-  let pages = paginate(groups.pos().map(group => group.map(measured)), width, height + part-gap)
-  for pieces in pages {
+  let pages = paginate(groups.zip(heights).map(sized), width, height + part-gap)
+  for (index, pieces) in pages.enumerate() {
     pieces.first().gap = 0pt
     let wanted = pieces.map(piece => piece.room).sum()
     let spare = height - needed(pieces, 0)
     let share = if wanted > 0pt { calc.clamp(spare / wanted, 0, 1.6) } else { 0 }
-    pagebreak(weak: true)
+    // A page break would start a new run of pages, in which nothing is reused.
+    if index > 0 { colbreak() }
     for piece in pieces {
       v(piece.gap)
-      set-piece(piece, share * piece.room, breakable: piece.height > tall)
+      set-piece(piece, share * piece.room, breakable: spare < 0pt and piece.height > tall)
     }
   }
 }

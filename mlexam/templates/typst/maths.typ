@@ -8,20 +8,24 @@
 
 #let fit(body) = layout(size => shrink(body, size.width))
 
+// In these, `most` is a width that the whole is known not to exceed, which may save measuring it.
+
 // A line of text may break between the terms. One that no line could hold shrinks.
-#let inline-formula(..terms) = context {
+#let inline-formula(most, ..terms) = context {
   let widest = 13cm
+  if most.to-absolute() <= widest { return terms.pos().join(sym.zws) }
   let fitted(term) = if measure(term).width > widest { box(shrink(term, widest)) } else { term }
   terms.pos().map(fitted).join(sym.zws)
 }
 
 // Each step is an array of terms. A formula that is too wide breaks between steps where it can,
 // and between terms where a step is itself too wide. A term that is still too wide shrinks.
-#let display-formula(..steps) = block(width: 100%, spacing: 0.9em, layout(size => {
-  let equation(terms) = math.equation(block: true, terms.map(term => term.body).join())
-  let fits(terms, width) = measure(equation(terms)).width <= width
+#let display-formula(most, ..steps) = block(width: 100%, spacing: 0.9em, layout(size => {
+  let equation(terms, ..more) = math.equation(block: true, ..more, terms.map(t => t.body).join())
+  // Typst measures again in its next pass whatever equals something on the page, so this differs.
+  let fits(terms, width) = measure(equation(terms, alt: "")).width <= width
   let whole = steps.pos().flatten()
-  if fits(whole, size.width) { return equation(whole) }
+  if most.to-absolute() <= size.width or fits(whole, size.width) { return equation(whole) }
 
   let indent = 2em.to-absolute()
   let width = size.width - indent
@@ -40,7 +44,8 @@
   align(center, block(align(left, stack(
     spacing: 0.8em,
     ..lines.enumerate().map(((index, terms)) => {
-      pad(left: if index > 0 { indent } else { 0pt }, shrink(equation(terms), width))
+      let line = if fits(terms, width) { equation(terms) } else { shrink(equation(terms), width) }
+      pad(left: if index > 0 { indent } else { 0pt }, line)
     }),
   ))))
 }))

@@ -8,6 +8,9 @@
 
 #let tall = 12cm // anything shorter is kept on one page
 
+// Two of these round some content tell a later pass of layout how tall it was.
+#let edge = [#metadata(none)<edge>]
+
 #let aside(body) = text(size: 9pt, fill: grey, body)
 
 #let sheet(title: "", code: "", paper: "a4", body) = {
@@ -76,12 +79,18 @@
 #let paragraph(body) = block(width: 100%, body)
 
 // A table and a plot share a row where there is room for both. Only a tall one splits over pages.
+// An item takes the width that there is. It gives its content, and a width that it is known not to
+// exceed or else none.
 #let centred(..items) = block(width: 100%, spacing: 1.1em, layout(size => {
-  let items = items.pos().map(item => item(size.width))
-  let sizes = items.map(measure)
+  let (items, bounds) = array.zip(..items.pos().map(item => item(size.width)))
   let gap = 3em.to-absolute()
+  let fit-a-row(sizes) = sizes.map(each => each.width + gap).sum() - gap <= size.width
+  let sizes = items.zip(bounds).map(((item, most)) => {
+    if most == none { measure(item) } else { (width: most.to-absolute(), height: 0pt) }
+  })
+  if not fit-a-row(sizes) { sizes = items.map(measure) }
   set align(center)
-  if items.len() == 2 and sizes.at(0).width + gap + sizes.at(1).width <= size.width {
+  if items.len() == 2 and fit-a-row(sizes) {
     let is-tall = sizes.at(0).height > tall
     block(breakable: is-tall, grid(columns: 2, column-gutter: gap, align: horizon, ..items))
   } else {
@@ -92,7 +101,7 @@
 }))
 
 // `prose` says of each column whether it holds sentences, which wrap if the table is too wide.
-#let data-table(header, rows, stub, prose, is-tall) = width => {
+#let data-table(most, header, rows, stub, prose, is-tall) = width => {
   let with-columns(columns) = table(
     columns: columns,
     align: (x, _) => horizon + if prose.at(x) or (stub and x == 0) { left } else { center },
@@ -104,25 +113,31 @@
     table.hline(stroke: 0.8pt),
   )
   let natural = with-columns(prose.len())
-  if true not in prose or measure(natural).width <= width { return natural }
+  if true not in prose or most.to-absolute() <= width { return (natural, most) }
+  if measure(natural).width <= width { return (natural, none) }
   let share = calc.max(width * 0.75 / prose.filter(wraps => wraps).len(), 4cm)
-  with-columns(prose.map(wraps => if wraps { share } else { auto }))
+  (with-columns(prose.map(wraps => if wraps { share } else { auto })), none)
 }
 
 #let drawing(alt, columns, panels, legend) = _ => {
   let picture(svg) = image(bytes(svg), format: "svg")
-  figure(alt: alt, stack(
+  let body = stack(
     spacing: 0.3em,
     grid(columns: columns, gutter: 0.5em, align: top, ..panels.map(picture)),
     ..if legend != none { (picture(legend),) },
-  ))
+  )
+  (figure(alt: alt, body), none)
 }
 
 // Short options share a line; long ones have a line each.
 #let options(items) = layout(size => {
-  let item((mark, body)) = grid(columns: 2, column-gutter: 0.5em, mark, body)
   let gap = 2em.to-absolute()
-  if items.map(each => measure(item(each)).width + gap).sum(default: gap) - gap <= size.width {
+  let width = -gap
+  for (mark, body) in items {
+    width += gap + measure(mark).width + 0.5em.to-absolute() + measure(body).width
+    if width > size.width { break }
+  }
+  if width <= size.width {
     items.map(((mark, body)) => [#mark#h(0.5em)#body]).join(h(gap))
   } else {
     let hang = calc.max(..items.map(((mark, _)) => measure(mark).width)) + 0.5em

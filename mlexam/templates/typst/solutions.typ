@@ -4,8 +4,12 @@
 
 // A question stays whole, and on the page where its solution starts, unless it is very long.
 #let question(above: 1.5em, body) = context {
-  let is-long = measure(body, width: page.width - 2 * margin.x).height > tall
-  block(width: 100%, above: above, sticky: not is-long, breakable: is-long, body)
+  let edges = query(selector(<edge>).after(here()))
+  let is-long = edges != () and {
+    let (top, bottom) = edges.slice(0, 2).map(edge => edge.location().position())
+    top.page != bottom.page or bottom.y - top.y > tall
+  }
+  block(width: 100%, above: above, sticky: not is-long, breakable: is-long, edge + body + edge)
 }
 
 #let boxed-answer(answer) = block(stroke: 0.7pt, inset: 0.6em, {
