@@ -4,24 +4,37 @@ To measure something, Typst lays it out twice more. These bounds are loose, and 
 show that most things fit a line.
 """
 
-import re
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import zip_longest
 from math import inf
+from string import ascii_uppercase, digits
 from xml.etree.ElementTree import Element
 
 from mlexam.records.blocks import Table
 from mlexam.writers.markup import Formula, spans
 from mlexam.writers.mathml import parse
-from mlexam.writers.operators import em
+from mlexam.writers.operators import INVISIBLE, em, stretches
 
-_NOT_NARROW = re.compile(r"[^ -\"'-),-;a-ln-vx-z]")
-_UNUSUAL = re.compile(r"[^ -ω−⋅≈≤≥‖⊤∂′\u2061]")
+_CHARACTERS = {
+    char: width
+    for width, chars in {
+        1.1: ascii_uppercase + "m%" + "".join(map(chr, range(ord("Α"), ord("ω") + 1))),
+        0.8: "w+−=<>≈≤≥×⊤∂?",
+        0.62: "abdfghknopquvxy",
+        0.5: digits + "cejrstz()[]{}-/‖′",
+        0.35: "il .,:;'|⋅∣\xa0",
+        0.0: INVISIBLE,
+    }.items()
+    for char in chars
+}
+_ANY_OTHER = 2.5
+_BOLD = 1.25
+_STRETCHED = 0.6  # how much wider a tall bracket is
 _CELL_INSET = 1.4
 _MOST_ROWS = 10  # of a table that is surely short enough to keep on one page
 # What an element adds to the width of its content.
-_EXTRA = {"mo": 0.35, "mfrac": 0.4, "msqrt": 1.2, "mroot": 1.5, "menclose": 0.7, "mpadded": inf}
+_EXTRA = {"mfrac": 0.4, "msqrt": 1.2, "mroot": 1.5, "menclose": 0.7, "mpadded": inf}
 
 
 @lru_cache(maxsize=4096)
@@ -41,14 +54,13 @@ def table_width(table: Table) -> float:
 @lru_cache(maxsize=4096)
 def _cell(markup: str) -> float:
     return sum(
-        formula_width(span) if isinstance(span, Formula) else _text(span.text)
+        formula_width(span) if isinstance(span, Formula) else _text(span.text, span.bold)
         for span in spans(markup)
     )
 
 
-def _text(text: str) -> float:
-    """Digits and most small letters are narrow, even in bold. An unusual character may be long."""
-    return 0.65 * len(text) + 0.6 * len(_NOT_NARROW.findall(text)) + 2 * len(_UNUSUAL.findall(text))
+def _text(text: str | None, bold: bool = False) -> float:
+    return sum(_CHARACTERS.get(char, _ANY_OTHER) for char in text or "") * (_BOLD if bold else 1)
 
 
 def _row(elements: Iterable[Element]) -> float:
@@ -61,7 +73,12 @@ def _element(element: Element) -> float:
     elif element.tag == "mtable":
         columns = zip_longest(*(map(_element, row) for row in element), fillvalue=0.0)
         inside = sum(max(column) + 2 for column in columns)
+    elif element.tag == "mtext":
+        inside = inf if len(element) else _text(element.text)  # it may be in another font
+    elif element.tag in ("msubsup", "munderover"):
+        inside = _element(element[0]) + max(map(_element, element[1:]))
     else:
-        inside = _text(element.text or "") + _row(element)
+        inside = _text(element.text) + _row(element)
     spaces = sum(max(em(element.get(name, "0")), 0) for name in ("lspace", "rspace", "width"))
-    return inside + spaces + _text(element.tail or "") + _EXTRA.get(element.tag, 0)
+    is_tall = stretches(element) or "minsize" in element.attrib
+    return inside + spaces + _STRETCHED * is_tall + _EXTRA.get(element.tag, 0)

@@ -13,6 +13,8 @@
 
 #let aside(body) = text(size: 9pt, fill: grey, body)
 
+#let exam-code = state("exam-code")
+
 #let sheet(title: "", code: "", paper: "a4", body) = {
   set document(title: title, date: none)
   set text(font: ("New Computer Modern", "Libertinus Serif"), size: 10.5pt, lang: "en", region: "gb")
@@ -21,12 +23,14 @@
     paper: if paper == "letter" { "us-letter" } else { paper },
     margin: margin,
     footer-descent: 40%,
+    // With the code itself in a style, no sheet could reuse the layout of the one before.
     footer: context aside[
-      Exam code #code #h(1fr) Page #counter(page).display("1 of 1", both: true)
+      Exam code #exam-code.final() #h(1fr) Page #counter(page).display("1 of 1", both: true)
     ],
   )
   show heading: set text(size: 12pt)
   show heading: set block(above: 0pt, below: 0pt)
+  exam-code.update(code)
   body
 }
 
