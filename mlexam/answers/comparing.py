@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache
 
 from mlexam.answers import advice
 from mlexam.answers.reading import SCALAR_KINDS, WORD_KINDS, Reading
@@ -26,6 +27,7 @@ class Comparison:
 
 
 _ACCEPTED = Comparison(True, Fraction(1))
+_share = lru_cache(maxsize=256)(Fraction)
 
 
 def compare(answer: Reading, key: Reading, *, approximate: bool = False) -> Comparison:
@@ -67,7 +69,7 @@ def _compare_entries(answer: Reading, key: Reading, approximate: bool) -> Compar
     right = [passes(a, k, approximate=approximate) for a, k in pairs]
     if all(right):
         return _ACCEPTED
-    return _refused(lambda: advice.on_array(answer, key, right), Fraction(sum(right), len(right)))
+    return _refused(lambda: advice.on_array(answer, key, right), _share(sum(right), len(right)))
 
 
 def _compare_expression(typed: Node, key: Node, approximate: bool) -> Comparison:
@@ -83,7 +85,7 @@ def _compare_names(answer: Reading, key: Reading) -> Comparison:
     match key.kind:
         case "labels":
             right = [a == k for a, k in zip(answer.names, key.names, strict=True)]
-            return _refused(lambda: advice.on_entries(key, right), Fraction(sum(right), len(right)))
+            return _refused(lambda: advice.on_entries(key, right), _share(sum(right), len(right)))
         case "multi":
             return _refused(lambda: advice.on_members(answer, key), _share_of_ticks(answer, key))
         case "set":

@@ -8,6 +8,7 @@ from mlexam.answers.tokens import Token, Tokens
 from mlexam.answers.tree import Binary, Node, Number
 
 _RECURRING = re.compile(r"(\d+)\.(\d*)(?:\\\w+\{|\()(\d+)[})]")
+_SPACING = re.compile("[ '_]")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?|[1-9]\d?(?:,\d\d)+,\d{3}")
 _AMBIGUOUS = re.compile(r"[1-9]\d{0,2},\d{3}")
 _DECIMAL_COMMA = re.compile(r"(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+),\d+(?:[eE][-+]?\d+)?")
@@ -56,7 +57,7 @@ def numeral(text: str, *, whole: bool) -> Node:
         return Number(text.lstrip("0") or "0")
     if recurring := _RECURRING.fullmatch(text):
         return _recurring(*recurring.groups())
-    text = re.sub("[ '_]", "", text)
+    text = _SPACING.sub("", text)
     if "," in text:
         text = _resolve_commas(text, whole)
     elif text.count(".") > 1:

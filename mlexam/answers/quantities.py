@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 from mlexam.answers import limits
 from mlexam.answers.tree import Binary, Negative, Node, Number, Percent, walk
@@ -42,10 +43,15 @@ def quantity(node: Node, variables: Variables = NO_VARIABLES) -> Quantity:
     literal = _literal(node)
     if literal is None:
         return Quantity(node, value, rational, decimal, False, 0, Fraction(0))
-    places = len(literal.digits.partition(".")[2])
-    unit = Fraction(10) ** ((literal.exponent or 0) - places)
+    place = (literal.exponent or 0) - len(literal.digits.partition(".")[2])
+    unit = _power_of_ten(place)
     whole = value.denominator == 1 and not (literal.exponent and decimal)
-    return Quantity(node, value, rational, decimal or unit < 1, whole, _figures(literal), unit)
+    return Quantity(node, value, rational, decimal or place < 0, whole, _figures(literal), unit)
+
+
+@lru_cache(maxsize=256)
+def _power_of_ten(exponent: int) -> Fraction:
+    return Fraction(10) ** exponent
 
 
 def _figures(number: Number) -> int:

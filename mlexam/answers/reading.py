@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 
-from mlexam.answers import chains, labels, limits, selections
+from mlexam.answers import bare, chains, labels, limits, selections
 from mlexam.answers.arrays import array, without_free_factor
 from mlexam.answers.characters import is_blank, normalise
 from mlexam.answers.errors import Unreadable
@@ -94,7 +94,7 @@ def parse(text: str) -> Node:
     (3 - (-1))^2 + 2 \cdot \frac{1}{4}
     """
     limits.check(len(text), limits.MAX_CHARACTERS, "characters")
-    return formula(_tokens(text), variables=True)
+    return bare.tree(text) if bare.is_number(text) else formula(_tokens(text), variables=True)
 
 
 def _tokens(text: str) -> Tokens:
@@ -102,29 +102,36 @@ def _tokens(text: str) -> Tokens:
 
 
 def _read_scalar(kind: str, text: str) -> Reading:
-    value = chains.scalar(_tokens(text), whole=kind == "integer")
-    node = value.node
-    return Reading(kind, plain(node), latex(node), exact=not value.decimal, quantities=(value,))
+    value, typed, typeset = (
+        bare.number(text)
+        if bare.is_number(text)
+        else bare.entry(chains.scalar(_tokens(text), whole=kind == "integer"))
+    )
+    return Reading(kind, typed, typeset, exact=not value.decimal, quantities=(value,))
 
 
 def _read_array(kind: str, text: str, entries: Sequence[str]) -> Reading:
+    grid = bare.array(text, vector=kind != "matrix") or _grid(kind, text, entries)
+    quantities = tuple([entry.quantity for row in grid for entry in row])
+    rows = [", ".join([entry.text for entry in row]) for row in grid]
+    flat = kind != "matrix" and len(grid[0]) == 1
+    return Reading(
+        kind,
+        text=f"[{', '.join(rows if flat else [f'[{row}]' for row in rows])}]",
+        latex=latex_matrix([[entry.latex for entry in row] for row in grid]),
+        shape=(len(grid), len(grid[0])),
+        exact=not any(entry.decimal for entry in quantities),
+        quantities=quantities,
+    )
+
+
+def _grid(kind: str, text: str, entries: Sequence[str]) -> list[list[bare.Entry]]:
     tokens = _tokens(text)
     if entries and (line := line_entries(tokens, kind, entries)):
         tokens = _tokens(line)
     tokens = without_free_factor(tokens) if kind == "direction" else tokens
     grid = array(tokens, vector=kind != "matrix", entries=entries)
-    quantities = tuple(entry for row in grid for entry in row)
-    nodes = [[entry.node for entry in row] for row in grid]
-    rows = [", ".join(map(plain, row)) for row in nodes]
-    flat = kind != "matrix" and len(grid[0]) == 1
-    return Reading(
-        kind,
-        text=f"[{', '.join(rows if flat else [f'[{row}]' for row in rows])}]",
-        latex=latex_matrix(nodes),
-        shape=(len(grid), len(grid[0])),
-        exact=not any(entry.decimal for entry in quantities),
-        quantities=quantities,
-    )
+    return [list(map(bare.entry, row)) for row in grid]
 
 
 def _read_expression(text: str) -> Reading:

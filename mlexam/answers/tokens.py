@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple, cast
 
 from mlexam.answers import limits
@@ -124,14 +125,19 @@ def _scan(text: str) -> Iterator[Token]:
         if match.lastgroup == "space":
             spaced = True
             continue
-        kind = cast(TokenKind, match.lastgroup)
-        spelling = match[kind]
-        if kind == "number":
-            limits.check(len(spelling), limits.MAX_DIGITS, "digits in one number")
-        if spelling.startswith((ENVIRONMENT + "{", r"\end{", ROW_BREAK)):
-            spelling = re.split(r"[{\[]", spelling)[0]
-        yield Token(kind, _SYNONYMS.get(spelling, spelling), spaced)
-        spaced = spelling.isspace()
+        kind = match.lastgroup or ""
+        token = _token(kind, match[kind], spaced)
+        yield token
+        spaced = token.text.isspace()
+
+
+@lru_cache(maxsize=1024)
+def _token(kind: str, spelling: str, spaced: bool) -> Token:
+    if kind == "number":
+        limits.check(len(spelling), limits.MAX_DIGITS, "digits in one number")
+    if spelling.startswith((ENVIRONMENT + "{", r"\end{", ROW_BREAK)):
+        spelling = re.split(r"[{\[]", spelling)[0]
+    return Token(cast(TokenKind, kind), _SYNONYMS.get(spelling, spelling), spaced)
 
 
 def _group(tokens: Tokens) -> Token:

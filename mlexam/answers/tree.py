@@ -1,6 +1,6 @@
 """The tree of a formula. It keeps the order of working and the typed digits, but no brackets."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -68,6 +68,21 @@ def walk(root: Node) -> Iterator[Node]:
             waiting.append(node.operand)
         elif isinstance(node, Call):
             waiting += node.arguments
+
+
+def substitute(node: Node, numbers: Mapping[str, Node]) -> Node:
+    """The tree with others in place of the numbers that have these digits."""
+    match node:
+        case Number():
+            return numbers.get(node.digits, node)
+        case Binary():
+            left, right = substitute(node.left, numbers), substitute(node.right, numbers)
+            return Binary(node.operator, left, right)
+        case Negative() | Percent():
+            return type(node)(substitute(node.operand, numbers))
+        case Call():
+            return Call(node.function, tuple(substitute(each, numbers) for each in node.arguments))
+    return node
 
 
 def variables_in(root: Node) -> set[str]:

@@ -44,8 +44,8 @@ def latex(node: Node) -> str:
             return f"{latex(left)} {operator} {_operand(right, '+-n')}"
 
 
-def latex_matrix(rows: Sequence[Sequence[Node]]) -> str:
-    body = r" \\ ".join(" & ".join(map(latex, row)) for row in rows)
+def latex_matrix(cells: Sequence[Sequence[str]]) -> str:
+    body = r" \\ ".join(map(" & ".join, cells))
     return rf"\begin{{bmatrix}} {body} \end{{bmatrix}}"
 
 

@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from math import log2
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -38,16 +38,15 @@ def measure(node: Node, variables: Variables = NO_VARIABLES) -> tuple[Fraction, 
 
 
 def _value(node: Node, variables: Variables) -> Value:
+    # Patterns with fields are slow to match, so the three common nodes have none.
     match node:
-        case Number(digits, exponent):
-            units, _, places = digits.partition(".")
-            shift = (exponent or 0) - len(places)
-            top = int(units + places)
-            return _bounded(Fraction(top * 10**shift) if shift >= 0 else Fraction(top, 10**-shift))
-        case Binary(symbol, left, right):
-            return _bounded(_OPERATORS[symbol](_value(left, variables), _value(right, variables)))
-        case Negative(operand):
-            return _value(operand, variables) * -1
+        case Number():
+            return _literal(node.digits, node.exponent)
+        case Binary():
+            left, right = _value(node.left, variables), _value(node.right, variables)
+            return _bounded(_OPERATORS[node.operator](left, right))
+        case Negative():
+            return -_value(node.operand, variables)
         case Percent(operand):
             return _value(operand, variables) / 100
         case Call(function, arguments):
@@ -58,6 +57,14 @@ def _value(node: Node, variables: Variables) -> Value:
             if name not in variables:
                 raise Unreadable(f"'{name}' has no value. Put in the number that it stands for.")
             return Fraction(variables[name])
+
+
+@lru_cache(maxsize=4096)
+def _literal(digits: str, exponent: int | None) -> Value:
+    units, _, places = digits.partition(".")
+    shift = (exponent or 0) - len(places)
+    top = int(units + places)
+    return _bounded(Fraction(top * 10**shift) if shift >= 0 else Fraction(top, 10**-shift))
 
 
 @cache
@@ -78,7 +85,8 @@ def _fraction(x: Value) -> Fraction:
     if isinstance(x, Fraction):
         return x
     sign, mantissa, exponent, _ = x._mpf_
-    return (-1 if sign else 1) * int(mantissa) * Fraction(2) ** exponent
+    top = -int(mantissa) if sign else int(mantissa)
+    return Fraction(top << exponent) if exponent >= 0 else Fraction(top, 1 << -exponent)
 
 
 def _bits(x: Value) -> int:
@@ -89,10 +97,13 @@ def _bits(x: Value) -> int:
 
 
 def _length(x: Fraction) -> int:
-    return max(x.numerator.bit_length(), x.denominator.bit_length())
+    top, bottom = x.as_integer_ratio()
+    return max(top.bit_length(), bottom.bit_length())
 
 
 def _bounded(x: Value) -> Value:
+    if type(x) is Fraction and _length(x) <= _MAX_BITS:
+        return x
     if abs(_bits(x)) > _MAX_BITS:
         raise limits.out_of_range()
     return _real(x) if isinstance(x, Fraction) and _length(x) > 2 * _MAX_BITS else x
@@ -179,7 +190,7 @@ def _undefined(cause: str) -> Unreadable:
 
 _OPERATORS: dict[str, Callable[[Value, Value], Value]] = {
     "+": _add,
-    "-": lambda x, y: _add(x, y * -1),
+    "-": lambda x, y: _add(x, -y),
     "*": _multiply,
     "/": _divide,
     "^": _power,

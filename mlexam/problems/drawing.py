@@ -25,6 +25,7 @@ MAX_DRAWS = 2000
 WORKING_FIGURES = 4  # what the sheet tells students to keep
 FEWEST_FIGURES = 2  # the coarsest rounding that it accepts
 
+_DECIMAL = re.compile(r"\d\.\d|\d\\*%")
 _REPEAT = "no repeat of another problem on the sheet"
 
 
@@ -121,8 +122,11 @@ def _distinct_slips(step: Step[Any], redraw: bool) -> list[Slip]:
     """The slips that can be told from the key and from each other."""
     kept = []
     for slip, (value, exact) in step.wrong.items():
-        careful = [exact, _typed(step, value, WORKING_FIGURES)]
-        coarse = [*careful, _typed(step, value, FEWEST_FIGURES)]
+        careful, coarse = [exact], [exact]
+        # Rounding changes neither words nor whole numbers.
+        if not all(entry.whole and not entry.decimal for entry in exact.quantities):
+            careful.append(_typed(step, value, WORKING_FIGURES))
+            coarse = [*careful, _typed(step, value, FEWEST_FIGURES)]
         rivals = [reading for other, (_, reading) in step.wrong.items() if other != slip]
         if _any_accepted(coarse, [reading for _, reading in step.right]):
             require(not redraw, f"slip {slip.id} differs from the key of {step.name}")
@@ -163,7 +167,7 @@ def _kinds_as_printed(steps: Sequence[Step[Any]]) -> Iterator[Kind[Any]]:
     seen = False
     for step in steps:
         words = [step.prompt, *(str(b) for b in step.lead if not isinstance(b, Figure))]
-        seen = seen or any(re.search(r"\d\.\d|\d\\*%", text) for text in words)
+        seen = seen or any(map(_DECIMAL.search, words))
         yield step.kind.in_decimals() if seen else step.kind
 
 

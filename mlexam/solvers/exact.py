@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
+from math import lcm
 from numbers import Integral
 from typing import TypeAlias
 
@@ -28,7 +30,7 @@ def exact(x: Scalar) -> Expr:
     if isinstance(x, Expr):
         return x
     if isinstance(x, int | Integral):
-        return Integer(int(x))
+        return _integer(int(x))
     text = str(x)
     return Rational(Fraction({"True": "1", "False": "0"}.get(text, text)))  # NumPy's booleans
 
@@ -39,7 +41,7 @@ def vector(xs: Vector) -> Vec:
     >>> vector([1, 0.5])
     [1, 1/2]
     """
-    return [exact(x) for x in xs]
+    return [x if isinstance(x, Expr) else exact(x) for x in xs]
 
 
 def rows(table: Rows) -> list[Vec]:
@@ -67,7 +69,7 @@ def precise(x: Expr) -> Expr:
     >>> precise(exp(0)), precise(exp(1))
     (1, 2.7182818284590452353602874713526624977572470937000)
     """
-    return x if x.is_Rational else x.evalf(DIGITS)
+    return x if x.is_Rational else _evaluated(x)
 
 
 def total(xs: Vector) -> Expr:
@@ -76,7 +78,12 @@ def total(xs: Vector) -> Expr:
     >>> total([1, "1/2"])
     3/2
     """
-    return Add(*vector(xs))
+    terms = vector(xs)
+    fractions = [x for x in terms if isinstance(x, Rational)]
+    if len(fractions) < len(terms):
+        return Add(*terms)
+    common = lcm(*[x.q for x in fractions])  # several times quicker than SymPy's general sum
+    return _ratio(sum([x.p * (common // x.q) for x in fractions]), common)
 
 
 def product(xs: Vector) -> Expr:
@@ -94,9 +101,12 @@ def divide(a: Scalar, b: Scalar) -> Expr:
     >>> divide(2, 6)
     1/3
     """
-    if exact(b).is_zero:
+    top, bottom = exact(a), exact(b)
+    if isinstance(top, Rational) and isinstance(bottom, Rational) and bottom.p:
+        return _ratio(top.p * bottom.q, top.q * bottom.p)
+    if bottom.is_zero:
         raise Undefined("division by zero")
-    return exact(a) / exact(b)
+    return top / bottom
 
 
 def smallest(values: Vector, k: int) -> list[int]:
@@ -130,6 +140,18 @@ def argmax(values: Vector) -> int:
     0
     """
     return argmin(-x for x in vector(values))
+
+
+_integer = lru_cache(maxsize=1024)(Integer)
+
+
+def _ratio(p: int, q: int) -> Expr:
+    return _integer(p) if q == 1 else Rational(p, q)
+
+
+@lru_cache(maxsize=1024, typed=True)  # a problem is posed again for each replay
+def _evaluated(x: Expr) -> Expr:
+    return x.evalf(DIGITS)
 
 
 def _tied(a: Expr, b: Expr) -> bool:

@@ -72,7 +72,7 @@ def squared_norm(v: Vector) -> Expr:
     >>> squared_norm([3, 4])
     25
     """
-    return total(a**2 for a in vector(v))
+    return total(a * a if a.is_Rational else a**2 for a in vector(v))
 
 
 def norm(v: Vector) -> Expr:

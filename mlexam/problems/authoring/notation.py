@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import TypeAlias
 
 from sympy import Expr, Matrix, Rational
@@ -31,7 +31,12 @@ def formula(text: str) -> Expr:
 @lru_cache(maxsize=4096)
 def typeset(text: str) -> str:
     """The LaTeX of a formula, in the order that it is written."""
-    return answers.latex(answers.parse(text))
+    return answers.latex(tree(text))
+
+
+@lru_cache(maxsize=4096)
+def tree(text: str) -> answers.Node:
+    return answers.parse(text)
 
 
 @lru_cache(maxsize=4096, typed=True)
@@ -50,6 +55,7 @@ def full(value: Expr) -> str:
     return f"{digits:.{STORED_DIGITS - 1}e}" if digits else "0"
 
 
+@lru_cache(maxsize=4096, typed=True)
 def brief(value: Expr, decimals: bool = False) -> str:
     """A value as a teacher writes it: exact while that is short, or else as a decimal.
 
@@ -70,6 +76,7 @@ def decimal(value: Expr) -> str:
     return to_figures(value, 6 if ends(value) else 4)
 
 
+@lru_cache(maxsize=4096, typed=True)
 def to_figures(value: Expr, figures: int) -> str:
     """A decimal of some significant figures. No digit before the point is rounded away.
 
@@ -87,7 +94,7 @@ def to_figures(value: Expr, figures: int) -> str:
 
 def ends(value: Expr) -> bool:
     """Whether `decimal` loses nothing."""
-    return value.is_Integer or _round(_digits(value), 6) == _digits(value)
+    return value.is_Integer or _round(digits := _digits(value), 6) == digits
 
 
 def is_short(value: Expr) -> bool:
@@ -105,6 +112,8 @@ def tex(value: Value, decimals: bool = False) -> str:
     """
     if isinstance(value, int):
         return str(value)
+    if isinstance(value, Expr):
+        return typeset(brief(value, decimals))
     if isinstance(value, Matrix):
         return bmatrix([[tex(x, decimals) for x in row] for row in value.tolist()])
     if isinstance(value, Sequence) and not isinstance(value, str):
@@ -145,7 +154,12 @@ def listed(words: Sequence[str]) -> str:
 
 
 def _round(digits: Decimal, figures: int) -> Decimal:
-    return Context(prec=figures, rounding=ROUND_HALF_UP).plus(digits)
+    return _rounding_to(figures).plus(digits)
+
+
+@cache
+def _rounding_to(figures: int) -> Context:
+    return Context(prec=figures, rounding=ROUND_HALF_UP)
 
 
 def _is_surd(value: Expr) -> bool:
@@ -161,6 +175,6 @@ def _digits(value: Expr) -> Decimal:
     if isinstance(value, Rational):
         return context.divide(value.p, value.q)
     number = value.evalf(STORED_DIGITS + 5, chop=not value.is_Float)
-    if not (number.is_Float or number.is_zero) or abs(number) > 10**300:
+    if not (number.is_Float or number.is_zero) or (size := abs(float(number))) > 1e300:
         raise Undefined("a value that is not a real number of ordinary size")
-    return context.create_decimal(str(number)) if abs(number) * 10**300 > 1 else Decimal(0)
+    return context.create_decimal(str(number)) if size > 1e-300 else Decimal(0)

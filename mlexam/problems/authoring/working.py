@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from functools import cache, lru_cache
 
 from sympy import Expr, Matrix
 
 from mlexam import answers
+from mlexam.answers.tree import Number, substitute, walk
 from mlexam.errors import FamilyError
 from mlexam.problems.authoring import notation
 from mlexam.solvers.exact import Scalar, exact
@@ -21,6 +23,16 @@ class Terms:
     def text(self, write: Callable[[Expr], str]) -> str:
         filled = (v.text(write) if isinstance(v, Terms) else write(v) for v in self.values)
         return self.template.format(*(f"({text})" for text in filled))
+
+    def tree(self, write: Callable[[Expr], str]) -> answers.Node:
+        """What `text` parses to. Templates and values recur, so each is parsed on its own."""
+        outline = _outline(self.template, len(self.values))
+        if outline is None:
+            return notation.tree(self.text(write))
+        trees = (
+            v.tree(write) if isinstance(v, Terms) else notation.tree(write(v)) for v in self.values
+        )
+        return substitute(outline, dict(zip(_marks(len(self.values)), trees, strict=True)))
 
     def leaves(self) -> list[Expr]:
         return [x for v in self.values for x in (v.leaves() if isinstance(v, Terms) else [v])]
@@ -69,11 +81,26 @@ def _joined(operator: str, template: str, columns: Iterable[Iterable[Scalar | Te
     return Terms(operator.join("{}" for _ in terms), *terms)
 
 
+@cache
+def _marks(count: int) -> list[str]:
+    """Numbers that no template holds, to stand for its values."""
+    return [f"7070707070{index:04}" for index in range(count)]
+
+
+@lru_cache(maxsize=1024)
+def _outline(template: str, count: int) -> answers.Node | None:
+    """A template's tree. None if a value is no operand in it, as in the subscript of `w_{}`."""
+    text = template.format(*(f"({mark})" for mark in _marks(count)))
+    tree = answers.parse(text)
+    numbers = {node.digits for node in walk(tree) if isinstance(node, Number)}
+    return tree if all(mark in numbers for mark in _marks(count) if mark in text) else None
+
+
 def _line(key: Expr | Matrix, entries: Sequence[Terms], decimals: bool) -> tuple[str, str]:
     """The opening relation, and what follows it."""
     for terms, value in zip(entries, key if isinstance(key, Matrix) else [key], strict=True):
         _verify(terms, value)
-    cells = [notation.typeset(t.text(lambda x: _shown(x, decimals))) for t in entries]
+    cells = [answers.latex(t.tree(lambda x: _shown(x, decimals))) for t in entries]
     if isinstance(key, Matrix):
         work = notation.bmatrix([cells[i : i + key.cols] for i in range(0, len(cells), key.cols)])
     else:
@@ -86,23 +113,25 @@ def _line(key: Expr | Matrix, entries: Sequence[Terms], decimals: bool) -> tuple
     return "=", f"{work} {relation} {result}"
 
 
+@lru_cache(maxsize=4096, typed=True)
 def _shown(value: Expr, decimals: bool) -> str:
     """Asking for decimals never turns an exact third into 0.3333."""
     return notation.brief(value, decimals and not value.free_symbols and notation.ends(value))
 
 
+@lru_cache(maxsize=4096, typed=True)
 def _lossless(value: Expr) -> bool:
     return bool(value.free_symbols) or notation.is_short(value) or notation.ends(value)
 
 
 def _verify(terms: Terms, key: Expr) -> None:
-    text, wanted = terms.text(notation.full), notation.full(key)
+    wanted = notation.full(key)
     if key.free_symbols or any(x.free_symbols for x in terms.leaves()):
-        typed = answers.read("expression", text)
+        typed = answers.read("expression", terms.text(notation.full))
         agrees = answers.compare(typed, answers.read_key("expression", wanted)).accepted
     else:
-        a, b = (answers.evaluate(answers.parse(t)) for t in (text, wanted))
-        agrees = abs(a - b) <= abs(b) / 10**25 + Fraction(1, 10**35)
+        a, b = map(answers.evaluate, (terms.tree(notation.full), notation.tree(wanted)))
+        agrees = a == b or abs(a - b) <= abs(b) / 10**25 + Fraction(1, 10**35)
     if not agrees:
         shown = terms.text(notation.brief)
         raise FamilyError(f"the working {shown} does not equal {notation.brief(key)}")
