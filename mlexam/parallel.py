@@ -1,5 +1,7 @@
 """Runs one job for each of many items, on every core and with a progress bar."""
 
+import atexit
+import gc
 import multiprocessing
 import os
 import signal
@@ -10,7 +12,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import partial
+from functools import cache, partial
 from typing import TypeVar
 
 from mlexam.errors import MlexamWarning, warn
@@ -27,6 +29,7 @@ _in_command = ContextVar("in_command", default=False)
 @contextmanager
 def as_command() -> Iterator[None]:
     """Within this, jobs use every core and show their progress on a terminal."""
+    _collect_seldom()
     token = _in_command.set(True)
     try:
         yield
@@ -71,6 +74,13 @@ def _with_warnings(job: Callable[[T], R], item: T) -> tuple[R, list[str]]:
         return job(item), [str(warning.message) for warning in caught]
 
 
+@cache
+def _collect_seldom() -> None:
+    """Python's search for garbage would take a tenth of a command's time, and more as it ends."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+
+
 def _follow_parent() -> None:
     """Leave Ctrl-C to the parent, and end with it even if it is killed."""
 
@@ -80,5 +90,6 @@ def _follow_parent() -> None:
         parent.join()
         os._exit(1)
 
+    _collect_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=wait, daemon=True).start()

@@ -19,6 +19,7 @@ from mlexam.exam.rules import faults
 from mlexam.records import key_file
 from mlexam.records.exam import MAX_PROBLEMS, Exam
 from mlexam.writers.answer_file import blank_answers
+from mlexam.writers.pdf import solutions_pdf_meanwhile
 
 
 def generate(
@@ -89,9 +90,17 @@ def _narrowed(
     return blueprint
 
 
+def _documents(exam: Exam, formats: Sequence[str]) -> dict[str, bytes | str]:
+    others = (item for f in formats if f != "pdf" for item in render(exam, f, True).items())
+    if "pdf" not in formats:
+        return dict(others)
+    with solutions_pdf_meanwhile(exam) as solutions:  # it takes as long as all the rest
+        return {**render(exam, "pdf", False), **dict(others), "solutions.pdf": solutions.result()}
+
+
 def _write(exam: Exam, folder: Path, formats: Sequence[str]) -> None:
     is_ours = folders.refuse_other_exam(folder, exam)
-    documents = {name: data for f in formats for name, data in render(exam, f, True).items()}
+    documents = _documents(exam, formats)
     for name in documents:
         if not is_ours and (folder / name).exists():
             raise InputError(

@@ -3,6 +3,7 @@
 import json
 import re
 from fractions import Fraction
+from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -49,6 +50,11 @@ def load(path: Path, record: type[R], *, what: str, format: int, limit: int) -> 
 
 
 def _fraction(_: type, value: object) -> Fraction:
-    if not _FRACTION.fullmatch(str(value)):
+    if (points := _points(str(value))) is None:
         raise ValueError(f"{value!r} is not a number of points")
-    return Fraction(str(value))
+    return points
+
+
+@lru_cache(maxsize=256)
+def _points(text: str) -> Fraction | None:
+    return Fraction(text) if _FRACTION.fullmatch(text) else None

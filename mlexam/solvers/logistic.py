@@ -4,8 +4,8 @@ theta[0] is the intercept, and examples are given without a leading 1. Labels ar
 and +1. Logarithms are natural. Irrational results are good to 50 digits, except those of `fit`.
 """
 
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, TypeAlias
+
 from sympy import Expr, Float, exp, log
 
 from mlexam.solvers import linalg
@@ -23,7 +23,11 @@ from mlexam.solvers.exact import (
     vector,
 )
 
-_Array = NDArray[np.float64]
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+_Array: TypeAlias = "NDArray[np.float64]"
 
 
 def score(theta: Vector, x: Example) -> Expr:
@@ -185,6 +189,8 @@ def fit(
     >>> [round(float(t), 4) for t in fit([0, 0, 0, 1, 1], [0, 0, 1, 0, 1])]
     [-0.6931, 0.6931]
     """
+    import numpy as np  # slow to load, and drawing an exam never needs it
+
     data = examples(X)
     labels, strength = signs(y, len(data)), _strength(penalty) * (len(data) if mean else 1)
     if len(set(labels)) == 1:
@@ -213,6 +219,8 @@ def _require_a_minimum(data: list[Vec], labels: list[int]) -> None:
 
 
 def _newton(signed: _Array, curvature: _Array, tolerance: float, max_steps: int) -> _Array:
+    import numpy as np
+
     def objective(theta: _Array) -> float:
         return float(np.logaddexp(0, -signed @ theta).sum() + curvature @ theta**2 / 2)
 

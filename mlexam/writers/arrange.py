@@ -66,7 +66,7 @@ def prose_columns(table: Table) -> list[bool]:
     """For each column of a rectangular table, whether it holds sentences, which may wrap."""
     columns = zip(*(table.rows or [table.header]), strict=True)
     return [
-        any(len(plain(cell)) > _SHORT_CELL and not cell.startswith("$") for cell in column)
+        any(not cell.startswith("$") and len(plain(cell)) > _SHORT_CELL for cell in column)
         for column in columns
     ]
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from mlexam.errors import MlexamError
 
@@ -31,11 +32,12 @@ class Formula:
     display: bool
 
 
-def spans(markup: str) -> list[Words | Formula]:
+@lru_cache(maxsize=4096)
+def spans(markup: str) -> tuple[Words | Formula, ...]:
     """The pieces of some markup, in order. A `**` that nothing closes stands for itself.
 
     >>> spans("**Find** $x$")[::2]
-    [Words(text='Find', bold=True), Formula(latex='x', display=False)]
+    (Words(text='Find', bold=True), Formula(latex='x', display=False))
     """
     tokens = list(_TOKEN.finditer(one_line(markup)))
     toggles = sum(token.lastgroup == "bold" for token in tokens) // 2 * 2
@@ -50,12 +52,12 @@ def spans(markup: str) -> list[Words | Formula]:
             toggles -= 1
         else:
             found.append(Words(token[kind], bold=toggles % 2 == 1))
-    return found
+    return tuple(found)
 
 
 def one_line(text: str) -> str:
     """Turn each run of spaces, line breaks and control characters into one space."""
-    return _CONTROLS.sub(" ", text)
+    return text if text.isprintable() and "  " not in text else _CONTROLS.sub(" ", text)
 
 
 def excerpt(text: str, limit: int = 200) -> str:

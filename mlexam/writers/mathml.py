@@ -97,6 +97,11 @@ def _check_latex(latex: str) -> None:
         raise ValueError("A formula cannot define commands.")
 
 
+@lru_cache(maxsize=256)
+def _fits(pattern: str, value: str) -> bool:
+    return bool(re.fullmatch(pattern, value))
+
+
 def _check_element(element: Element, depth: int) -> None:
     if depth > MAX_DEPTH:
         raise ValueError(f"It nests more than {MAX_DEPTH} levels deep.")
@@ -104,7 +109,7 @@ def _check_element(element: Element, depth: int) -> None:
     if known is None:
         raise ValueError(f"The MathML element <{element.tag}> is not supported.")
     for name, value in element.items():
-        if name not in known or not re.fullmatch(known[name], value):
+        if name not in known or not _fits(known[name], value):
             raise ValueError(f'The MathML <{element.tag} {name}="{value}"> is not supported.')
     is_accented = element.get("accent") or element.get("accentunder")
     if is_accented and element[1].text not in (*ACCENTS, RULE, OVERBRACE, UNDERBRACE):

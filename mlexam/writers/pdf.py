@@ -3,7 +3,10 @@
 import re
 import threading
 import warnings
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cache, lru_cache, partial
 from math import ceil
 
 import typst
@@ -21,9 +24,12 @@ from mlexam.writers.operators import inline_terms, is_short, steps
 from mlexam.writers.typst_math import row, string
 from mlexam.writers.widths import formula_width, table_width
 
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _LONG_WORD = re.compile(r"\S{30}(?=\S)")
 _ZERO_WIDTH_SPACE = "\u200b"
 _WIDER_THAN_A_PAGE = 1000  # em
+
+_in_own_fonts: set[str] = set()
 
 
 def exam_pdf(exam: Exam, student: Student | None = None) -> bytes:
@@ -36,12 +42,19 @@ def exam_pdf(exam: Exam, student: Student | None = None) -> bytes:
             stacklevel=2,
         )
         student = replace(student, name="")
-    return _typeset("exam", exam, student)
+    return _prepared("exam", exam, student)()
 
 
 def solutions_pdf(exam: Exam) -> bytes:
     """Each question with its working, its answer and its common slips."""
-    return _typeset("solutions", exam)
+    return _prepared("solutions", exam)()
+
+
+@contextmanager
+def solutions_pdf_meanwhile(exam: Exam) -> Iterator[Future[bytes]]:
+    """The same, typeset on another core while the caller goes on."""
+    with ThreadPoolExecutor(1) as pool:
+        yield pool.submit(_prepared("solutions", exam))
 
 
 def typst_source(document: str, exam: Exam, student: Student | None = None) -> str:
@@ -49,31 +62,40 @@ def typst_source(document: str, exam: Exam, student: Student | None = None) -> s
     return _ENV.get_template(f"typst/{document}.typ.jinja").render(exam=exam, student=student)
 
 
-def _typeset(document: str, exam: Exam, student: Student | None = None) -> bytes:
+def _prepared(document: str, exam: Exam, student: Student | None = None) -> Callable[[], bytes]:
+    """What is left to do once Python's share is done. It lets other threads run."""
     source = typst_source(document, exam, student)
-    unusual = [char for char in sorted(set(source)) if not char.isascii()]
     # The machine's own fonts are a last resort, because they make the file depend on the machine.
-    lacking = [char for char in unusual if not _has_glyph(char, system_fonts=False)]
-    if boxes := [char for char in lacking if not _has_glyph(char, system_fonts=True)]:
+    lacking = _lacking(set(_NOT_ASCII.findall(source)))
+    if boxes := [char for char in lacking if not _has_glyphs(char, system_fonts=True)]:
         warnings.warn(
             f"No installed font has {' '.join(boxes[:10])}{' …' if boxes[10:] else ''}, so the PDF "
             "shows empty boxes there. Install a font that does (Noto, say), or use the HTML.",
             stacklevel=3,
         )
-    try:
-        return _compile(source, system_fonts=len(boxes) < len(lacking))
-    except typst.TypstError as error:
-        raise MlexamError(f"Cannot typeset exam {exam.code}: {error.message}.") from None
+    return partial(_compile, source, exam.code, system_fonts=len(boxes) < len(lacking))
+
+
+def _lacking(chars: set[str]) -> list[str]:
+    """The characters that Typst's own fonts do not have. One probe usually clears them all."""
+    doubted = sorted(chars - _in_own_fonts)
+    if doubted and not _has_glyphs("".join(doubted), system_fonts=False):
+        lacking = [char for char in doubted if not _has_glyphs(char, system_fonts=False)]
+    else:
+        lacking = []
+    _in_own_fonts.update(chars.difference(lacking))
+    return lacking
 
 
 def _can_print(char: str) -> bool:
-    return char.isascii() or _has_glyph(char, system_fonts=False) or _has_glyph(char, True)
+    return char.isascii() or _has_glyphs(char, system_fonts=False) or _has_glyphs(char, True)
 
 
 @cache
-def _has_glyph(char: str, system_fonts: bool) -> bool:
+def _has_glyphs(chars: str, system_fonts: bool) -> bool:
     """Typst prints a missing glyph as a box, and objects only when held to PDF/UA."""
-    probe = f'#set document(title: "Probe")\n#{string("a" + char)}'
+    words = " ".join(f"a{char}" for char in chars)
+    probe = f'#set document(title: "Probe")\n#{string(words)}'
     try:
         _compiler(system_fonts).compile(probe.encode(), pdf_standards="ua-1")
     except typst.TypstError:
@@ -81,8 +103,11 @@ def _has_glyph(char: str, system_fonts: bool) -> bool:
     return True
 
 
-def _compile(source: str, system_fonts: bool) -> bytes:
-    pdf = _compiler(system_fonts).compile(source.encode())
+def _compile(source: str, code: str, system_fonts: bool) -> bytes:
+    try:
+        pdf = _compiler(system_fonts).compile(source.encode())
+    except typst.TypstError as error:
+        raise MlexamError(f"Cannot typeset exam {code}: {error.message}.") from None
     assert isinstance(pdf, bytes)
     return pdf
 
@@ -94,9 +119,14 @@ def _compiler(system_fonts: bool) -> typst.Compiler:
     """This thread's compiler: one cannot be shared, and a new one starts with empty caches."""
     compilers: dict[bool, typst.Compiler] = vars(_thread).setdefault("compilers", {})
     if system_fonts not in compilers:
-        fonts = typst.Fonts(include_system_fonts=system_fonts)
+        fonts = _fonts(system_fonts)
         compilers[system_fonts] = typst.Compiler(root=str(TEMPLATES / "typst"), font_paths=fonts)
     return compilers[system_fonts]
+
+
+@cache
+def _fonts(system_fonts: bool) -> typst.Fonts:
+    return typst.Fonts(include_system_fonts=system_fonts)
 
 
 def _literal(value: object) -> Markup:
@@ -105,10 +135,16 @@ def _literal(value: object) -> Markup:
         return value
     if isinstance(value, bool | int | float):
         return Markup(str(value).lower())
-    lines = "\n".join(map(one_line, str(value).splitlines()))
+    return _text(str(value))
+
+
+@lru_cache(maxsize=4096)
+def _text(text: str) -> Markup:
+    lines = "\n".join(map(one_line, text.splitlines()))
     return Markup(string(_LONG_WORD.sub(rf"\g<0>{_ZERO_WIDTH_SPACE}", lines)))
 
 
+@lru_cache(maxsize=4096)
 def _markup(markup: str) -> Markup:
     return Markup(f"[{''.join(map(_span, spans(markup)))}]")
 

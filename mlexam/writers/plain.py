@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from xml.etree.ElementTree import Element
 
 from mlexam.writers.markup import Formula, Words, one_line, spans
@@ -16,6 +17,7 @@ _FIRST_STYLED_LETTER = "\U0001d400"  # bold and script letters, which few termin
 _ATOM = re.compile(r"[∂√d]?([\d.]+|[^\W\d]|\([^()]*\)|‖[^‖]*‖)[\u0300-\u036f⁰¹²³⁴-⁹₀-₉ᵢⱼₖ]*")
 
 
+@lru_cache(maxsize=4096)
 def plain(markup: str) -> str:
     r"""Markup as plain text.
 

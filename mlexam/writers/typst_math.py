@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element
 from mlexam.writers.mathml import ACCENTS, OVERBRACE, RULE, UNDERBRACE, css
 from mlexam.writers.operators import INVISIBLE, LARGE, em, operator, spaces, stretches
 
-_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r"})
+_ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r"}  # the backslash goes first
 _SLOTS = {
     "msub": ["br"],
     "msup": ["tr"],
@@ -38,7 +38,9 @@ def string(text: str) -> str:
     >>> print(string('#a "b" \\'))
     "#a \"b\" \\"
     """
-    return f'"{text.translate(_ESCAPES)}"'
+    for char, escape in _ESCAPES.items():
+        text = text.replace(char, escape)
+    return f'"{text}"'
 
 
 def row(elements: Iterable[Element]) -> str:

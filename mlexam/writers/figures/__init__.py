@@ -67,6 +67,7 @@ def _svg(**values: object) -> Markup:
     return Markup(_ENV.get_template("figure.svg.jinja").render(values))
 
 
+@lru_cache(maxsize=1024)
 def _lettering(text: str) -> Markup:
     """Set sub- and superscripts as shifted ordinary characters: the fonts' own are too small."""
     pieces = []

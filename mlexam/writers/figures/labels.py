@@ -2,9 +2,9 @@
 
 import math
 import unicodedata
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import product
 
 from mlexam.writers.figures.frame import Frame, Point
@@ -50,7 +50,7 @@ class Ink:
 
     def __init__(self, frame: Frame) -> None:
         self._frame = frame
-        self._cost: Counter[tuple[int, int]] = Counter()
+        self._cost: dict[tuple[int, int], int] = {}
         self._grid_columns = {round(tick.at / _CELL) for tick in frame.x_ticks()}
         self._grid_rows = {round(tick.at / _CELL) for tick in frame.y_ticks()}
 
@@ -74,10 +74,11 @@ class Ink:
         Rivals are what a reader might take it to name. Earlier anchors and sides win a tie.
         """
         half = min(text_width(text) / 2 + 0.5, _MAX_HALF_WIDTH)
+        cost_of = cache(self._cost_of)  # the places overlap
         choices = []
         for distance, anchor, side in product((gap, gap + 5), anchors, sides):
             centre = _beside(anchor, side, distance, half)
-            covered = sum(map(self._cost_of, _cells(centre, half, _HALF_HEIGHT)))
+            covered = sum(map(cost_of, _cells(centre, half, _HALF_HEIGHT)))
             choices.append((covered + 2 * (distance - gap), distance, centre))
         choices.sort(key=lambda choice: choice[0])
         least, _, cheapest = choices[0]
@@ -93,7 +94,8 @@ class Ink:
 
     def _cover(self, centre: Point, half_width: float, half_height: float, cost: int) -> None:
         for cell in _cells(centre, half_width, half_height):
-            self._cost[cell] = max(self._cost[cell], cost)
+            if self._cost.get(cell, 0) < cost:
+                self._cost[cell] = cost
 
     def _cost_of(self, cell: tuple[int, int]) -> float:
         x, y = cell[0] * _CELL, cell[1] * _CELL
@@ -119,8 +121,8 @@ def _beside(anchor: Point, side: int, distance: float, half_width: float) -> Poi
 
 
 def _cells(centre: Point, half_width: float, half_height: float) -> Iterator[tuple[int, int]]:
-    across, down = (
-        range(math.ceil((middle - half) / _CELL), math.floor((middle + half) / _CELL) + 1)
-        for middle, half in zip(centre, (half_width, half_height), strict=True)
-    )
-    return product(across, down)
+    return product(_span(centre[0], half_width), _span(centre[1], half_height))
+
+
+def _span(middle: float, half: float) -> range:
+    return range(math.ceil((middle - half) / _CELL), math.floor((middle + half) / _CELL) + 1)
