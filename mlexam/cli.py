@@ -120,6 +120,7 @@ def generate(formats: str, **choices: Any) -> None:
 @click.option("-o", "--out", type=PATH, help="The folder for a report, or a class's results.")
 @click.option("--overrides", type=PATH, help="A class's.  [default: private/overrides.toml]")
 @click.option("--never-lower", is_flag=True, help="Lower nobody's mark from the class's last run.")
+@click.option("--history", is_flag=True, help="Add the marks to your own practice history.")
 def grade(
     paths: tuple[Path, ...],
     key: Path | None,
@@ -127,6 +128,7 @@ def grade(
     out: Path | None,
     overrides: Path | None,
     never_lower: bool,
+    history: bool,
 ) -> None:
     """Mark answer files, or a class's files, folders, zips and spreadsheets."""
     from mlexam import terminal
@@ -137,6 +139,8 @@ def grade(
     if store := Store.find(key) if key else None:
         from mlexam.api.class_grading import class_as_json, grade_class
 
+        if history:
+            raise click.UsageError("--history is for your own answers, and this key is a class's.")
         everyone = grade_class(paths, store, out, overrides, never_lower)
         echo_json(class_as_json(everyone)) if as_json else terminal.show_results(everyone)
         return
@@ -152,9 +156,63 @@ def grade(
             report = out / ("report.html" if len(paths) == 1 else f"report-{number}.html")
             grading.write_report(one, report)
             click.echo(f"Report: {report}", err=as_json)
+        if history:
+            from mlexam.practice import exams
+
+            new = exams.add_to_history(*one)
+            click.echo(f"Added {new} answer{'s' * (new != 1)} to your history.", err=as_json)
     if as_json:
         documents = [results.as_json(one.marks) for one in graded]
         echo_json(documents[0] if len(paths) == 1 else documents)
+
+
+@main.command()
+@click.option("--course", help="Practise this course: foundations or applied.")
+@click.option("--topic", "topics", multiple=True, help="Practise this topic. Can be repeated.")
+@click.option("--family", "families", multiple=True, help="Practise this family. Can be repeated.")
+@click.option("--minutes", type=click.IntRange(min=1), help="The time you have.  [default: 20]")
+@click.option("--seed", help="With the same history, the same seed gives the same problems.")
+@click.option(
+    "--figures/--no-figures",
+    default=None,
+    help="Open figures in a browser, or leave out the problems that need them.",
+)
+def practice(
+    course: str | None,
+    topics: tuple[str, ...],
+    families: tuple[str, ...],
+    minutes: int | None,
+    seed: str | None,
+    figures: bool | None,
+) -> None:
+    """Practise in the terminal. With no options, go on from last time."""
+    from mlexam.practice import drill
+    from mlexam.practice.records import Scope
+
+    drill.run(Scope(course, topics, families), minutes, seed, figures)
+
+
+@main.command()
+@click.option("--port", type=click.IntRange(0, 65535), help="[default: 8642, or any that is free]")
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+def serve(port: int | None, no_browser: bool) -> None:
+    """Practise in the browser, on this computer alone."""
+    from mlexam.practice.web import server
+
+    server.serve(port, not no_browser, click.echo)
+
+
+@main.command()
+@click.option("--course", help="Only this course: foundations or applied.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def progress(course: str | None, as_json: bool) -> None:
+    """Show your mastery by topic, your rounds and your recurring slips."""
+    from mlexam.practice import history, screen
+    from mlexam.practice.progress import summary
+
+    with history.open_history() as opened:
+        found = summary(opened, course)
+    echo_json(found) if as_json else screen.show_progress(found)
 
 
 @main.command()

@@ -1,13 +1,11 @@
 """Where an exam's files go, and the guards that keep one exam from overwriting another."""
 
-import os
 from pathlib import Path
-
-from platformdirs import user_data_path
 
 from mlexam import files
 from mlexam.errors import InputError
 from mlexam.grader.answer_files import read_answer_file
+from mlexam.home import data_folder
 from mlexam.records import key_file
 from mlexam.records.exam import Exam
 
@@ -17,8 +15,7 @@ ANSWERS = "answers.txt"
 
 def saved_key(code: str) -> Path:
     """The copy of a practice key that lets its answers be graded from any folder."""
-    home = os.environ.get("MLEXAM_HOME") or user_data_path("mlexam", appauthor=False)
-    return Path(home) / "keys" / f"{code}.json"
+    return data_folder() / "keys" / f"{code}.json"
 
 
 def key_in(path: Path) -> Path:

@@ -57,7 +57,7 @@ def mark_problem(
     follow_through: FollowThrough,
 ) -> list[PartMark]:
     """Mark one problem, given an answer for each of its parts."""
-    read = [_read(problem, part, answer) for part, answer in zip(problem.parts, typed, strict=True)]
+    read = [read_part(problem, *pair) for pair in zip(problem.parts, typed, strict=True)]
     readings = {
         p.name: r for p, r in zip(problem.parts, read, strict=True) if isinstance(r, Reading)
     }
@@ -97,7 +97,7 @@ def check_keys(exam: Exam, source: str) -> list[str]:
     return [f"{source}: it has been changed since the exam was drawn, and was used as it stands."]
 
 
-def _read(problem: Problem, part: Part, answer: Answer) -> Reading | Judgement:
+def read_part(problem: Problem, part: Part, answer: Answer) -> Reading | Judgement:
     """How the answer reads, or else the judgement that it cannot be read."""
     if answer.fault:
         return Judgement("unreadable", Fraction(0), answer.fault)

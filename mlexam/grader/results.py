@@ -10,11 +10,11 @@ def as_json(marks: Marks) -> dict[str, Any]:
     return {
         "exam": marks.exam,
         "name": marks.name,
-        "score": _number(marks.score),
-        "max_score": _number(marks.max_score),
+        "score": json_number(marks.score),
+        "max_score": json_number(marks.max_score),
         "warnings": list(marks.warnings),
         "topics": {
-            topic: {"score": _number(score), "max_score": _number(most)}
+            topic: {"score": json_number(score), "max_score": json_number(most)}
             for topic, (score, most) in marks.by_topic().items()
         },
         "parts": [
@@ -22,8 +22,8 @@ def as_json(marks: Marks) -> dict[str, Any]:
                 "id": part.id,
                 "kind": part.kind,
                 "verdict": part.verdict,
-                "score": _number(part.score),
-                "max_score": _number(part.max_score),
+                "score": json_number(part.score),
+                "max_score": json_number(part.max_score),
                 "typed": part.typed,
                 "read_as": part.read_as,
                 "expected": part.expected,
@@ -36,5 +36,5 @@ def as_json(marks: Marks) -> dict[str, Any]:
     }
 
 
-def _number(points: Fraction) -> int | float:
+def json_number(points: Fraction) -> int | float:
     return int(points) if points.denominator == 1 else float(points)

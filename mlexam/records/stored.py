@@ -23,8 +23,15 @@ def dumps(record: Record) -> bytes:
 
 def as_reloaded(record: R) -> R:
     """A record just as its file will give it back, with a coordinate 1 as 1.0."""
-    data = msgspec.json.encode(record, enc_hook=str)
-    return msgspec.json.decode(data, type=type(record), dec_hook=_fraction)
+    return from_json(as_json(record), type(record))
+
+
+def as_json(record: Record) -> str:
+    return msgspec.json.encode(record, enc_hook=str).decode()
+
+
+def from_json(text: str, record: type[R]) -> R:
+    return msgspec.json.decode(text, type=record, dec_hook=_fraction)
 
 
 def load(path: Path, record: type[R], *, what: str, format: int, limit: int) -> R:

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 from xml.etree.ElementTree import Element
 
 from mlexam.writers.markup import Formula, Words, one_line, spans
@@ -23,6 +24,18 @@ def plain(markup: str) -> str:
     'Find XᵀX when θ₀ = −1/2.'
     """
     return one_line("".join(map(_span, spans(markup)))).strip()
+
+
+def plain_lines(markup: str) -> Iterator[tuple[str, bool]]:
+    """The same with each displayed formula on a line of its own, and whether it is one.
+
+    >>> list(plain_lines("Minimise $$x^2$$ by hand."))
+    [('Minimise', False), ('x²', True), ('by hand.', False)]
+    """
+    runs = groupby(spans(markup), key=lambda span: isinstance(span, Formula) and span.display)
+    for is_displayed, run in runs:
+        if line := one_line("".join(map(_span, run))).strip():
+            yield line, is_displayed
 
 
 def _span(span: Words | Formula) -> str:

@@ -15,6 +15,14 @@ MARKING_RULE = (
     "two significant figures. Fractions and whole-number results must be exact. Keep four figures "
     "while you work."
 )
+VERDICTS = {
+    "correct": ("✓", "Correct"),
+    "carried": ("→", "Error carried forward"),
+    "partial": ("◐", "Partly right"),
+    "wrong": ("✗", "Wrong"),
+    "unreadable": ("?", "Could not be read"),
+    "blank": ("–", "Not answered"),
+}
 _LETTERS = {name: letter for letter, name in GREEK.items()}
 _MAX_PATTERN = 9  # entries that an answer's pattern spells out
 

@@ -1,0 +1,1 @@
+"""Adaptive practice: the history, what to ask next, and the terminal and browser loops."""

@@ -1,0 +1,101 @@
+"""Reads, marks and records the answer to one part."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import NamedTuple
+
+from mlexam.answers import Reading
+from mlexam.grader import marking
+from mlexam.grader.answer_files import Answer
+from mlexam.grader.follow_through import FollowThrough
+from mlexam.practice.history import History
+from mlexam.practice.records import Answered, Attempt, Round
+from mlexam.problems import registry
+from mlexam.records.exam import Credit, Part, Problem
+from mlexam.records.marks import PartMark
+from mlexam.writers.wording import describe, typing_advice
+
+FULL_CREDIT = Credit(Fraction(1), partial=True)
+
+
+class Preview(NamedTuple):
+    """How an answer reads, and why it cannot be marked if so. The key plays no part in it."""
+
+    read_as: str = ""
+    read_latex: str = ""
+    fault: str = ""
+
+
+def preview(problem: Problem, index: int, typed: str) -> Preview:
+    form = problem.parts[index].form
+    reading = marking.read_part(problem, problem.parts[index], Answer(typed, ""))
+    if not isinstance(reading, Reading):
+        return Preview(fault=reading.message)
+    # The shape is printed in the question, so another shape is an accident of typing.
+    wanted = ", ".join(filter(None, [describe(form), typing_advice(form)]))
+    fault = f"This part asks for {wanted}." if reading.shape != form.shape else ""
+    return Preview(reading.text, reading.latex, fault)
+
+
+def keep_draft(history: History, round: Round, position: int, index: int, typed: str) -> bool:
+    """Say whether the part is still open."""
+    with history.transaction():
+        attempt = current(history, round, position)
+        if index not in attempt.answers and typed != attempt.draft(index):
+            history.put_draft(attempt, index, typed)
+        return index not in attempt.answers
+
+
+def take_hint(history: History, round: Round, position: int, index: int) -> None:
+    with history.transaction():
+        attempt = current(history, round, position)
+        if index == attempt.next_part:
+            history.put_hint(attempt, index)
+
+
+def submit(history: History, round: Round, position: int, index: int, typed: str | None) -> Attempt:
+    """Mark the next part, or give it up if `typed` is None, and return the attempt as it then is.
+
+    A part's first answer stands. One that comes later, or that cannot be read, is kept as a draft.
+    """
+    with history.transaction():
+        attempt = current(history, round, position)
+        problem, earlier = attempt.task.problem, attempt.answers.get(index)
+        reading = preview(problem, index, typed or "")
+        if index == attempt.next_part and (
+            typed is None or (reading.read_as and not reading.fault)
+        ):
+            so_far = {i: answer.typed for i, answer in attempt.answers.items()}
+            marks = mark(problem, so_far | {index: typed or ""})
+            answer = answered(problem.parts[index], marks[index], history.now())
+            history.put_answer(attempt, index, answer)
+        elif typed is not None and not (earlier and typed in ("", earlier.typed)):
+            history.put_draft(attempt, index, typed)
+        return current(history, round, position)
+
+
+def mark(problem: Problem, typed: Mapping[int, str]) -> list[PartMark]:
+    family = registry.load(problem.family) if problem.family in registry.topics_by_id() else None
+    given = [Answer(typed.get(index, ""), "") for index in range(len(problem.parts))]
+    return marking.mark_problem(1, problem, given, FULL_CREDIT, FollowThrough(family, problem))
+
+
+def answered(part: Part, mark: PartMark, at: float) -> Answered:
+    return Answered(
+        typed=mark.typed,
+        read_as=mark.read_as,
+        read_latex=mark.read_latex,
+        verdict=mark.verdict,
+        score=mark.score,
+        max_score=mark.max_score,
+        slip=mark.slip,
+        message=mark.message,
+        tests=tuple(slip.id for slip in part.slips),
+        at=at,
+    )
+
+
+def current(history: History, round: Round, position: int) -> Attempt:
+    attempt = history.attempt(round, position)
+    assert attempt is not None
+    return attempt

@@ -1,0 +1,68 @@
+"""Opens the SQLite file that holds the history."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from importlib import resources
+from pathlib import Path
+
+import msgspec
+
+from mlexam.errors import InputError
+
+SCHEMA = 1
+APPLICATION = int.from_bytes(b"mlex")
+PATIENCE = 20  # seconds to wait for another process's write
+
+
+@contextmanager
+def connect(path: Path) -> Iterator[sqlite3.Connection]:
+    """A connection, through which a fault of the file becomes an error that names it."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{path.parent}: cannot make this folder: {error.strerror}.") from None
+    try:
+        with closing(sqlite3.connect(path, timeout=PATIENCE, isolation_level=None)) as db:
+            db.row_factory = sqlite3.Row
+            _prepare(db, path)
+            yield db
+    except sqlite3.OperationalError as error:
+        raise InputError(f"{path}: cannot use the practice history: {error}.") from None
+    except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
+        raise  # our fault, and not the file's
+    except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
+        raise InputError(
+            f"{path}: this practice history is damaged ({error}). "
+            "Restore it from a copy, or move it away to start afresh."
+        ) from None
+
+
+@contextmanager
+def transaction(db: sqlite3.Connection) -> Iterator[None]:
+    """All or nothing, and with no other writer between what it reads and what it writes."""
+    db.execute("BEGIN IMMEDIATE")
+    with db:
+        yield
+
+
+def _prepare(db: sqlite3.Connection, path: Path) -> None:
+    if _is_empty(db):
+        with transaction(db):
+            if _is_empty(db):  # another process may have come first
+                schema = (resources.files(__package__) / "schema.sql").read_text("utf-8")
+                for statement in schema.split(";\n"):  # executescript would end the transaction
+                    db.execute(statement)
+                db.execute(f"PRAGMA application_id = {APPLICATION}")
+                db.execute(f"PRAGMA user_version = {SCHEMA}")
+    if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION:
+        raise InputError(f"{path}: this is not an mlexam practice history. Move it away.")
+    if (version := db.execute("PRAGMA user_version").fetchone()[0]) > SCHEMA:
+        raise InputError(
+            f"{path}: this practice history has schema {version}, from a newer mlexam. "
+            f"This release reads up to schema {SCHEMA}, so upgrade mlexam."
+        )
+
+
+def _is_empty(db: sqlite3.Connection) -> bool:
+    return db.execute("SELECT 1 FROM sqlite_master").fetchone() is None

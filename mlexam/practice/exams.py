@@ -1,0 +1,83 @@
+"""Whole exams in the history: timed mocks, and graded answer files that a student adds."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+
+from mlexam.errors import MlexamWarning
+from mlexam.exam.drawing import draw_exam
+from mlexam.practice import answering, scopes
+from mlexam.practice.history import History, open_history
+from mlexam.practice.records import Attempt, Draft, Kind, Round, Scope, Task
+from mlexam.records.exam import Exam
+from mlexam.records.marks import Marks
+
+GRACE = 10  # seconds for the last answers to arrive
+
+Typed = Mapping[tuple[int, int], str]  # by position and part
+
+
+def start_mock(history: History, scope: Scope, minutes: int, token: str) -> Round:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", MlexamWarning)  # the page shows the time that it does take
+        exam = draw_exam(scopes.blueprint(scope, minutes), token)
+    with history.transaction():
+        return _add(history, exam, token, "mock", scope)[0]
+
+
+def hand_in(history: History, round: Round, changed: Typed) -> None:
+    """Mark a mock's drafts, with the changes that its page had not yet saved.
+
+    If it was handed in already, those marks stand and the changes are kept as drafts.
+    """
+    with history.transaction():
+        for attempt in history.attempts(round):
+            for index in range(attempt.task.asked):
+                earlier = attempt.answers[index].typed if attempt.answers else attempt.draft(index)
+                if (typed := changed.get((attempt.position, index), earlier)) != earlier:
+                    history.put_draft(attempt, index, typed)
+            if not attempt.answers:
+                _mark_drafts(history, answering.current(history, round, attempt.position))
+        history.finish(round)
+
+
+def late_answers(round: Round, attempts: Sequence[Attempt]) -> int:
+    answers = (answer for attempt in attempts for answer in attempt.answers.values())
+    late = [answer for answer in answers if answer.typed and answer.at > round.deadline + GRACE]
+    return len(late) if round.kind == "mock" else 0
+
+
+def add_to_history(exam: Exam, marks: Marks) -> int:
+    """Add a graded exam, and return the number of answers that are new.
+
+    Adding it again fills in only what had no readable answer, since grading shows the keys.
+    """
+    with open_history() as history, history.transaction():
+        round, attempts = _add(history, exam, exam.code, "exam", Scope())
+        new, in_order = 0, iter(marks.parts)
+        for attempt in attempts:
+            for index, (part, mark) in enumerate(zip(attempt.task.parts, in_order, strict=False)):
+                earlier = attempt.answers.get(index)
+                if earlier is None or (mark.read_as and not earlier.read_as):
+                    history.put_answer(
+                        attempt, index, answering.answered(part, mark, history.now())
+                    )
+                    new += mark.verdict != "blank"
+        history.finish(round)
+    return new
+
+
+def _add(
+    history: History, exam: Exam, token: str, kind: Kind, scope: Scope
+) -> tuple[Round, list[Attempt]]:
+    round = history.add_round(token, kind, scope, exam.minutes)
+    tasks = (Task(problem, len(problem.parts), "exam") for problem in exam.problems)
+    attempts = history.attempts(round)
+    return round, attempts or [history.add_attempt(round, *pair) for pair in enumerate(tasks, 1)]
+
+
+def _mark_drafts(history: History, attempt: Attempt) -> None:
+    problem, nothing = attempt.task.problem, Draft("", attempt.started)
+    marks = answering.mark(problem, {index: draft.typed for index, draft in attempt.drafts.items()})
+    for index, (part, mark) in enumerate(zip(problem.parts, marks, strict=True)):
+        at = attempt.drafts.get(index, nothing).at
+        history.put_answer(attempt, index, answering.answered(part, mark, at))

@@ -1,0 +1,98 @@
+"""What the history says of a student: mastery by topic, a card for each family, and their slips.
+
+Nothing here is stored. It is worked out from the answers, so the two can never disagree.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+from fsrs import Card, Rating, Scheduler
+
+from mlexam.practice.records import Outcome, score
+
+FADING = 0.7  # what a problem's weight is multiplied by for each later one on its topic
+PRIOR, PRIOR_POINTS = 0.5, 1.0  # so that one lucky answer is not mastery
+RECURS = 2
+
+# A failed family is due in the same evening, and no interval outlasts a term.
+_SOON = (timedelta(minutes=20),)
+_FSRS = Scheduler(
+    learning_steps=_SOON, relearning_steps=_SOON, maximum_interval=90, enable_fuzzing=False
+)
+
+
+@dataclass
+class Habit:
+    """A slip of one family. It is open until a part that tests it is answered rightly."""
+
+    family: str
+    title: str
+    slip: str
+    advice: str = ""
+    count: int = 0
+    is_open: bool = True
+
+
+class Learner:
+    def __init__(self, outcomes: Sequence[Outcome], now: float) -> None:
+        self.outcomes = outcomes
+        self.marked = [outcome for outcome in outcomes if outcome.answers]
+        self._now = datetime.fromtimestamp(now, UTC)
+        self._cards: dict[str, Card] = {}
+        self._points: dict[str, tuple[float, float]] = {}
+        self._habits: dict[str, dict[str, Habit]] = defaultdict(dict)
+        for outcome in self.marked:
+            self._review(outcome)
+            self._weigh(outcome)
+            self._note_slips(outcome)
+
+    def mastery(self, topic: str) -> float:
+        """The share of the marks earned in a topic, with recent problems counting most."""
+        earned, most = self._points.get(topic, (0, 0))
+        return (earned + PRIOR * PRIOR_POINTS) / (most + PRIOR_POINTS)
+
+    def has_tried(self, family: str) -> bool:
+        return family in self._cards
+
+    def days_until_due(self, family: str) -> float:
+        return (self._cards[family].due - self._now) / timedelta(days=1)
+
+    def is_due(self, family: str) -> bool:
+        return self.has_tried(family) and self.days_until_due(family) <= 0
+
+    def stability(self, family: str) -> float:
+        return self._cards[family].stability or 0.0
+
+    def recurring(self) -> list[Habit]:
+        """The slips made in more than one problem: the open ones first, then the commonest."""
+        habits = [h for of in self._habits.values() for h in of.values() if h.count >= RECURS]
+        return sorted(habits, key=lambda habit: (not habit.is_open, -habit.count))
+
+    def _review(self, outcome: Outcome) -> None:
+        at = datetime.fromtimestamp(outcome.at, UTC)
+        card = self._cards.get(outcome.family) or Card(card_id=0, due=at)
+        self._cards[outcome.family], _ = _FSRS.review_card(card, rating(outcome), at)
+
+    def _weigh(self, outcome: Outcome) -> None:
+        earned, most = self._points.get(outcome.topic, (0, 0))
+        # An exam may scale a problem's points, so the number of parts is its weight.
+        parts, share = len(outcome.answers), score(outcome.answers).share
+        self._points[outcome.topic] = (FADING * earned + share * parts, FADING * most + parts)
+
+    def _note_slips(self, outcome: Outcome) -> None:
+        habits = self._habits[outcome.family]
+        right = [answer for answer in outcome.answers if answer.verdict in ("correct", "carried")]
+        for slip in habits.keys() & {slip for answer in right for slip in answer.tests}:
+            habits[slip].is_open = False
+        for slip, advice in {a.slip: a.message for a in outcome.answers if a.slip}.items():
+            habit = habits.setdefault(slip, Habit(outcome.family, outcome.title, slip))
+            habit.advice, habit.count, habit.is_open = advice, habit.count + 1, True
+
+
+def rating(outcome: Outcome) -> Rating:
+    share = score(outcome.answers).share
+    if share < 0.6:
+        return Rating.Again
+    return Rating.Hard if share < 0.9 or outcome.hinted else Rating.Good

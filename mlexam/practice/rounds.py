@@ -1,0 +1,108 @@
+"""Starts a round of practice, and takes it from one problem to the next.
+
+Each step names the place that it starts from, so repeating one changes nothing.
+"""
+
+from collections.abc import Sequence
+
+from mlexam.errors import InputError
+from mlexam.exam.drawing import draw_exam
+from mlexam.practice import scopes
+from mlexam.practice.history import History
+from mlexam.practice.learner import Learner
+from mlexam.practice.records import Attempt, Kind, Round, Scope, Task
+from mlexam.practice.scheduling import Choice, choose
+from mlexam.problems.authoring.rng import Rng
+from mlexam.records.exam import Problem
+
+DEFAULT_MINUTES = 20
+REMEMBERED = 30  # problems of a family whose numbers do not come again
+MAX_DRAWS = 60
+SLOWEST = 2  # times a problem's minutes; any longer is taken for a break
+
+
+def start(history: History, scope: Scope, minutes: int, token: str) -> Round:
+    scopes.blueprint(scope, minutes)
+    return history.add_round(token, "practice", scope, minutes)
+
+
+def unfinished(history: History, kind: Kind) -> Round | None:
+    """The latest round of this kind, if it is still open."""
+    rounds = [round for round in history.rounds() if round.kind == kind]
+    return rounds[-1] if rounds and rounds[-1].finished is None else None
+
+
+def usual(history: History) -> tuple[Scope, int]:
+    """The scope and minutes of the latest practice that was not a drill on named families."""
+    for round in reversed(history.rounds()):
+        if round.kind == "practice" and not round.scope.families:
+            return round.scope, round.minutes
+    return Scope(), DEFAULT_MINUTES
+
+
+def minutes_used(attempts: Sequence[Attempt]) -> float:
+    """Each problem that was begun counts for its stated time, or for longer if it took longer."""
+
+    def used(attempt: Attempt) -> float:
+        taken = (max(answer.at for answer in attempt.answers.values()) - attempt.started) / 60
+        return min(max(taken, attempt.task.minutes), SLOWEST * attempt.task.minutes)
+
+    return sum(used(attempt) for attempt in attempts if attempt.answers)
+
+
+def advance(history: History, round: Round, after: int, figures: bool = True) -> Attempt | None:
+    """The problem that follows position `after`, or None once the round is over."""
+    attempts = history.attempts(round)
+    if attempts[after:]:
+        return attempts[after]
+    if round.finished is not None:
+        return None
+    pool, position, used = scopes.pool(round.scope), len(attempts) + 1, minutes_used(attempts)
+    left, learner = round.minutes - used, Learner(history.outcomes(), history.now())
+    while pool:
+        choice = choose(pool, learner, round, left, Rng(round.token, "choose", position))
+        task = _draw(history, round, position, choice)
+        if figures or not task.needs_figure:
+            break
+        pool = [family for family in pool if family.id != choice.family]
+    else:
+        history.finish(round)
+        raise InputError(f"Nothing here can be practised{'' if figures else ' without figures'}.")
+    is_cut = task.reason != "diagnostic" and task.asked < len(task.problem.parts)
+    if used and (task.minutes > left or is_cut):
+        history.finish(round)
+        return None
+    return history.add_attempt(round, position, task)
+
+
+def another(history: History, round: Round, like: Attempt) -> Attempt:
+    """The same family with new numbers, even if the round's time is up."""
+    position = len(history.attempts(round)) + 1
+    following = history.attempt(round, like.position + 1)
+    if following and following.task.reason == "another":
+        return following
+    problem = like.task.problem
+    task = _draw(history, round, position, Choice(problem.family, "another", problem.minutes))
+    with history.transaction():
+        history.reopen(round)
+        return history.add_attempt(round, position, task)
+
+
+def _draw(history: History, round: Round, position: int, choice: Choice) -> Task:
+    blueprint = scopes.blueprint(Scope(round.scope.course, families=(choice.family,)))
+    seen = [problem.given for problem in history.recent_problems(choice.family, REMEMBERED)]
+    fresh = None
+    for number in range(MAX_DRAWS):
+        (problem,) = draw_exam(blueprint, f"{round.token} {position} {number}").problems
+        if problem.given not in seen:
+            fresh = problem
+            if choice.slip in {None, *(slip.id for part in problem.parts for slip in part.slips)}:
+                return _fitted(problem, choice)
+    reason = "weak" if choice.slip else choice.reason
+    return _fitted(fresh or problem, choice._replace(reason=reason))
+
+
+def _fitted(problem: Problem, choice: Choice) -> Task:
+    """As many parts as fit in the time, and at least one."""
+    tasks = [Task(problem, asked, choice.reason) for asked in range(1, len(problem.parts) + 1)]
+    return next((task for task in tasks[::-1] if task.minutes <= choice.minutes), tasks[0])

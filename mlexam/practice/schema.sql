@@ -1,0 +1,57 @@
+-- Times are seconds since 1970, and points are exact fractions such as 3/2.
+
+-- A round of practice, a mock exam, or a graded exam that was added.
+CREATE TABLE round (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    token TEXT NOT NULL UNIQUE,  -- seeds its draws; for an added exam, the exam's code
+    kind TEXT NOT NULL,          -- practice, mock or exam
+    scope TEXT NOT NULL,         -- JSON: course, topics, families
+    minutes INTEGER NOT NULL,
+    started REAL NOT NULL,
+    finished REAL
+);
+
+CREATE TABLE attempt (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    round INTEGER NOT NULL REFERENCES round,
+    position INTEGER NOT NULL,
+    family TEXT NOT NULL,
+    topic TEXT NOT NULL,
+    title TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    asked INTEGER NOT NULL,      -- how many of its parts, from the first
+    started REAL NOT NULL,
+    problem TEXT NOT NULL,       -- JSON, as in a key file
+    UNIQUE (round, position)
+);
+
+-- What stands in a part's box, and has not been marked.
+CREATE TABLE draft (
+    attempt INTEGER NOT NULL REFERENCES attempt,
+    part INTEGER NOT NULL,
+    typed TEXT NOT NULL,
+    at REAL NOT NULL,
+    PRIMARY KEY (attempt, part)
+);
+
+CREATE TABLE hint (
+    attempt INTEGER NOT NULL REFERENCES attempt,
+    part INTEGER NOT NULL,
+    PRIMARY KEY (attempt, part)
+);
+
+CREATE TABLE answer (
+    attempt INTEGER NOT NULL REFERENCES attempt,
+    part INTEGER NOT NULL,
+    typed TEXT NOT NULL,
+    read_as TEXT NOT NULL,
+    read_latex TEXT NOT NULL,
+    verdict TEXT NOT NULL,
+    score TEXT NOT NULL,
+    max_score TEXT NOT NULL,
+    slip TEXT,
+    message TEXT NOT NULL,
+    tests TEXT NOT NULL,         -- JSON: the slips that this part can show
+    at REAL NOT NULL,
+    PRIMARY KEY (attempt, part)
+);

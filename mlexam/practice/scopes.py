@@ -1,0 +1,50 @@
+"""The families and the blueprint that a scope stands for."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from mlexam.errors import InputError
+from mlexam.exam.blueprint import MAX_MINUTES, Blueprint, course_blueprint
+from mlexam.exam.rules import faults
+from mlexam.practice.records import Scope
+from mlexam.practice.scheduling import Offer
+from mlexam.problems import registry
+from mlexam.problems.topics import TOPICS
+
+
+def blueprint(scope: Scope, minutes: int | None = None) -> Blueprint:
+    """Raises `InputError` for a name that is unknown, or is not in the course."""
+    if minutes is not None and not 1 <= minutes <= MAX_MINUTES:
+        raise InputError(f"Choose a time from 1 to {MAX_MINUTES} minutes.")
+    base = Blueprint() if scope.course is None else course_blueprint(scope.course)
+    wanted = replace(base, topics=scope.topics, families=scope.families, minutes=minutes)
+    if fault := next(faults(wanted), None):
+        raise InputError(fault[1])
+    return wanted
+
+
+def pool(scope: Scope) -> Sequence[Offer]:
+    """Its families, less any that are no longer installed."""
+    is_named_alone = scope.families and not scope.topics
+    return [
+        family
+        for family in registry.select(scope.course)
+        if family.id in scope.families
+        or (not is_named_alone and (not scope.topics or family.topic in scope.topics))
+    ]
+
+
+def topic_title(topic: str) -> str:
+    return TOPICS[topic].title if topic in TOPICS else topic
+
+
+def describe(scope: Scope) -> str:
+    """
+    >>> describe(Scope("applied")), describe(Scope(topics=("knn", "bayes")))
+    ('The applied course', 'Nearest neighbours, Naive Bayes')
+    """
+    names = [*map(topic_title, scope.topics), *scope.families]
+    if len(names) > 3:
+        return f"{', '.join(names[:2])} and {len(names) - 2} more"
+    return ", ".join(names) or (f"The {scope.course} course" if scope.course else "Every topic")

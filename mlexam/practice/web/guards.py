@@ -1,0 +1,27 @@
+"""Keeps other web sites out of an app that has no login."""
+
+from flask import Response, abort, request
+
+MAX_REQUEST_BYTES = 500_000
+POLICY = (
+    "default-src 'self'; img-src data:; style-src 'self' 'unsafe-inline'; "
+    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+)
+
+
+def refuse_strangers() -> None:
+    """A site can point its own name at this computer, or have the browser post a form here."""
+    host, port = request.headers.get("Host", "").lower(), request.environ["SERVER_PORT"]
+    ports = [f":{port}", ""] if port == "80" else [f":{port}"]
+    if host not in [name + suffix for name in ("127.0.0.1", "localhost") for suffix in ports]:
+        abort(403, "This app answers only at its own address.")
+    if request.headers.get("Origin", f"http://{host}") != f"http://{host}":
+        abort(403, "This app takes no requests from other sites.")
+
+
+def add_headers(response: Response) -> Response:
+    response.headers["Content-Security-Policy"] = POLICY
+    response.headers["X-Content-Type-Options"] = "nosniff"
+    response.headers["Referrer-Policy"] = "same-origin"
+    response.headers.setdefault("Cache-Control", "no-store")  # or Back would show a stale form
+    return response

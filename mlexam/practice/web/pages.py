@@ -1,0 +1,28 @@
+"""Renders the app's templates."""
+
+from flask import url_for
+
+from mlexam.practice import answering, scopes
+from mlexam.practice.records import REASONS, Answered, score
+from mlexam.records.exam import Part
+from mlexam.writers.html import ENV
+from mlexam.writers.plain import plain
+
+
+def page(name: str, **values: object) -> str:
+    return ENV.get_template(f"app/{name}.html.jinja").render(_HELPERS | values)
+
+
+def _advice(part: Part, answer: Answered) -> str | None:
+    """The markup of the advice that an answer was given, so that its maths can be typeset."""
+    return next((s.advice for s in part.slips if plain(s.advice) == answer.message), None)
+
+
+_HELPERS: dict[str, object] = {
+    "url_for": url_for,
+    "scopes": scopes,
+    "reasons": REASONS,
+    "score": score,
+    "advice": _advice,
+    "preview": answering.preview,
+}

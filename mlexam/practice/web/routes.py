@@ -1,0 +1,194 @@
+"""The app's pages and actions. An action redirects to a page, and is safe to repeat."""
+
+import secrets
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from flask import Blueprint, Response, abort, current_app, redirect, request, url_for
+from flask.typing import ResponseReturnValue as Reply
+
+from mlexam.practice import answering, exams, progress, rounds
+from mlexam.practice.history import History, open_history
+from mlexam.practice.records import Attempt, Round, Scope
+from mlexam.practice.web.pages import page
+from mlexam.problems.topics import COURSES, TOPICS
+from mlexam.records.exam import part_id
+from mlexam.writers.jinja import TEMPLATES
+
+ASSETS = {
+    "style.css": ("html", "text/css"),
+    "app.css": ("app", "text/css"),
+    "app.js": ("app", "text/javascript"),
+    "maths.woff2": ("font", "font/woff2"),
+}
+ROUND = "/rounds/<int(max=999999999):round>"
+ATTEMPT = f"{ROUND}/<int(max=999999999):attempt>"
+PART = f"{ATTEMPT}/<int:index>"
+
+routes = Blueprint("app", __name__)
+
+View = Callable[..., Reply]
+
+
+def with_history(view: View) -> View:
+    """Give a view the history, and the round and the attempt that its address names."""
+
+    @wraps(view)
+    def opened(**named: Any) -> Reply:
+        with open_history(current_app.config["HISTORY"]) as history:
+            if "round" in named:
+                named["round"] = history.round(named["round"]) or abort(404)
+            if "attempt" in named:
+                named["attempt"] = history.attempt(named["round"], named["attempt"]) or abort(404)
+            if "index" in named and named["index"] >= named["attempt"].task.asked:
+                abort(404)
+            return view(history, **named)
+
+    return opened
+
+
+@routes.get("/assets/<name>")
+def asset(name: str) -> Reply:
+    folder, mimetype = ASSETS.get(name) or abort(404)
+    response = Response((TEMPLATES / folder / name).read_bytes(), mimetype=mimetype)
+    response.cache_control.max_age = 600
+    return response
+
+
+@routes.get("/")
+@with_history
+def home(history: History) -> Reply:
+    scope, minutes = rounds.usual(history)
+    open_rounds = [rounds.unfinished(history, kind) for kind in ("mock", "practice")]
+    return page(
+        "home",
+        scope=scope,
+        minutes=minutes,
+        open_rounds=[round for round in open_rounds if round],
+        summary=progress.summary(history),
+        courses=COURSES,
+        topics=TOPICS,
+        token=secrets.token_hex(8),
+    )
+
+
+@routes.get("/progress")
+@with_history
+def show_progress(history: History) -> Reply:
+    return page("progress", summary=progress.summary(history), token=secrets.token_hex(8))
+
+
+@routes.post("/rounds")
+@with_history
+def start(history: History) -> Reply:
+    form, course = request.form, request.form.get("course") or None
+    # The page hides another course's topics, but they may still be ticked.
+    hidden = {name for name, topic in TOPICS.items() if course and course not in topic.courses}
+    topics = tuple(topic for topic in form.getlist("topic") if topic not in hidden)
+    scope = Scope(course, topics, tuple(form.getlist("family")))
+    begin = exams.start_mock if form.get("kind") == "mock" else rounds.start
+    # The same form sent twice is one round.
+    token = " ".join(value for _, value in form.items(multi=True))
+    return _to_round(begin(history, scope, form.get("minutes", 0, type=int), f"web {token}"))
+
+
+@routes.get(ROUND)
+@with_history
+def show_round(history: History, round: Round) -> Reply:
+    attempts = history.attempts(round)
+    if round.finished is None and round.kind == "practice":
+        return _to_attempt(round, attempts[-1] if attempts else rounds.advance(history, round, 0))
+    if round.finished is None:
+        return page("mock", round=round, attempts=attempts, left=round.deadline - history.now())
+    late = exams.late_answers(round, attempts)
+    return page("results", round=round, attempts=attempts, late=late, token=secrets.token_hex(8))
+
+
+@routes.post(f"{ROUND}/hand-in")
+@with_history
+def hand_in(history: History, round: Round) -> Reply:
+    if round.kind != "mock":
+        abort(404)
+    changed = {}
+    for attempt in history.attempts(round):
+        for index in range(attempt.task.asked):
+            # A box that this tab has not touched must not undo what another tab saved.
+            name, typed = part_id(attempt.position, index), _typed(attempt, index)
+            if typed != _lines(request.form.get(f"saved-{name}", "")):
+                changed[attempt.position, index] = typed
+    exams.hand_in(history, round, changed)
+    return _to_round(round)
+
+
+@routes.get(ATTEMPT)
+@with_history
+def show_attempt(history: History, round: Round, attempt: Attempt) -> Reply:
+    if round.kind != "practice":
+        return _to_round(round)
+    used, unmarked = rounds.minutes_used(history.attempts(round)), "unmarked" in request.args
+    return page("problem", round=round, attempt=attempt, used=used, unmarked=unmarked)
+
+
+@routes.post(ATTEMPT)
+@with_history
+def move_on(history: History, round: Round, attempt: Attempt) -> Reply:
+    if round.kind != "practice":
+        abort(404)
+    match request.form.get("action"):
+        case "another":
+            return _to_attempt(round, rounds.another(history, round, attempt))
+        case "finish":
+            history.finish(round)
+            return _to_round(round)
+    return _to_attempt(round, rounds.advance(history, round, attempt.position))
+
+
+@routes.post(PART)
+@with_history
+def answer(history: History, round: Round, attempt: Attempt, index: int) -> Reply:
+    if round.kind != "practice":
+        abort(404)
+    place, typed = (history, round, attempt.position, index), _typed(attempt, index)
+    name, action = part_id(attempt.position, index), request.form.get("action")
+    if action == "hint":
+        answering.keep_draft(*place, typed)
+        answering.take_hint(*place)
+        return _to_attempt(round, attempt)
+    attempt = answering.submit(*place, None if action == "show" else typed)
+    if index not in attempt.answers:
+        return _to_attempt(round, attempt, unmarked=1)
+    if attempt.answers[index].verdict == "correct" and index not in attempt.drafts:
+        return _to_attempt(round, attempt)
+    return _to_attempt(round, attempt, _anchor=f"mark-{name}")
+
+
+@routes.post(f"{PART}/draft")
+@with_history
+def draft(history: History, round: Round, attempt: Attempt, index: int) -> Reply:
+    """Save what is being typed, and say how it reads."""
+    typed = _typed(attempt, index)
+    is_open = answering.keep_draft(history, round, attempt.position, index, typed)
+    shown = page("preview", problem=attempt.task.problem, index=index, typed=typed, is_open=is_open)
+    return shown, 200 if is_open else 409
+
+
+def _typed(attempt: Attempt, index: int) -> str:
+    """A part's controls as one answer. A menu left empty keeps its place in the list."""
+    values = [_lines(value) for value in request.form.getlist(part_id(attempt.position, index))]
+    return ", ".join(value or "?" for value in values) if any(values) else ""
+
+
+def _lines(text: str) -> str:
+    return text.replace("\r\n", "\n").strip()
+
+
+def _to_round(round: Round) -> Reply:
+    return redirect(url_for("app.show_round", round=round.id), 303)
+
+
+def _to_attempt(round: Round, attempt: Attempt | None, **more: Any) -> Reply:
+    if attempt is None:
+        return _to_round(round)
+    address = url_for("app.show_attempt", round=round.id, attempt=attempt.position, **more)
+    return redirect(address, 303)

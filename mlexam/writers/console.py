@@ -1,0 +1,80 @@
+"""Questions and solutions as a terminal shows them."""
+
+from collections.abc import Iterable, Iterator
+
+from rich import box
+from rich.console import Console, RenderableType
+from rich.padding import Padding
+from rich.table import Table as Grid
+from rich.text import Text as Line
+
+from mlexam.records.blocks import Block, Table, Text
+from mlexam.records.exam import Form
+from mlexam.records.figures import Figure
+from mlexam.writers import arrange
+from mlexam.writers.plain import plain, plain_lines
+
+COLOURS = {
+    "correct": "green",
+    "carried": "cyan",
+    "partial": "yellow",
+    "wrong": "red",
+    "unreadable": "magenta",
+    "blank": "dim",
+}
+UNBOUNDED = 200  # the width when output goes to a file or a pipe
+
+
+def console() -> Console:
+    """A console on which nobody's text is taken for markup."""
+    width = None if Console().is_terminal else UNBOUNDED
+    return Console(markup=False, emoji=False, highlight=False, width=width)
+
+
+def show_blocks(out: Console, blocks: Iterable[Block], indent: int = 0) -> None:
+    for block in blocks:
+        for piece in _pieces(block):
+            show(out, piece, indent)
+
+
+def show_lists(out: Console, form: Form) -> None:
+    """A matching's entries, and lettered choices."""
+    for number, entry in enumerate(form.entries if arrange.lists_entries(form) else (), 1):
+        show(out, f"{number}. {plain(entry)}", 4)
+    for option, text in zip(form.options, form.choices, strict=False):
+        show(out, f"{option}. {plain(text)}", 4)
+
+
+def show(out: Console, piece: RenderableType, indent: int = 0, style: str = "none") -> None:
+    out.print(Padding(piece, (0, 0, 0, indent), expand=False), style=style)
+
+
+def columns(*headings: str) -> Grid:
+    return Grid(*headings, box=None, pad_edge=False, show_header=bool(headings))
+
+
+def printable(text: str) -> str:
+    """One line, without the control characters that could redraw the terminal."""
+    return "".join(c if c.isprintable() else " " for c in text)
+
+
+def _pieces(block: Block) -> Iterator[RenderableType]:
+    if isinstance(block, Text):
+        for line, is_displayed in plain_lines(block.markup):
+            yield Padding(Line(line), (0, 0, 0, 4 * is_displayed), expand=False)
+    elif isinstance(block, Figure):
+        yield Line(f"[Figure: {printable(block.alt)}]", "italic")
+    else:
+        yield Padding(_table(arrange.rectangular(block)), (0, 0, 0, 2), expand=False)
+
+
+def _table(table: Table) -> Grid:
+    grid = Grid(box=box.SQUARE, show_header=bool(table.header))
+    for index, is_prose in enumerate(arrange.prose_columns(table)):
+        is_words = is_prose or (table.stub and index == 0)
+        heading = plain(table.header[index]) if table.header else ""
+        # Folded and never cut short, since a lost digit would change the problem.
+        grid.add_column(heading, justify="left" if is_words else "right", overflow="fold")
+    for row in table.rows:
+        grid.add_row(*map(plain, row))
+    return grid

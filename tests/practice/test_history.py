@@ -1,0 +1,108 @@
+import json
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from mlexam.practice import answering, rounds
+from mlexam.practice.history import default_path, open_history
+from mlexam.practice.records import Scope
+from mlexam.records import key_file
+from tests.commands import answer_text, refusal, right_answers, run
+
+STORED = Path(__file__).parent / "schema-1.sql"
+
+
+def progress():
+    return json.loads(run("progress --json").stdout)
+
+
+def sql(script):
+    default_path().parent.mkdir(exist_ok=True)
+    with closing(sqlite3.connect(default_path())) as db:
+        db.executescript(script)
+
+
+def test_a_history_of_schema_1_opens_whole():
+    sql(STORED.read_text("utf-8"))
+    found = progress()
+    assert (found["problems"], found["score"], found["max_score"]) == (2, 8, 14)
+    assert [(s["slip"], s["count"], s["open"]) for s in found["slips"]] == [
+        ("no-determinant", 2, True)
+    ]
+    with open_history() as history:
+        (round,) = history.rounds()
+        last = history.attempts(round)[-1]
+        assert (last.draft(0), last.hinted) == ("[4 1", {0})
+        answer = answering.submit(history, round, 3, 0, last.task.parts[0].expected).answers[0]
+        assert answer.verdict == "correct"
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        ("PRAGMA user_version = 2", "schema 2, from a newer mlexam"),
+        ("PRAGMA application_id = 7", "not an mlexam practice history"),
+        ("UPDATE round SET scope = '{'", "is damaged"),
+        ("DROP TABLE answer", "no such table"),
+    ],
+)
+def test_a_history_that_cannot_be_used_is_named_and_left_alone(damage, cause):
+    sql(STORED.read_text("utf-8"))
+    sql(damage)
+    message = refusal("progress")
+    assert str(default_path()) in message
+    assert cause in message
+
+
+@pytest.mark.parametrize("command", ["progress", "practice", "serve --no-browser"])
+def test_a_file_that_is_no_database_is_refused(command):
+    default_path().parent.mkdir()
+    default_path().write_text("my notes, and quite a lot of them " * 9, "utf-8")
+    assert "is damaged" in refusal(command)
+
+
+def test_a_graded_exam_is_added_on_request_and_only_once():
+    run("generate --family rmse-r2 --family ridge --seed 1 --format html -o exam")
+    exam = key_file.load(Path("exam/key.json"))
+    right = right_answers(exam)
+    first = {name: text for name, text in right.items() if name[0] == "1"}
+    first["1a"] = right["1a"].replace("[", "[1000 + ") if "[" in right["1a"] else "1000"
+    Path("exam/answers.txt").write_text(answer_text(exam.code, first), "utf-8")
+    run("grade exam")
+    assert not default_path().exists()
+
+    marks = json.loads(run("grade exam --history --json").stdout)
+    assert "Added 0 answers" in run("grade exam --history").stdout
+    assert (progress()["problems"], progress()["score"]) == (2, marks["score"])
+
+    # Having seen the keys, they correct 1a and do problem 2. Only the second is news.
+    Path("exam/answers.txt").write_text(answer_text(exam.code, right), "utf-8")
+    run("grade exam --history")
+    assert progress()["score"] == marks["score"] + exam.problems[1].points < exam.points
+    assert [one["kind"] for one in progress()["rounds"]] == ["exam"]
+
+
+def test_grading_a_class_never_touches_the_history():
+    run("generate --family rmse-r2 --variants 2 --format html -o class")
+    run("export class --format answers -o model")
+    run("grade model --key class/private")
+    assert "your own answers" in run("grade model --key class/private --history", 2).stderr
+    assert not default_path().exists()
+
+
+def test_writers_that_race_make_one_history_one_problem_and_one_answer():
+    def student(number):
+        with open_history() as history:
+            round = rounds.start(history, Scope(families=("confusion-matrix",)), 20, "same")
+            attempt = rounds.advance(history, round, 0)
+            rows, columns = attempt.task.parts[0].form.shape
+            typed = ";".join([",".join([str(900 + number)] * columns)] * rows)
+            return answering.submit(history, round, 1, 0, typed).answers[0].typed
+
+    with ThreadPoolExecutor(6) as pool:
+        standing = set(pool.map(student, range(6)))
+    assert len(standing) == 1
+    assert (progress()["problems"], len(progress()["rounds"])) == (1, 1)

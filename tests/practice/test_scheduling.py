@@ -1,0 +1,143 @@
+from datetime import UTC, datetime
+from itertools import pairwise
+
+import pytest
+from fsrs import Card, Rating, Scheduler
+
+from mlexam.errors import InputError
+from mlexam.practice import answering, rounds, scopes
+from mlexam.practice.learner import Learner
+from mlexam.practice.records import Scope
+from tests.practice.students import HOUR, longest_wait, play, simulate
+
+
+def learner(history):
+    return Learner(history.outcomes(), history.now())
+
+
+def drill(history, family, token, typed):
+    """One problem of a family. `typed(part)` is each answer."""
+    round = rounds.start(history, Scope(families=(family,)), 20, token)
+    attempt = rounds.advance(history, round, 0)
+    for index, part in enumerate(attempt.task.parts):
+        answering.submit(history, round, 1, index, typed(part))
+    return attempt
+
+
+def slipping(slip):
+    return lambda part: next((s.value for s in part.slips if s.id == slip), part.expected)
+
+
+def test_by_the_third_round_three_weak_topics_get_twice_their_share():
+    students = [simulate("applied", student, 3) for student in range(12)]
+    third = [topic in weak for _, weak, played in students for topic in played[2]]
+    assert sum(third) / len(third) >= 2 * 3 / len(students[0][0])
+    for topics, _, played in students:
+        order = [topic for round in played for topic in round]
+        assert sorted(order[: len(topics)]) == topics  # the diagnostic
+        assert all(a != b for a, b in pairwise(order))
+
+
+def test_no_topic_is_starved():
+    topics, _, played = simulate("foundations", 1, 16)
+    assert sum(map(len, played)) > 8 * len(topics)
+    assert longest_wait(topics, played) <= 4 * len(topics)
+
+
+@pytest.mark.parametrize("minutes", [3, 10, 25])
+def test_a_round_keeps_within_its_time(history, minutes):
+    for token in "abc":
+        attempts = play(history, Scope(topics=("knn", "bayes")), minutes, token, lambda _: 0.5)
+        planned = sum(attempt.task.minutes for attempt in attempts)
+        assert minutes - 9 < planned <= minutes
+
+
+def test_a_slow_student_gets_fewer_problems_and_a_break_does_not_end_the_round(history):
+    round = rounds.start(history, Scope(families=("rmse-r2",)), 16, "slow")
+    first = rounds.advance(history, round, 0)
+    history.now.time += 5 * HOUR
+    answering.submit(history, round, 1, 0, None)
+    assert rounds.minutes_used(history.attempts(round)) == 2 * first.task.problem.minutes == 10
+    assert rounds.advance(history, round, 1)
+    answering.submit(history, round, 2, 0, None)
+    assert rounds.advance(history, round, 2) is None
+
+
+def test_numbers_are_fresh_even_from_the_same_stream(history, monkeypatch):
+    draw = rounds.draw_exam
+    monkeypatch.setattr(rounds, "draw_exam", lambda plan, seed: draw(plan, seed.split()[-1]))
+    givens = [str(drill(history, "rmse-r2", t, lambda _: None).task.problem.given) for t in "abcd"]
+    assert len(set(givens)) == 4
+
+
+def test_a_family_is_due_when_fsrs_says(history):
+    scheduler, card = Scheduler(learning_steps=(), enable_fuzzing=False), Card()
+    for token in "ab":
+        drill(history, "rmse-r2", token, lambda part: part.expected)
+        at = datetime.fromtimestamp(history.outcomes()[-1].at, UTC)
+        card, _ = scheduler.review_card(card, Rating.Good, at)
+        history.now.time = card.due.timestamp() - HOUR
+        assert not learner(history).is_due("rmse-r2")
+        history.now.time += HOUR
+        assert learner(history).is_due("rmse-r2")
+
+
+def test_a_failed_family_comes_back_the_same_evening_before_new_ones(history):
+    drill(history, "ridge", "failed", lambda _: None)
+    history.now.time += HOUR
+    round = rounds.start(history, Scope(topics=("regression",)), 20, "next")
+    task = rounds.advance(history, round, 0).task
+    assert (task.problem.family, task.reason) == ("ridge", "due")
+
+
+def test_a_hint_brings_a_family_back_sooner(history):
+    round = rounds.start(history, Scope(families=("rmse-r2",)), 20, "hinted")
+    attempt = rounds.advance(history, round, 0)
+    answering.take_hint(history, round, 1, 0)
+    for index, part in enumerate(attempt.task.parts):
+        answering.submit(history, round, 1, index, part.expected)
+    drill(history, "ridge", "alone", lambda part: part.expected)
+    history.now.time += HOUR
+    assert [learner(history).is_due(name) for name in ("rmse-r2", "ridge")] == [True, False]
+
+
+def test_a_recurring_slip_brings_back_a_problem_that_tests_it_until_it_is_put_right(history):
+    def first_task(token):
+        round = rounds.start(history, Scope(topics=("regression",)), 20, token)
+        return round, rounds.advance(history, round, 0).task
+
+    drill(history, "normal-equations", "a", slipping("no-determinant"))
+    assert first_task("once")[1].reason != "slip"
+    drill(history, "normal-equations", "b", slipping("no-determinant"))
+    round, task = first_task("twice")
+    assert (task.problem.family, task.reason) == ("normal-equations", "slip")
+    for index, part in enumerate(task.parts):
+        answering.submit(history, round, 1, index, part.expected)
+    assert [(h.slip, h.count, h.is_open) for h in learner(history).recurring()] == [
+        ("no-determinant", 2, False)
+    ]
+
+
+def test_a_slip_that_few_draws_have_is_searched_for(history):
+    slip = drill(history, "knn-concepts", "a", lambda _: None).task.parts[0].slips[0].id
+    round = history.rounds()[0]
+    for position in range(2, 6):
+        choice = rounds.Choice("knn-concepts", "slip", 20, slip)
+        task = rounds._draw(history, round, position, choice)
+        assert slip in [s.id for part in task.parts for s in part.slips]
+
+
+def test_without_figures_no_problem_needs_one(history):
+    scope = Scope(families=("knn-boundary", "knn-vote"))
+    round = rounds.start(history, scope, 100, "blind")
+    tasks = [rounds.advance(history, round, after, figures=False).task for after in range(4)]
+    assert {task.problem.family for task in tasks} == {"knn-vote"}  # its table has the points
+    round = rounds.start(history, Scope(families=("knn-boundary",)), 20, "none")
+    with pytest.raises(InputError, match="without figures"):
+        rounds.advance(history, round, 0, figures=False)
+
+
+def test_a_scope_joins_topics_and_families_within_its_course():
+    names = {family.id for family in scopes.pool(Scope("foundations", ("knn",), ("ridge",)))}
+    assert {"knn-vote", "ridge"} <= names
+    assert not {"knn-scaling", "normal-equations"} & names
