@@ -28,11 +28,15 @@ REASONS: dict[Reason, str] = {
 
 
 class Scope(Record, frozen=True):
-    """What to practise. With no topics and no families it is the course, or else everything."""
+    """What to practise. With no topics and no families it is the course, or else everything.
+
+    `once` marks a side trip, which the next round does not take for the usual choice.
+    """
 
     course: str | None = None
     topics: tuple[str, ...] = ()
     families: tuple[str, ...] = ()
+    once: bool = False
 
 
 @dataclass(frozen=True)

@@ -33,11 +33,18 @@ def unfinished(history: History, kind: Kind) -> Round | None:
 
 
 def usual(history: History) -> tuple[Scope, int]:
-    """The scope and minutes of the latest practice that was not a drill on named families."""
+    """What the student last chose, leaving out side trips and named families."""
     for round in reversed(history.rounds()):
-        if round.kind == "practice" and not round.scope.families:
-            return round.scope, round.minutes
+        if round.kind != "exam" and not (round.scope.once or round.scope.families):
+            return round.scope, round.minutes if round.kind == "practice" else DEFAULT_MINUTES
     return Scope(), DEFAULT_MINUTES
+
+
+def side_trip(history: History, topics: tuple[str, ...], families: tuple[str, ...]) -> Scope:
+    """A scope in the student's usual course, provided that the course has all of it."""
+    course = usual(history)[0].course
+    offered = {name for f in scopes.pool(Scope(course)) for name in (f.id, f.topic)}
+    return Scope(course if offered >= {*topics, *families} else None, topics, families, once=True)
 
 
 def minutes_used(attempts: Sequence[Attempt]) -> float:

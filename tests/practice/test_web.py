@@ -105,6 +105,14 @@ def test_repeating_any_action_records_nothing_twice(client, history):
     assert answers(history) == [typed]
 
 
+def test_a_side_trip_keeps_to_the_usual_course_and_does_not_replace_it(client, history):
+    post(client, "/rounds", course="foundations", minutes="30")
+    for topic in ("knn", "svm"):
+        post(client, "/rounds", once="", topic=topic, minutes="10")
+    assert [round.scope.course for round in history.rounds()] == ["foundations"] * 2 + [None]
+    assert rounds.usual(history) == (Scope("foundations"), 30)
+
+
 def test_a_second_tabs_answer_is_kept_and_the_first_stands(client, history, parts):
     post(client, "/rounds/1/1/0", **{"1a": "[1 2; 3 4]"})
     assert client.post("/rounds/1/1/0/draft", data={"1a": "[5"}).status_code == 409

@@ -1,5 +1,7 @@
 """Renders the app's templates."""
 
+import secrets
+
 from flask import url_for
 
 from mlexam.practice import answering, scopes
@@ -10,7 +12,9 @@ from mlexam.writers.plain import plain
 
 
 def page(name: str, **values: object) -> str:
-    return ENV.get_template(f"app/{name}.html.jinja").render(_HELPERS | values)
+    """Each page has a new `token`, by which a form that is sent twice is known for one."""
+    template = ENV.get_template(f"app/{name}.html.jinja")
+    return template.render(_HELPERS | values, token=secrets.token_hex(8))
 
 
 def _advice(part: Part, answer: Answered) -> str | None:

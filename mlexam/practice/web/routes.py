@@ -10,7 +10,7 @@ from flask.typing import ResponseReturnValue as Reply
 
 from mlexam.practice import answering, exams, progress, rounds
 from mlexam.practice.history import History, open_history
-from mlexam.practice.records import Attempt, Round, Scope
+from mlexam.practice.records import Attempt, Round, Scope, score
 from mlexam.practice.web.pages import page
 from mlexam.problems.topics import COURSES, TOPICS
 from mlexam.records.exam import part_id
@@ -69,14 +69,13 @@ def home(history: History) -> Reply:
         summary=progress.summary(history),
         courses=COURSES,
         topics=TOPICS,
-        token=secrets.token_hex(8),
     )
 
 
 @routes.get("/progress")
 @with_history
 def show_progress(history: History) -> Reply:
-    return page("progress", summary=progress.summary(history), token=secrets.token_hex(8))
+    return page("progress", summary=progress.summary(history))
 
 
 @routes.post("/rounds")
@@ -87,9 +86,12 @@ def start(history: History) -> Reply:
     hidden = {name for name, topic in TOPICS.items() if course and course not in topic.courses}
     topics = tuple(topic for topic in form.getlist("topic") if topic not in hidden)
     scope = Scope(course, topics, tuple(form.getlist("family")))
+    if "once" in form:
+        scope = rounds.side_trip(history, scope.topics, scope.families)
     begin = exams.start_mock if form.get("kind") == "mock" else rounds.start
     # The same form sent twice is one round.
     token = " ".join(value for _, value in form.items(multi=True))
+    token += "" if "token" in form else secrets.token_hex(8)
     return _to_round(begin(history, scope, form.get("minutes", 0, type=int), f"web {token}"))
 
 
@@ -101,8 +103,15 @@ def show_round(history: History, round: Round) -> Reply:
         return _to_attempt(round, attempts[-1] if attempts else rounds.advance(history, round, 0))
     if round.finished is None:
         return page("mock", round=round, attempts=attempts, left=round.deadline - history.now())
-    late = exams.late_answers(round, attempts)
-    return page("results", round=round, attempts=attempts, late=late, token=secrets.token_hex(8))
+    missed = [a.task.problem.topic for a in attempts if score(a.answers.values()).share < 1]
+    return page(
+        "results",
+        round=round,
+        attempts=attempts,
+        total=score(answer for attempt in attempts for answer in attempt.answers.values()),
+        missed=[topic for topic in missed if topic in TOPICS],
+        late=exams.late_answers(round, attempts),
+    )
 
 
 @routes.post(f"{ROUND}/hand-in")
