@@ -162,13 +162,13 @@ def grade(
 @click.option(
     "--format",
     required=True,
-    type=click.Choice(["pdf", "html", "answers"], case_sensitive=False),
-    help="A sheet, or the model answers.",
+    type=click.Choice(["pdf", "html", "answers", "moodle", "canvas"], case_sensitive=False),
+    help="A sheet, the model answers, or a package for Moodle or Canvas.",
 )
 @click.option("--solutions", is_flag=True, help="Write the worked solutions too.")
-@click.option("-o", "--out", type=PATH, help="The folder to write.  [default: DIR or DIR/model]")
+@click.option("-o", "--out", type=PATH, help="The folder to write.  [default: within DIR]")
 def export(folder: Path, format: str, solutions: bool, out: Path | None) -> None:
-    """Render a stored exam again, from its key file."""
+    """Write a stored exam or class in another format."""
     from mlexam.api import exporting
 
     for path in exporting.export(folder, format, solutions=solutions, out=out):

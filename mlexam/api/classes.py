@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mlexam import files, parallel
 from mlexam.api import folders
-from mlexam.api.exporting import SOLUTIONS
+from mlexam.api.exporting import DOCUMENTS, PACKAGES, SHEETS, SOLUTIONS
 from mlexam.classroom import handouts
 from mlexam.classroom.enrolling import enrol
 from mlexam.classroom.roster import MAX_STUDENTS, read_roster
@@ -16,7 +16,6 @@ from mlexam.errors import InputError
 from mlexam.exam.blueprint import Blueprint
 from mlexam.exam.drawing import lay_out
 from mlexam.records.students import Student
-from mlexam.writers import answer_file
 from mlexam.writers.jinja import TEMPLATES
 
 
@@ -44,13 +43,15 @@ def generate_class(
 def export_class(store: Store, format: str, solutions: bool, out: Path | None) -> list[Path]:
     """Sheets go to the handouts by default, and anything with answers in it to `private`."""
     sheets = store.load().sheets
-    is_secret = solutions or format == "answers"
-    default = store.private / ("model" if format == "answers" else "solutions")
-    out = out or (default if is_secret else store.handouts)
+    is_secret = solutions or format not in SHEETS
+    out = out or (store.private / _private_folder(format) if is_secret else store.handouts)
     if is_secret:
         store.refuse_handouts(out)
     if (other := Store.find(out) or Store.find(out / "..")) and not _is_same(other, store):
         raise InputError(f"{out}: this folder belongs to another class. Choose another with -o.")
+    if format in PACKAGES:
+        folders.refuse_file(out)
+        return folders.write_all(out, PACKAGES[format](list(map(store.exam, sheets)), store))
     written = []
     for documents in parallel.each(partial(_render, store, format, solutions), sheets, "Exporting"):
         for name, content in documents.items():
@@ -61,14 +62,20 @@ def export_class(store: Store, format: str, solutions: bool, out: Path | None) -
     return written + (handouts.write_volumes(out, sheets) if format == "pdf" else [])
 
 
+def _private_folder(format: str) -> str:
+    if format in DOCUMENTS:
+        return DOCUMENTS[format].folder
+    return format if format in PACKAGES else "solutions"
+
+
 def _is_same(a: Store, b: Store) -> bool:
     return a.private.resolve() == b.private.resolve()
 
 
 def _render(store: Store, format: str, solutions: bool, sheet: Sheet) -> dict[str, bytes | str]:
     exam, student, name = store.exam(sheet), sheet.student, file_name(sheet.student.id)
-    if format == "answers":
-        return {f"{name}.txt": answer_file.model_answers(exam, student)}
+    if document := DOCUMENTS.get(format):
+        return {name + Path(document.name).suffix: document.write(exam, student)}
     documents = {f"{name}/exam.{format}": handouts.WRITERS[f"exam.{format}"](exam, student)}
     if solutions:
         documents[f"{name}/solutions.{format}"] = SOLUTIONS[format](exam)
