@@ -85,7 +85,7 @@ def _parsed(answer):
 def _values(form, answer, words):
     values = _parsed(answer)
     if form.kind == "expression":
-        at = re.findall(r"\\\(\\?(\w+) = ([\d.]+)\\\)", words.partition("your expression at")[2])
+        at = re.findall(r"\\\(\\?(\w+) = (-?[\d.]+)\\\)", words.partition("your expression at")[2])
         point = {name.replace("lambda", "lamda"): sympy.Rational(x) for name, x in at}
         return [values[0].subs(point)]
     if form.kind == "direction":

@@ -21,9 +21,9 @@ MAX_MEMBERS = 8  # of a set whose subsets are listed in a menu
 # Both systems compare floats, and Moodle allows 1e-14 on top of any tolerance.
 SMALLEST, LARGEST = Fraction(1, 10**10), Fraction(10**14)
 
-# Where to evaluate an expression. Each will do for a probability, a rate or a variance.
-_POINTS = tuple(Fraction(n, 100) for n in (50, 20, 40, 80, 25, 60, 75, 10, 30, 70, 90))
-_HANDY = Fraction(1, 100), Fraction(10_000)
+# Where to evaluate an expression. The first suit a probability. At 1/2 or 1, wrong formulas agree.
+_POINTS = tuple(Fraction(n, 10) for n in (2, 4, 8, 3, 6, 7, 9, 20, 30, 50, 40, 100, 200, -20))
+_HANDY = Fraction(1, 100), Fraction(1_000_000)
 _CLEAR = Fraction(1, 10)  # of a value: more than any accepted rounding can move it
 _PAPER_ONLY = re.compile(
     r" (You may leave a square root|Square roots may be left|You need not expand)[^.$]*\."
