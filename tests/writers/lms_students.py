@@ -27,7 +27,11 @@ def moodle_parts(question):
     parts = []
     for text in re.split(r"<p>\(<strong>[a-z]</strong>\)", question.text)[1:]:
         gaps = [question.gaps[int(n) - 1] for n in re.findall(r"\{#(\d+)\}", text)]
-        parts.append(Shown(gaps, [gap.weight for gap in gaps], [visible(text)] * len(gaps)))
+        parts.append(
+            Shown(
+                gaps, [gap.weight for gap in gaps], [visible(text.rpartition("}")[0])] * len(gaps)
+            )
+        )
     return parts
 
 
@@ -55,7 +59,7 @@ def share(shown, form, answer, rounding=IN_FULL):
 def respond(shown, form, answer, rounding=IN_FULL):
     if shown.inputs[0].options:
         return _choose(shown, form, answer)
-    values = _values(form, answer, shown.words[0])
+    values = _values(shown, form, answer)
     return [
         _typed(value, words, rounding) for value, words in zip(values, shown.words, strict=True)
     ]
@@ -82,21 +86,21 @@ def _parsed(answer):
     return sympy.flatten([sympy.sympify(text, rational=True, locals={"e": sympy.E})])
 
 
-def _values(form, answer, words):
-    values = _parsed(answer)
+def _values(shown, form, answer):
+    values, words = _parsed(answer), shown.words[0]
     if form.kind == "expression":
         at = re.findall(r"\\\(\\?(\w+) = (-?[\d.]+)\\\)", words.partition("your expression at")[2])
         point = {name.replace("lambda", "lamda"): sympy.Rational(x) for name, x in at}
         return [values[0].subs(point)]
     if form.kind == "direction":
-        name = re.search("Scale your answer so that (.*?) equals 1", words)[1]
-        if name == "the sum of its entries":
-            return [x / sum(values) for x in values]
-        if name == "its first nonzero entry":
-            return [x / next(filter(None, values)) for x in values]
-        captions = [rf"\({entry.strip('$')}\)" for entry in form.entries]
-        pivot = captions.index(name) if captions else int(name.removeprefix("entry ")) - 1
-        return [x / values[pivot] for i, x in enumerate(values) if i != pivot]
+        names = [rf"\({e.strip('$')}\)" for e in form.entries]
+        names = names or [f"entry {n}" for n in range(1, len(values) + 1)]
+        entries = dict(zip(names, values, strict=True))
+        sum_of = re.search("Scale your answer so that (.*?) equals 1", words)[1]
+        terms = [term.rpartition(" × ") for term in sum_of.split(" + ")]
+        unit = sum(int(weight or 1) * entries[name] for weight, _, name in terms)
+        boxes = " ".join(each.rpartition("equals 1")[2] for each in shown.words)
+        return [x / unit for name, x in entries.items() if name in boxes]
     return values
 
 

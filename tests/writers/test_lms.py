@@ -147,6 +147,8 @@ def test_a_box_takes_the_decimals_that_the_grader_takes(system, kind, key, typed
         part("[0, 3]", Form("direction", (2, 1)), also=("[1, 1]",)),
         part("[1, 2, -11]", Form("direction", (3, 1)), slips=["[1, 2, 11]", "[0, 2, 5]"]),
         part("5*x - 1", Form("expression", variables=("x",)), slips=["x + 3/5", "1/(x - 4/5)"]),
+        part("[2, 0, -7]", Form("direction", (3, 1)), slips=["[2, 0, 7]"]),
+        part("[-1, 1, -2]", Form("direction", (3, 1)), slips=["[2, -2, -1]", "[1, 1, -2]"]),
         part("sqrt(x - 4)", Form("expression", variables=("x",))),
         part("[12, -4, -3]", Form("direction", (3, 1)), slips=["[16, 3, -4]", "[12, 4, 3]"]),
         part("{}", Form("set", options=LETTERS), slips=["{A}"]),

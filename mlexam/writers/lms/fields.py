@@ -1,7 +1,7 @@
 """A part as number boxes and menus, which are all that Moodle and Canvas can mark."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import combinations
@@ -148,30 +148,49 @@ def _captions(form: Form) -> list[str]:
 
 
 def _direction(part: Part, keys: Sequence[Reading], slips: Slips) -> Asked:
-    """Fix its scale, in the first way that leaves slips with the fewest entries right."""
+    """Fix its scale, in the simplest way that leaves slips with the fewest entries right."""
     found = []
-    for name, unit, given in _scales(part.form, [key.numbers for key in keys]):
-        right = [[x / unit(key.numbers) for x in key.numbers] for key in keys]
-        wrong = [([x / u for x in v.numbers], why) for v, why in slips if (u := unit(v.numbers))]
-        boxes = {i: box for i, box in enumerate(_boxes(part.form, right, wrong)) if i != given}
-        shared = sum(box.takes(values[i]) for i, box in boxes.items() for values, _ in wrong)
-        direction = f"Scale your answer so that {name} equals 1."
-        entered = f"$({', '.join(map(decimal, right[0]))})$"
-        asked = Asked(part, tuple(boxes.values()), direction, entered, (notes.NORMALISED,))
-        found.append((shared, asked))
-    return min(found, key=itemgetter(0))[1]
+    for weights in _scales([key.numbers for key in keys]):
+        right = [_scaled(key.numbers, weights) for key in keys]
+        wrong = [(_scaled(v.numbers, weights), why) for v, why in slips if _dot(v.numbers, weights)]
+        boxes = _boxes(part.form, right, wrong)
+        shared = [sum(box.takes(v[i]) for v, _ in wrong) for i, box in enumerate(boxes)]
+        # The other entries settle any one that is in the sum, so that one needs no box.
+        spare = max((count, i) for i, count in enumerate(shared) if weights[i])[1]
+        terms = [
+            box.caption if weight == 1 else f"{weight} × {box.caption}"
+            for weight, box in zip(weights, boxes, strict=True)
+            if weight
+        ]
+        asked = Asked(
+            part,
+            boxes[:spare] + boxes[spare + 1 :],
+            f"Scale your answer so that {' + '.join(terms)} equals 1.",
+            f"$({', '.join(map(decimal, right[0]))})$",
+            (notes.NORMALISED,),
+        )
+        found.append((sum(shared) - shared[spare], asked))
+    return min(found, key=itemgetter(0))[1] if found else Asked(part)
 
 
-def _scales(
-    form: Form, keys: Sequence[Vector]
-) -> Iterator[tuple[str, Callable[[Vector], Fraction], int | None]]:
-    """What could be made 1: its name, its value, and the entry that then needs no box."""
-    # Naming an entry says that it is not zero, which would be a hint where another one is.
-    if len(keys[0]) > 1 and all(map(all, keys)):
-        yield from ((caption, itemgetter(i), i) for i, caption in enumerate(_captions(form)))
-    if all(abs(sum(key)) > _CLEAR * max(map(abs, key)) for key in keys):
-        yield "the sum of its entries", lambda vector: sum(vector, Fraction(0)), None
-    yield "its first nonzero entry", lambda vector: next(filter(None, vector), Fraction(1)), None
+def _scales(keys: Sequence[Vector]) -> list[list[int]]:
+    """The weights of each sum of entries that could be made 1."""
+    places = range(len(keys[0]))
+    rising = [i + 1 for i in places]
+    sums = [[1] * len(places), rising, rising[::-1], [3**i for i in places]]
+    # A sum whose terms nearly cancel would magnify a student's rounding.
+    sums = [w for w in sums if all(abs(_dot(k, w)) > _CLEAR * max(map(abs, k)) for k in keys)]
+    # Naming one entry says that it is not zero, which would be a hint where another one is.
+    single = [[int(i == j) for j in places] for i in places] if all(map(all, keys)) else []
+    return single + sums
+
+
+def _dot(vector: Vector, weights: Sequence[int]) -> Fraction:
+    return sum((x * weight for x, weight in zip(vector, weights, strict=True)), Fraction(0))
+
+
+def _scaled(vector: Vector, weights: Sequence[int]) -> Vector:
+    return [x / _dot(vector, weights) for x in vector]
 
 
 def _expression(part: Part, keys: Sequence[Reading], slips: Slips) -> Asked:
