@@ -13,10 +13,11 @@ from pathlib import Path
 from statistics import median, quantiles
 from typing import Any
 
-from mlexam.answers import chains, check_answer
+from mlexam.answers import bare, chains, check_answer, tokens, values
 
 CASES = Path(__file__).parent.parent / "tests" / "answers"
 REPEATS = 10
+CACHES = (bare.number, chains._bare_number, tokens._token, values._literal)
 
 
 def milliseconds(case: dict[str, Any]) -> float:
@@ -24,7 +25,8 @@ def milliseconds(case: dict[str, Any]) -> float:
     check_answer(*arguments)
     start = time.process_time()
     for _ in range(REPEATS):
-        chains._bare_number.cache_clear()
+        for cached in CACHES:
+            cached.cache_clear()
         check_answer(*arguments)
     return (time.process_time() - start) * 1000 / REPEATS
 

@@ -6,6 +6,7 @@ They can earn many marks, because each follows from the one before and is carrie
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -44,7 +45,7 @@ def with_notes(rows: Sequence[Result], found: Sequence[Prints]) -> Iterator[Resu
         for key in one.keys:
             owners[key].append(index)
     for row, one in zip(rows, found, strict=True):
-        votes = Counter(index for text in sorted(one.others) for index in owners.get(text, ()))
+        votes = Counter(chain.from_iterable(owners.get(text, ()) for text in sorted(one.others)))
         for index, count in votes.most_common(1):
             if count >= LEAST and 2 * count > len(one.others) and rows[index] is not row:
                 reason = f"{count} answers are right for the sheet of {rows[index].student}."

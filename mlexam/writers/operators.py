@@ -42,6 +42,8 @@ def set_spacing(math: Element) -> None:
 def spaces(element: Element) -> tuple[float, float]:
     """The space before and after an element of a row, in em."""
     mo = _core(element)
+    if mo.tag != "mo":
+        return 0, 0
     return em(mo.get("lspace", "0")), em(mo.get("rspace", "0"))
 
 
@@ -108,7 +110,7 @@ def _ungrouped(row: Element) -> Iterator[Element]:
 
 
 def _is_gap(element: Element) -> bool:
-    return em(element.get("width", "0")) >= 1
+    return element.tag == "mspace" and em(element.get("width", "0")) >= 1
 
 
 def _core(element: Element) -> Element:

@@ -22,7 +22,7 @@ _CHARACTERS = {
         1.1: ascii_uppercase + "m%" + "".join(map(chr, range(ord("Α"), ord("ω") + 1))),
         0.8: "w+−=<>≈≤≥×⊤∂?",
         0.62: "abdfghknopquvxy",
-        0.5: digits + "cejrstz()[]{}-/‖′",
+        0.52: digits + "cejrstz()[]{}-/‖′",
         0.35: "il .,:;'|⋅∣\xa0",
         0.0: INVISIBLE,
     }.items()

@@ -2,9 +2,8 @@
 
 import math
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import product
 
 from mlexam.writers.figures.frame import Frame, Point
@@ -74,11 +73,10 @@ class Ink:
         Rivals are what a reader might take it to name. Earlier anchors and sides win a tie.
         """
         half = min(text_width(text) / 2 + 0.5, _MAX_HALF_WIDTH)
-        cost_of = cache(self._cost_of)  # the places overlap
         choices = []
         for distance, anchor, side in product((gap, gap + 5), anchors, sides):
             centre = _beside(anchor, side, distance, half)
-            covered = sum(map(cost_of, _cells(centre, half, _HALF_HEIGHT)))
+            covered = self._cost_of(centre, half)
             choices.append((covered + 2 * (distance - gap), distance, centre))
         choices.sort(key=lambda choice: choice[0])
         least, _, cheapest = choices[0]
@@ -93,15 +91,26 @@ class Ink:
         return Label(text, *centre)
 
     def _cover(self, centre: Point, half_width: float, half_height: float, cost: int) -> None:
-        for cell in _cells(centre, half_width, half_height):
+        for cell in product(_span(centre[0], half_width), _span(centre[1], half_height)):
             if self._cost.get(cell, 0) < cost:
                 self._cost[cell] = cost
 
-    def _cost_of(self, cell: tuple[int, int]) -> float:
-        x, y = cell[0] * _CELL, cell[1] * _CELL
-        is_inside = 0 < x < self._frame.width - _CELL and 0 < y < self._frame.height - _CELL
-        is_ruled = cell[0] in self._grid_columns or cell[1] in self._grid_rows
-        return self._cost.get(cell, 0) + _EDGE * (not is_inside) + _GRID * is_ruled
+    def _cost_of(self, centre: Point, half_width: float) -> float:
+        width, height, ink = self._frame.width, self._frame.height, self._cost.get
+        columns = _lanes(centre[0], half_width, width, self._grid_columns)
+        rows = _lanes(centre[1], _HALF_HEIGHT, height, self._grid_rows)
+        return sum(
+            [
+                ink((x, y), 0) + _EDGE * (x_out or y_out) + _GRID * (x_ruled or y_ruled)
+                for x, x_out, x_ruled in columns
+                for y, y_out, y_ruled in rows
+            ]
+        )
+
+
+def _lanes(middle: float, half: float, size: float, grid: set[int]) -> list[tuple[int, bool, bool]]:
+    """Each column or row of cells, whether it is outside the frame, and whether it is ruled."""
+    return [(i, not 0 < i * _CELL < size - _CELL, i in grid) for i in _span(middle, half)]
 
 
 def _distance(centre: Point, half_width: float, point: Point) -> float:
@@ -118,10 +127,6 @@ def _beside(anchor: Point, side: int, distance: float, half_width: float) -> Poi
         anchor[0] + dx * (distance + half_width / reach),
         anchor[1] + dy * (distance + _HALF_HEIGHT / reach),
     )
-
-
-def _cells(centre: Point, half_width: float, half_height: float) -> Iterator[tuple[int, int]]:
-    return product(_span(centre[0], half_width), _span(centre[1], half_height))
 
 
 def _span(middle: float, half: float) -> range:
