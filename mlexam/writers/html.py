@@ -27,25 +27,25 @@ _PUNCTUATED = re.compile(r"\(?<math>.*?</math>[-.,;:?)]*")
 
 def exam_html(exam: Exam, student: Student | None = None) -> str:
     """The worksheet. It holds no answer, and has hints only when it is for practice."""
-    return _render("exam", exam=exam, student=student)
+    return render("exam", exam=exam, student=student)
 
 
 def solutions_html(exam: Exam) -> str:
     """Each question with its working, its answer and its common slips."""
-    return _render("solutions", exam=exam)
+    return render("solutions", exam=exam)
 
 
 def report_html(exam: Exam, marks: Marks) -> str:
     """One attempt's marks and feedback, with the worked solutions."""
     by_id = {mark.id: mark for mark in marks.parts}
-    return _render("report", exam=exam, marks=marks, mark_of=by_id)
+    return render("report", exam=exam, marks=marks, mark_of=by_id)
 
 
 def class_report_html(
     exam: Exam, results: Results, statistics: Statistics | None, changes: Sequence[Change]
 ) -> str:
     """How a class did. `exam` is any one of its sheets."""
-    return _render(
+    return render(
         "class",
         exam=exam,
         results=results,
@@ -56,8 +56,8 @@ def class_report_html(
     )
 
 
-def _render(page: str, **values: object) -> str:
-    return _ENV.get_template(f"html/{page}.html.jinja").render(values, font=_font())
+def render(page: str, **values: object) -> str:
+    return ENV.get_template(f"html/{page}.html.jinja").render(values, font=_font())
 
 
 @cache
@@ -104,4 +104,4 @@ def _reading(mark: PartMark) -> Markup:
         return escape(mark.read_as)
 
 
-_ENV = environment(markup=_markup, reading=_reading, draw=draw)
+ENV = environment(markup=_markup, reading=_reading, draw=draw)

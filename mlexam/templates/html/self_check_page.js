@@ -1,0 +1,148 @@
+// The page: one form for each part, what is kept over a reload, and the tally.
+
+const sheet = JSON.parse(document.getElementById("sheet").textContent);
+const HEADINGS = {
+  correct: ["✓", "Correct"],
+  partial: ["◐", "Partly right"],
+  wrong: ["✗", "Wrong"],
+  declined: ["?", "This page cannot judge that answer"],
+  blank: ["–", "Not answered yet"],
+};
+const formatPoints = (points) => String(Number(points.toFixed(2)));
+
+// Only changes are written, or a screen reader would repeat them.
+function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+class Part {
+  constructor(form) {
+    const { id, points } = form.dataset;
+    this.find = (selector) => form.querySelector(selector);
+    this.controls = [...form.querySelectorAll("[name]")];
+    this.target = sheet.targets[id];
+    this.points = Number(points);
+    this.segment = document.getElementById(`segment-${id}`);
+    // An item for each part, so that two open tabs do not undo each other's work.
+    this.storageKey = `mlexam:self-check:${sheet.code}:${id}`;
+    this.restore();
+    form.addEventListener("input", () => this.update(false));
+    form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      this.update(true);
+    });
+  }
+
+  get text() {
+    const given = this.controls.filter((one) => one.checked || this.field === "value");
+    const values = given.map((one) => one.value);
+    return values.every(Boolean) ? values.join(", ") : "";
+  }
+
+  get field() {
+    return ["radio", "checkbox"].includes(this.controls[0]?.type) ? "checked" : "value";
+  }
+
+  restore() {
+    let saved = { values: [], isChecked: false };
+    try {
+      saved = JSON.parse(localStorage.getItem(this.storageKey)) ?? saved;
+      saved.values.forEach((value, i) => (this.controls[i][this.field] = value));
+    } catch {
+      // A browser may refuse storage. Saving says so.
+    }
+    this.show(saved.isChecked);
+  }
+
+  update(isChecked) {
+    const values = this.controls.map((one) => one[this.field]);
+    try {
+      localStorage.setItem(this.storageKey, JSON.stringify({ values, isChecked }));
+    } catch {
+      document.getElementById("unsaved").hidden = false;
+    }
+    this.show(isChecked);
+    showTally();
+    if (isChecked) this.find(".feedback").scrollIntoView({ block: "nearest" });
+  }
+
+  clear() {
+    this.controls[0]?.form.reset();
+    for (const details of this.find(".help").children) details.open = false;
+    this.update(false);
+  }
+
+  show(isChecked) {
+    const judged = isChecked ? judge(this.text, this.target) : { verdict: "", share: 0 };
+    const share = sheet.partial || judged.verdict === "correct" ? judged.share : 0;
+    this.verdict = judged.verdict === "wrong" && share ? "partial" : judged.verdict;
+    this.score = share * this.points;
+    this.segment.className = this.verdict;
+    this.showReading();
+    this.find(".feedback").replaceChildren(...(isChecked ? [this.mark(judged)] : []));
+    if (this.verdict === "declined") this.find(".worked").open = true;
+  }
+
+  // Shown while typing, so that a typing error need not give the solution away.
+  showReading() {
+    const preview = this.find(".preview");
+    if (!preview) return;
+    const reading = unlessDeclined(() => read(this.text, this.target));
+    const words = reading ? "Read as " : "This page cannot read that yet.";
+    setText(preview.firstElementChild, this.text.trim() && words);
+    setText(preview.lastElementChild, (this.text.trim() && reading?.text) || "");
+  }
+
+  mark({ message, slip }) {
+    const mark = document.getElementById("mark").content.firstElementChild.cloneNode(true);
+    const [sign, heading, score, note] = mark.querySelectorAll("[data-slot]");
+    mark.classList.add(this.verdict);
+    [sign.textContent, heading.textContent] = HEADINGS[this.verdict];
+    if (this.verdict === "declined") {
+      note.textContent = "It may be right or wrong. Compare it with the solution below.";
+    } else if (this.verdict === "blank") {
+      note.textContent = this.find("select") ? "Choose every entry, then check." : "";
+    } else {
+      score.textContent = `${formatPoints(this.score)} / ${formatPoints(this.points)}`;
+      note.append(slip === null ? message : this.find(`[data-slip="${slip}"]`).content.cloneNode(true));
+    }
+    note.hidden = !note.textContent;
+    watchScrollers(mark);
+    return mark;
+  }
+}
+
+function showTally() {
+  const count = (verdict) => parts.filter((part) => part.verdict === verdict).length;
+  const total = (field) => formatPoints(parts.reduce((sum, part) => sum + part[field], 0));
+  const facts = [`${count("correct")} of ${parts.length} correct`, `${total("score")} / ${total("points")} points`];
+  if (count("declined")) facts.push(`${count("declined")} not judged`);
+  setText(document.getElementById("tally"), facts.join(" · "));
+}
+
+// Maths and tables that scroll sideways must be reachable by keyboard, and the rest must not.
+const SCROLLERS = "p:has(math), .display, .table, li > span, label > span";
+const resizes = new ResizeObserver((entries) => entries.forEach(({ target }) => setTabStop(target)));
+
+function setTabStop(box) {
+  if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
+  else box.removeAttribute("tabindex");
+}
+
+function watchScrollers(root) {
+  for (const box of root.querySelectorAll(SCROLLERS)) resizes.observe(box);
+}
+
+const parts = [...document.querySelectorAll("form")].map((form) => new Part(form));
+showTally();
+watchScrollers(document);
+// Neither of these need change a box's own size.
+const setTabStops = () => document.querySelectorAll(SCROLLERS).forEach(setTabStop);
+document.fonts.ready.then(setTabStops);
+document.addEventListener("toggle", setTabStops, true);
+
+document.getElementById("restart").addEventListener("click", () => {
+  if (!confirm("Clear every answer on this page?")) return;
+  parts.forEach((part) => part.clear());
+  scrollTo(0, 0);
+});
