@@ -90,6 +90,7 @@ def test_edges_and_closed_forms(script):
         ("1/sqrt(2*pi)", "(2π)^(-1/2)", "correct"),
         ("3", "log2(8)", "correct"),
         ("sqrt(2)", "1.01*sqrt(2)", "declined"),
+        ("1/80", "1,250%", "declined"),
         ("1", "9^9^9^9", "declined"),
         ("1", "(" * 900 + "1" + ")" * 900, "declined"),
         ("1", "-" * 1900 + "1", "declined"),
@@ -99,6 +100,8 @@ def test_edges_and_closed_forms(script):
 
 
 WIDE = "$" + "".join(f"(x_{i})" for i in range(10)) + r"\frac{" + "1 + " * 40 + "1}{2}$"
+# The sample's slip is a number, which no worded part could have.
+WORDED = [replace(each, slips=()) for each in EXAM.problems[2].parts]
 PLAYED = exam(
     problem(
         part(slips=(SlipValue("joint", f"That is the joint {WIDE}.", "1/16", "$1/16$"),)),
@@ -106,8 +109,12 @@ PLAYED = exam(
         part(Form("expression", variables=("x",)), expected="2*x", work=(Text(f"${WIDE}$"),)),
         stem=(Table(tuple(f"column {i}" for i in range(20)), (tuple("0123456789" * 2),), False),),
     ),
-    EXAM.problems[2],
+    problem(*WORDED),
 )
+
+
+def tally(page):
+    return page.inner_text("#tally").replace("\xa0", " ")
 
 
 def check(page, id):
@@ -143,14 +150,14 @@ def test_a_sitting(page, visit, size):
     assert "Correct" in check(page, "2d")
     page.click("#part-1a .hint summary")
     assert "definition" in page.inner_text("#part-1a")
-    tally = "2 of 8 correct · 5.5 / 16 points · 1 not judged"
-    assert page.inner_text("#tally") == tally
+    so_far = "2 of 8 correct · 5.5 / 16 points · 1 not judged"
+    assert tally(page) == so_far
     assert serious_violations(page) == []
 
     page.fill("[name='1a']", "32.")
     assert page.inner_text("#part-1a .feedback") == ""
     page.reload()
-    assert page.inner_text("#tally") == tally
+    assert tally(page) == so_far
     assert [page.input_value(f"[name='1{x}']") for x in "ab"] == ["32.", "4 10\n10 31"]
     assert page.inner_text("#part-1a .feedback") == ""
     assert {url.partition(":")[0] for url in requests} <= {"file", "data"}
@@ -158,12 +165,12 @@ def test_a_sitting(page, visit, size):
     page.once("dialog", lambda dialog: dialog.accept())
     page.click("#restart")
     page.reload()
-    assert page.inner_text("#tally") == "0 of 8 correct · 0 / 16 points"
+    assert tally(page) == "0 of 8 correct · 0 / 16 points"
     assert page.input_value("[name='1b']") == ""
 
 
 def test_by_keyboard_alone(visit):
-    parts = part(), *EXAM.problems[2].parts[1:4], EXAM.problems[1].parts[0]
+    parts = part(), *WORDED[1:4], EXAM.problems[1].parts[0]
     page = visit(self_check_html(exam(problem(*parts))))
     to_next_part = "Tab Tab Tab"
     for keys in (
@@ -175,7 +182,7 @@ def test_by_keyboard_alone(visit):
     ):
         for key in keys.split():
             page.keyboard.press(key)
-    assert page.inner_text("#tally") == "5 of 5 correct · 10 / 10 points"
+    assert tally(page) == "5 of 5 correct · 10 / 10 points"
     assert re.search("definition.*Substituting", page.inner_text("#part-1a"), re.DOTALL)
 
 
@@ -193,7 +200,7 @@ def test_hostile_text_stays_text(visit):
     options = (HOSTILE[0], "<!--<script>", "__proto__")
     parts = (
         part(slips=(SlipValue(text, text, "1/16", text),)),
-        part(Form("label", options=options), expected="__proto__"),
+        part(Form("label", options=options), expected="__proto__", slips=()),
     )
     page = visit(self_check_html(replace(hostile, problems=(problem(*parts), *hostile.problems))))
     page.fill("[name='1a']", "1/16")

@@ -1,16 +1,20 @@
 // Judging one answer against a part's stored keys and slips, in the words of answers/advice.py.
 
 function storedKey({ shape, names, quantities }) {
-  const entry = ([top, bottom, rational]) => ({ value: new Ratio(BigInt(top), BigInt(bottom)), rational });
+  const entry = ([top, bottom, rational]) => ({
+    value: new Ratio(BigInt(top), BigInt(bottom)),
+    rational,
+  });
   return { shape, names, quantities: quantities.map(entry) };
 }
 
 const scaledKey = (key, factor) => ({ ...key, value: key.value.times(factor) });
+const opposite = (key) => scaledKey(key, ONE.negated);
 const allPass = (typed, keys) => typed.every((entry, i) => passes(entry, keys[i]));
 
 function onNumber(typed, key, isInteger = false) {
   if (isInteger && !typed.value.isWhole) return "The answer is a whole number.";
-  if (passes(typed, scaledKey(key, ONE.negated))) return "The sign is wrong.";
+  if (passes(typed, opposite(key))) return "The sign is wrong.";
   if (passes(typed, key, true)) {
     return isInteger || (typed.whole && mustBeExact(typed, key))
       ? "Close, but a whole-number result must be exact."
@@ -28,18 +32,20 @@ function onNumber(typed, key, isInteger = false) {
 function onTranspose({ shape: [rows, columns], quantities }, key, kind) {
   if (kind !== "matrix" || key.shape[0] !== columns || key.shape[1] !== rows) return "";
   const swapped = quantities.map((_, i) => quantities[(i % rows) * columns + Math.floor(i / rows)]);
-  return allPass(swapped, key.quantities) ? "Rows and columns are swapped: this is the transpose." : "";
+  if (!allPass(swapped, key.quantities)) return "";
+  return "Rows and columns are swapped: this is the transpose.";
 }
 
 function onShape(answer, key, kind) {
   const size = ({ shape: [rows, columns] }) =>
     kind === "matrix" ? `shape ${rows}x${columns}` : `${rows} ${rows === 1 ? "entry" : "entries"}`;
-  return onTranspose(answer, key, kind) || `This has ${size(answer)}, and the answer has ${size(key)}.`;
+  const sizes = `This has ${size(answer)}, and the answer has ${size(key)}.`;
+  return onTranspose(answer, key, kind) || sizes;
 }
 
 function onEntries(off, { shape: [rows, columns] }, kind) {
-  const place = (i) => (kind === "matrix" ? `(${Math.floor(i / columns) + 1}, ${(i % columns) + 1})` : i + 1);
-  const places = off.map(place);
+  const cell = (i) => `(${Math.floor(i / columns) + 1}, ${(i % columns) + 1})`;
+  const places = off.map((i) => (kind === "matrix" ? cell(i) : i + 1));
   if (places.length === 1) return `Entry ${places[0]} is off.`;
   if (places.length > 6) return `${places.length} of the ${rows * columns} entries are off.`;
   return `Entries ${places.slice(0, -1).join(", ")} and ${places.at(-1)} are off.`;
@@ -47,7 +53,7 @@ function onEntries(off, { shape: [rows, columns] }, kind) {
 
 function onArray(off, answer, key, kind) {
   const [typed, wanted] = [answer.quantities, key.quantities];
-  if (allPass(typed, wanted.map((k) => scaledKey(k, ONE.negated)))) return "Every sign is reversed.";
+  if (allPass(typed, wanted.map(opposite))) return "Every sign is reversed.";
   if (off.length > 1 && isMultiple(typed, wanted)) {
     return "This is a multiple of the answer. Check the factor in front.";
   }
@@ -64,11 +70,13 @@ function onDirection(typed, key) {
 
 function onMembers(extra, missing) {
   const lack = missing === 1 ? "One is missing." : `${missing} more are needed.`;
-  return [extra && `${extra} of these should not be there.`, missing && lack].filter(Boolean).join(" ");
+  return `${extra ? `${extra} of these should not be there.` : ""} ${missing ? lack : ""}`.trim();
 }
 
 // `advise` is called only for the nearest key: most comparisons are with slips.
-const outcome = (accepted, advise, share = 0) => ({ accepted, advise, share: accepted ? 1 : share });
+function outcome(accepted, advise, share = 0) {
+  return { accepted, advise, share: accepted ? 1 : share };
+}
 
 function byEntry(right, advise) {
   const off = right.flatMap((isRight, i) => (isRight ? [] : [i]));
@@ -86,7 +94,9 @@ function compareMembers(names, key, { kind, options }) {
 function compare(answer, key, target) {
   const { kind } = target;
   const [typed, wanted] = [answer.quantities, key.quantities];
-  if (String(answer.shape) !== String(key.shape)) return outcome(false, () => onShape(answer, key, kind));
+  if (String(answer.shape) !== String(key.shape)) {
+    return outcome(false, () => onShape(answer, key, kind));
+  }
   switch (kind) {
     case "number":
       return outcome(passes(typed[0], wanted[0]), () => onNumber(typed[0], wanted[0]));
@@ -127,10 +137,11 @@ function judge(text, target) {
   const judgement = unlessDeclined(() => {
     const answer = read(text, target);
     const against = (key) => compare(answer, storedKey(key), target);
-    const nearest = target.right.map(against).reduce((best, one) => (one.share > best.share ? one : best));
+    const [nearest] = target.right.map(against).sort((a, b) => b.share - a.share);
     const found = { ...nothing, share: nearest.share, readAs: answer.text };
     if (nearest.accepted) return { ...found, verdict: "correct" };
-    const slips = new Set(target.slips.filter((key) => against(key).accepted).map((key) => key.slip));
+    const matched = target.slips.filter((key) => against(key).accepted);
+    const slips = new Set(matched.map((key) => key.slip));
     if (slips.size === 1) return { ...found, verdict: "wrong", slip: [...slips][0] };
     return { ...found, verdict: "wrong", message: nearest.advise() };
   });

@@ -5,7 +5,7 @@ const HEADINGS = {
   correct: ["✓", "Correct"],
   partial: ["◐", "Partly right"],
   wrong: ["✗", "Wrong"],
-  declined: ["?", "This page cannot judge that answer"],
+  declined: ["?", "This page cannot judge that"],
   blank: ["–", "Not answered yet"],
 };
 const formatPoints = (points) => String(Number(points.toFixed(2)));
@@ -104,7 +104,7 @@ class Part {
       note.textContent = this.find("select") ? "Choose every entry, then check." : "";
     } else {
       score.textContent = `${formatPoints(this.score)} / ${formatPoints(this.points)}`;
-      note.append(slip === null ? message : this.find(`[data-slip="${slip}"]`).content.cloneNode(true));
+      note.append(this.find(`[data-slip="${slip}"]`)?.content.cloneNode(true) ?? message);
     }
     note.hidden = !note.textContent;
     watchScrollers(mark);
@@ -115,14 +115,18 @@ class Part {
 function showTally() {
   const count = (verdict) => parts.filter((part) => part.verdict === verdict).length;
   const total = (field) => formatPoints(parts.reduce((sum, part) => sum + part[field], 0));
-  const facts = [`${count("correct")} of ${parts.length} correct`, `${total("score")} / ${total("points")} points`];
+  const facts = [
+    `${count("correct")} of ${parts.length} correct`,
+    `${total("score")} / ${total("points")} points`,
+  ];
   if (count("declined")) facts.push(`${count("declined")} not judged`);
-  setText(document.getElementById("tally"), facts.join(" · "));
+  const unbroken = facts.map((fact) => fact.replaceAll(" ", "\u00a0"));
+  setText(document.getElementById("tally"), unbroken.join("\u00a0· "));
 }
 
 // Maths and tables that scroll sideways must be reachable by keyboard, and the rest must not.
 const SCROLLERS = "p:has(math), .display, .table, li > span, label > span";
-const resizes = new ResizeObserver((entries) => entries.forEach(({ target }) => setTabStop(target)));
+const resizes = new ResizeObserver((changes) => changes.forEach((one) => setTabStop(one.target)));
 
 function setTabStop(box) {
   if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;

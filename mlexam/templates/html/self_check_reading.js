@@ -128,7 +128,8 @@ function formula(tokens, depth = 0) {
       return tree("log", atom(), base);
     }
     const isLoneNumber = peek().isNumber && has([peek(1)], "", "+", "-", "*", "/");
-    return peek().text === "(" || isLoneNumber ? tree(name === "log" ? "ln" : name, atom()) : decline();
+    if (peek().text !== "(" && !isLoneNumber) decline();
+    return tree(name === "log" ? "ln" : name, atom());
   }
 
   const node = sum();
@@ -147,8 +148,8 @@ function readNumber(tokens) {
 }
 
 function withoutCommas(text, kind) {
-  if (/^-?[1-9]\d{0,2},\d{3}$/.test(text) && kind !== "integer") decline();
-  if (/^-?[1-9]\d{0,2}(,\d{3})+$/.test(text)) return text.replaceAll(",", "");
+  if (/^-?[1-9]\d{0,2},\d{3}%?$/.test(text) && kind !== "integer") decline();
+  if (/^-?[1-9]\d{0,2}(,\d{3})+%?$/.test(text)) return text.replaceAll(",", "");
   return text.replace(/^(-?\d+),(\d+%?)$/, "$1.$2");
 }
 
@@ -183,7 +184,8 @@ function splitAtSpaces(row) {
   return entries;
 }
 
-const holdsList = ({ items }) => items && (splitAtSpaces(items).length > 1 || items.some(holdsList));
+const holdsList = ({ items }) =>
+  items && (splitAtSpaces(items).length > 1 || items.some(holdsList));
 
 function entriesOf(row) {
   if (row.some(holdsList)) decline(); // (1 -2) could be a row
@@ -236,7 +238,8 @@ function readArray(text, kind) {
   const cells = cellsOf(tokens, kind);
   const isRagged = cells.some((row) => row.length !== cells[0].length);
   if (!cells.length || isRagged || cells.length * cells[0].length > MAX_ENTRIES) decline();
-  const withFactor = (one) => (factor ? quantity(scale(readNumber(tokenise(factor)).node, one.node)) : one);
+  const common = factor && readNumber(tokenise(factor)).node;
+  const withFactor = (entry) => (common ? quantity(scale(common, entry.node)) : entry);
   let grid = cells.map((row) => row.map(readNumber).map(withFactor));
   if (kind === "matrix" ? isTurned : grid.length === 1) grid = transposed(grid);
   if (kind !== "matrix" && grid[0].length > 1) decline();

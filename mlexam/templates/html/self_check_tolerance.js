@@ -5,7 +5,7 @@ const FLOAT_NOISE = tenToThe(-9);
 const REAL_PRECISION = tenToThe(-30);
 const TOO_CLOSE = tenToThe(-15);
 
-// Whether a ≤ b. If rounding in the `sources` could tip that, as for 1.01√2 against √2, decline.
+// Whether a ≤ b. Declines if rounding in the `sources` could tip it: 1.01√2 against √2.
 function surelyAtMost(a, b, sources) {
   const isRounded = sources.some((source) => source.drift);
   if (isRounded && a.minus(b).size.atMost(b.size.times(TOO_CLOSE))) decline();
