@@ -102,6 +102,7 @@ def test_edges_and_closed_forms(script):
 WIDE = "$" + "".join(f"(x_{i})" for i in range(10)) + r"\frac{" + "1 + " * 40 + "1}{2}$"
 # The sample's slip is a number, which no worded part could have.
 WORDED = [replace(each, slips=()) for each in EXAM.problems[2].parts]
+BY_MATHS = replace(WORDED[4].form, entries=("$p = 1$", "$p = 2$", "$p = 3$"))
 PLAYED = exam(
     problem(
         part(slips=(SlipValue("joint", f"That is the joint {WIDE}.", "1/16", "$1/16$"),)),
@@ -109,7 +110,7 @@ PLAYED = exam(
         part(Form("expression", variables=("x",)), expected="2*x", work=(Text(f"${WIDE}$"),)),
         stem=(Table(tuple(f"column {i}" for i in range(20)), (tuple("0123456789" * 2),), False),),
     ),
-    problem(*WORDED),
+    problem(*WORDED[:4], replace(WORDED[4], form=BY_MATHS)),
 )
 
 

@@ -137,6 +137,11 @@ function watchScrollers(root) {
   for (const box of root.querySelectorAll(SCROLLERS)) resizes.observe(box);
 }
 
+// A caption that is all maths gives its menu no name.
+for (const menu of document.querySelectorAll("label:has(math) > select")) {
+  menu.setAttribute("aria-label", menu.previousElementSibling.textContent);
+}
+
 const parts = [...document.querySelectorAll("form")].map((form) => new Part(form));
 showTally();
 watchScrollers(document);
