@@ -220,7 +220,7 @@ def main(count, seed=0):
             verdicts.update(result["verdict"] for result in results)
             for found in disagreements(pairs, results):
                 verdicts["disagreements"] += 1
-                print(found)
+                print(found, flush=True)
     print(dict(verdicts))
     return verdicts["disagreements"] > 0
 
