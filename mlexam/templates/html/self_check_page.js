@@ -1,13 +1,7 @@
 // The page: one form for each part, what is kept over a reload, and the tally.
 
 const sheet = JSON.parse(document.getElementById("sheet").textContent);
-const HEADINGS = {
-  correct: ["✓", "Correct"],
-  partial: ["◐", "Partly right"],
-  wrong: ["✗", "Wrong"],
-  declined: ["?", "This page cannot judge that"],
-  blank: ["–", "Not answered yet"],
-};
+const HEADINGS = { ...sheet.verdicts, declined: ["?", "This page cannot judge that"] };
 const formatPoints = (points) => String(Number(points.toFixed(2)));
 
 // Only changes are written, or a screen reader would repeat them.
