@@ -1,7 +1,7 @@
 """Auto-graded exam practice for introductory machine learning.
 
-The names here and `mlexam.solvers` are the public API. They load on first use, because SymPy
-alone takes longer to import than most commands take to run.
+The names here, `mlexam.authoring` and `mlexam.solvers` are the public API. They load on first use,
+because SymPy alone takes longer to import than most commands take to run.
 """
 
 from importlib import import_module
@@ -11,7 +11,7 @@ from mlexam.errors import MlexamError, MlexamWarning
 from mlexam.version import __version__
 
 if TYPE_CHECKING:
-    from mlexam import solvers
+    from mlexam import authoring, solvers
     from mlexam.answers import check_answer
     from mlexam.api.exporting import export
     from mlexam.api.generating import generate
@@ -34,6 +34,7 @@ __all__ = [
     "Rng",
     "Slip",
     "__version__",
+    "authoring",
     "calc",
     "check_answer",
     "export",
@@ -44,8 +45,8 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    if name == "solvers":
-        return import_module("mlexam.solvers")
+    if name in ("authoring", "solvers"):
+        return import_module(f"mlexam.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'mlexam' has no attribute {name!r}")
     return getattr(import_module(f"mlexam.{_HOMES[name]}"), name)

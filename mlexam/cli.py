@@ -59,17 +59,18 @@ def list_families(
     """List the problem families, or show one with a sample."""
     from mlexam.problems import registry
 
-    families = [registry.load(family)] if family else registry.select(course, topics)
+    families = [registry.listing(family)] if family else registry.listed(course, topics)
     if as_json:
         fields = ("id", "title", "topic", "courses", "minutes", "level", "calculator")
         echo_json([{name: getattr(f, name) for name in fields} for f in families])
         return
 
     from mlexam import terminal
-    from mlexam.problems import drawing
 
     if family:
-        terminal.show_family(families[0], drawing.sample(families[0], "sample").problem)
+        from mlexam.problems import drawing
+
+        terminal.show_family(families[0], drawing.sample(registry.load(family), "sample").problem)
     else:
         terminal.show_families(families)
 
@@ -116,6 +117,7 @@ def generate(formats: str, **choices: Any) -> None:
     type=PATH,
     help="The key file or its folder, or a class's private folder.  [default: found by exam code]",
 )
+@click.option("--blueprint", type=PATH, help="Follow errors through the families that it includes.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON: a list, for several files.")
 @click.option("-o", "--out", type=PATH, help="The folder for a report, or a class's results.")
 @click.option("--overrides", type=PATH, help="A class's.  [default: private/overrides.toml]")
@@ -123,6 +125,7 @@ def generate(formats: str, **choices: Any) -> None:
 def grade(
     paths: tuple[Path, ...],
     key: Path | None,
+    blueprint: Path | None,
     as_json: bool,
     out: Path | None,
     overrides: Path | None,
@@ -132,8 +135,10 @@ def grade(
     from mlexam import terminal
     from mlexam.api import grading
     from mlexam.classroom.store import Store
+    from mlexam.exam.blueprint_file import families_of
     from mlexam.grader import results
 
+    click.get_current_context().with_resource(families_of(blueprint))
     if store := Store.find(key) if key else None:
         from mlexam.api.class_grading import class_as_json, grade_class
 
@@ -173,6 +178,16 @@ def export(folder: Path, format: str, solutions: bool, out: Path | None) -> None
 
     for path in exporting.export(folder, format, solutions=solutions, out=out):
         click.echo(path)
+
+
+@main.command()
+@click.argument("folder", type=PATH, default="questions", metavar="[DIR]")
+def new(folder: Path) -> None:
+    """Write a family, a concept bank and a blueprint to start from, by default in `questions`."""
+    from mlexam import terminal
+    from mlexam.api.starting import write_example
+
+    terminal.show_example(*write_example(folder))
 
 
 @main.command()

@@ -8,7 +8,7 @@ import threading
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from contextvars import ContextVar
 from functools import partial
 from typing import TypeVar
@@ -23,6 +23,9 @@ MAX_PROCESSES = 8  # each takes about 200 MB
 # A new process imports its parent's script again, which only the command line is sure to survive.
 _in_command = ContextVar("in_command", default=False)
 
+Setting = Callable[[], AbstractContextManager[object]]
+_settings: ContextVar[tuple[Setting, ...]] = ContextVar("settings", default=())
+
 
 @contextmanager
 def as_command() -> Iterator[None]:
@@ -32,6 +35,16 @@ def as_command() -> Iterator[None]:
         yield
     finally:
         _in_command.reset(token)
+
+
+@contextmanager
+def inherited(setting: Setting) -> Iterator[None]:
+    """Within this, workers run each job within the setting, since they start with none."""
+    token = _settings.set((*_settings.get(), setting))
+    try:
+        yield
+    finally:
+        _settings.reset(token)
 
 
 def each(job: Callable[[T], R], items: Sequence[T], doing: str, least: int = 12) -> Iterator[R]:
@@ -44,7 +57,7 @@ def each(job: Callable[[T], R], items: Sequence[T], doing: str, least: int = 12)
     spawn = multiprocessing.get_context("spawn")
     pool = ProcessPoolExecutor(processes, spawn, initializer=_follow_parent)
     try:
-        results = pool.map(partial(_with_warnings, job), items)
+        results = pool.map(partial(_in_worker, _settings.get(), job), items)
         for result, messages in track(results, len(items), doing):
             for message in messages:
                 warn(message)
@@ -65,9 +78,11 @@ def track(items: Iterable[T], total: int | None, doing: str) -> Iterator[T]:
         yield from bar.track(items, total, description=doing)
 
 
-def _with_warnings(job: Callable[[T], R], item: T) -> tuple[R, list[str]]:
-    with warnings.catch_warnings(record=True) as caught:
+def _in_worker(settings: Sequence[Setting], job: Callable[[T], R], item: T) -> tuple[R, list[str]]:
+    with warnings.catch_warnings(record=True) as caught, ExitStack() as stack:
         warnings.simplefilter("always", MlexamWarning)
+        for setting in settings:
+            stack.enter_context(setting())
         return job(item), [str(warning.message) for warning in caught]
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, get_args
 
 from rich.console import Console
 from rich.padding import Padding
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from mlexam.api.class_grading import GradedClass
     from mlexam.checker.family import Report
     from mlexam.classroom.store import Store
-    from mlexam.problems.authoring import Family
+    from mlexam.problems.listings import Listing
 
 COLOURS = {
     "correct": "green",
@@ -43,14 +43,14 @@ def console() -> Console:
     return Console(markup=False, emoji=False, highlight=False, width=width)
 
 
-def show_families(families: Iterable["Family[Any]"]) -> None:
+def show_families(families: Iterable["Listing"]) -> None:
     table = _table("Family", "Topic", "Courses", "Minutes", "Title")
     for f in families:
         table.add_row(f.id, f.topic, ", ".join(f.courses), str(f.minutes), f.title)
     console().print(table)
 
 
-def show_family(family: "Family[Any]", sample: Problem) -> None:
+def show_family(family: "Listing", sample: Problem) -> None:
     out = console()
     out.print(f"{family.id}: {family.title}", style="bold")
     out.print(
@@ -79,6 +79,16 @@ def show_generated(exam: Exam, folder: Path) -> None:
         f"  1. Open {' or '.join(sheets)}\n"
         f"  2. Type your answers into {answers}\n"
         f"  3. Run: mlexam grade {_quoted(answers)}",
+        soft_wrap=True,
+    )
+
+
+def show_example(family: Path, bank: Path, blueprint: Path) -> None:
+    console().print(
+        f"Wrote a family, a concept bank and a blueprint in {family.parent}.\n"
+        f"  1. Edit {family} or {bank}\n"
+        f"  2. Run: mlexam check {_quoted(family)} {_quoted(bank)}\n"
+        f"  3. Run: mlexam generate --blueprint {_quoted(blueprint)}",
         soft_wrap=True,
     )
 

@@ -8,6 +8,7 @@ import pytest
 
 from mlexam.exam.blueprint_file import load_blueprint
 from mlexam.exam.drawing import draw_exam
+from mlexam.problems import listings
 from tests.commands import run
 from tools import catalogue
 
@@ -28,6 +29,11 @@ def checkout(tmp_path, monkeypatch):
 @pytest.mark.parametrize("page", catalogue.PAGES, ids=lambda page: page.name)
 def test_the_generated_lists_are_current(page):
     assert page.read_text("utf-8") == catalogue.up_to_date(page), "Run python tools/catalogue.py"
+
+
+def test_the_index_of_families_is_current():
+    index = listings.index_of(catalogue.built_in_families())
+    assert listings.INDEX.read_bytes().splitlines() == index.splitlines(), "Run tools/catalogue.py"
 
 
 @pytest.mark.parametrize("module", catalogue.solver_modules(), ids=lambda module: module.__name__)

@@ -1,11 +1,11 @@
-"""Writes the lists in the docs that come from the code: python tools/catalogue.py"""
+"""Writes the index of families, and the docs' lists from the code: python tools/catalogue.py"""
 
 import inspect
 from importlib import import_module
 from pathlib import Path
 
 from mlexam import files, solvers
-from mlexam.problems import drawing, registry
+from mlexam.problems import drawing, listings, registry
 from mlexam.problems.topics import TOPICS
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -34,12 +34,20 @@ def family_row(family):
     )
 
 
+def built_in_families():
+    """Found from their files, in the syllabus's order."""
+    for topic in TOPICS:
+        paths = sorted((registry.FOLDER / topic).glob("[a-z]*.py"))
+        for name in [*(path.stem.replace("_", "-") for path in paths), f"{topic}-concepts"]:
+            yield registry.import_built_in(name, topic)
+
+
 def family_lines():
     for topic in TOPICS:
         yield f"\n## {topic}\n"
         yield row("family", "title", "courses", "minutes", "level", "options", "slips")
         yield "|---" * 7 + "|"
-        yield from map(family_row, registry.select(topics=(topic,)))
+        yield from (family_row(f) for f in built_in_families() if f.topic == topic)
 
 
 def solver_modules():
@@ -74,5 +82,6 @@ def up_to_date(path):
 
 
 if __name__ == "__main__":
+    files.write(listings.INDEX, listings.index_of(built_in_families()))
     for path in PAGES:
         files.write(path, up_to_date(path))

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from mlexam.api import folders
 from mlexam.api.exporting import SHEETS, render
 from mlexam.errors import InputError, unknown, warn
 from mlexam.exam.blueprint import MAX_MINUTES, Blueprint, course_blueprint
-from mlexam.exam.blueprint_file import load_blueprint
+from mlexam.exam.blueprint_file import open_blueprint
 from mlexam.exam.drawing import draw_exam
 from mlexam.exam.rules import faults
 from mlexam.records import key_file
@@ -43,27 +44,30 @@ def generate(
     for format in formats:
         if format not in SHEETS:
             raise InputError(unknown("format", format, SHEETS))
-    wanted = _narrowed(_base(course, blueprint), topics, families, count, minutes)
     if roster is not None and variants is not None:
         raise InputError("Give a roster or a number of variants, not both.")
-    if (who := variants if roster is None else Path(roster)) is not None:
-        from mlexam.api.classes import generate_class
+    with _base(course, blueprint) as base:
+        wanted = _narrowed(base, topics, families, count, minutes)
+        if (who := variants if roster is None else Path(roster)) is not None:
+            from mlexam.api.classes import generate_class
 
-        folder = Path(out or "class")
-        generate_class(folder, wanted, who, None if seed is None else str(seed), formats)
-        return folder
-    exam = draw_exam(wanted, secrets.token_hex(8) if seed is None else str(seed))
+            folder = Path(out or "class")
+            generate_class(folder, wanted, who, None if seed is None else str(seed), formats)
+            return folder
+        exam = draw_exam(wanted, secrets.token_hex(8) if seed is None else str(seed))
     folder = Path(out or f"practice-{exam.code}")
     _write(exam, folder, formats)
     return folder
 
 
-def _base(course: str | None, path: str | PathLike[str] | None) -> Blueprint:
+def _base(
+    course: str | None, path: str | PathLike[str] | None
+) -> AbstractContextManager[Blueprint]:
     if course is not None and path is not None:
         raise InputError("Give a course or a blueprint, not both. A blueprint can name its course.")
     if path is not None:
-        return load_blueprint(Path(path))
-    return Blueprint() if course is None else course_blueprint(course)
+        return open_blueprint(Path(path))
+    return nullcontext(Blueprint() if course is None else course_blueprint(course))
 
 
 def _narrowed(

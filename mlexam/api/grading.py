@@ -10,6 +10,7 @@ from mlexam import files
 from mlexam.api import folders
 from mlexam.classroom.store import Store
 from mlexam.errors import InputError
+from mlexam.exam.blueprint_file import families_of
 from mlexam.grader import marking
 from mlexam.grader.answer_files import AnswerFile, read_answer_file
 from mlexam.grader.answer_files.entries import exam_code
@@ -28,6 +29,7 @@ def grade(
     answers: str | PathLike[str],
     *more: str | PathLike[str],
     key: str | PathLike[str] | None = None,
+    blueprint: str | PathLike[str] | None = None,
     out: str | PathLike[str] | None = None,
     overrides: str | PathLike[str] | None = None,
     never_lower: bool = False,
@@ -35,6 +37,7 @@ def grade(
     """Mark an answer file, and return what `mlexam grade --json` prints.
 
     `key` is a key file or its folder. With `out`, an HTML report is written to that folder.
+    `blueprint` is the file whose included families give follow-through.
 
     If `key` is a class's `private` folder, the paths are its submissions: files, folders, zips or
     spreadsheets. The results go to `out`, by default `results` beside that folder.
@@ -44,10 +47,12 @@ def grade(
 
         paths = [Path(path) for path in (answers, *more)]
         folder, file = (Path(path) if path else None for path in (out, overrides))
-        return class_as_json(grade_class(paths, store, folder, file, never_lower))
+        with families_of(blueprint):
+            return class_as_json(grade_class(paths, store, folder, file, never_lower))
     if more or overrides or never_lower:
         raise InputError("Several paths, overrides and never_lower need a class's key.")
-    graded = grade_file(Path(answers), Path(key) if key else None)
+    with families_of(blueprint):
+        graded = grade_file(Path(answers), Path(key) if key else None)
     if out:
         write_report(graded, Path(out) / "report.html")
     return as_json(graded.marks)

@@ -14,6 +14,7 @@ from mlexam.toml_files import Section
 
 FORMAT = 1
 MAX_MINUTES = 1000
+MAX_INCLUDED = 500
 
 Count = Annotated[int, Meta(ge=1, le=MAX_PROBLEMS)]
 Share = Annotated[float, Meta(ge=0, le=1)]
@@ -43,11 +44,15 @@ class Mix(Section, frozen=True):
 
 
 class Blueprint(Section, frozen=True):
-    """Either `problems` lists the exam, or it is filled from `course`, `topics` and `families`."""
+    """Either `problems` lists the exam, or it is filled from `course`, `topics` and `families`.
+
+    `include` is acted on only by `blueprint_file`: a class's stored copy never loads code.
+    """
 
     format: Annotated[int, Meta(ge=1)] = FORMAT
     title: Annotated[str, Meta(max_length=300)] = "Machine learning practice exam"
     instructions: Annotated[str, Meta(max_length=10_000)] = ""
+    include: Annotated[tuple[str, ...], Meta(max_length=MAX_INCLUDED)] = ()
     course: str | None = None
     topics: tuple[str, ...] = ()
     families: Annotated[tuple[str, ...], Meta(max_length=MAX_PROBLEMS)] = ()

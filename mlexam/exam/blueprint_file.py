@@ -1,13 +1,62 @@
-"""Reads a user's blueprint."""
+"""Reads a user's blueprint, and the families that it includes."""
 
+import os
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from os import PathLike
 from pathlib import Path
 
 from mlexam import toml_files
+from mlexam.exam import rules
 from mlexam.exam.blueprint import FORMAT, Blueprint
-from mlexam.exam.rules import faults
+from mlexam.problems import registry
+from mlexam.toml_files import Fault
 
 NAMES = ("course", "paper", "topic", "topics", "family", "families")
 
 
+@contextmanager
+def open_blueprint(path: Path) -> Iterator[Blueprint]:
+    """The checked blueprint. Within this, the families that it includes can be loaded."""
+    with ExitStack() as stack:
+
+        def faults(blueprint: Blueprint) -> Iterator[Fault]:
+            stack.enter_context(registry.using(_paths(path, blueprint)))
+            yield from rules.faults(blueprint)
+
+        yield _load(path, faults)
+
+
 def load_blueprint(path: Path) -> Blueprint:
-    return toml_files.load(path, Blueprint, format=FORMAT, faults=faults, names=NAMES)
+    with open_blueprint(path) as blueprint:
+        return blueprint
+
+
+def included_files(path: Path) -> list[Path]:
+    """The family files and concept banks that a blueprint names. None of them is run."""
+    return _paths(path, _load(path, lambda _: iter(())))
+
+
+def families_of(path: str | PathLike[str] | None) -> AbstractContextManager[object]:
+    """For marking, which needs a blueprint's families and nothing else from it."""
+    return nullcontext() if path is None else registry.using(included_files(Path(path)))
+
+
+def _load(path: Path, more: Callable[[Blueprint], Iterator[Fault]]) -> Blueprint:
+    def faults(blueprint: Blueprint) -> Iterator[Fault]:
+        paths = _paths(path, blueprint)
+        for index, file in enumerate(paths):
+            if not os.path.isfile(file):  # noqa: PTH113 - Path.is_file raises at a long name
+                yield ("include", index), f"There is no file {file}. Paths start at the blueprint."
+            elif file in paths[:index]:
+                yield ("include", index), f"{file} is included twice."
+        yield from more(blueprint)
+
+    return toml_files.load(
+        path, Blueprint, format=FORMAT, faults=faults, names=NAMES, verbatim=("given",)
+    )
+
+
+def _paths(path: Path, blueprint: Blueprint) -> list[Path]:
+    """Either slash separates folders, so that a blueprint works on every system."""
+    return [path.parent / name.replace("\\", "/") for name in blueprint.include]

@@ -44,7 +44,8 @@ def lay_out(blueprint: Blueprint, seed: str) -> tuple[Place, ...]:
             **blueprint.options.get(family.id, {}),
             **entry.options,
         }
-        options = drawing.choose_options(family, Rng(seed, "options", *name), fixed)
+        rng = Rng(seed, "options", *name)
+        options = drawing.choose_options(registry.load(family.id), rng, fixed)
         places.append(Place(family.id, options, entry.points))
     return tuple(places)
 

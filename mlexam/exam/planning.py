@@ -2,25 +2,25 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from mlexam.errors import InputError
 from mlexam.exam.blueprint import Blueprint, Entry, Mix
 from mlexam.problems import registry
-from mlexam.problems.authoring import Family, Rng
-from mlexam.problems.topics import TOPICS
+from mlexam.problems.authoring import Rng
+from mlexam.problems.listings import Listing, built_in
 from mlexam.records.exam import MAX_PROBLEMS
 
 DEFAULT_MINUTES = 50
 CLOSE_ENOUGH = 0.04  # of the minutes asked for
 TRIES = 100
-MAX_CONCEPT_REPEATS = 2  # a bank is sure to have ideas for this many problems
+MAX_CONCEPT_REPEATS = 2  # a built-in bank is sure to have ideas for this many problems
 
-Families = list[Family[Any]]
+Families = list[Listing]
 
 
 class Slot(NamedTuple):
-    family: Family[Any]
+    family: Listing
     entry: Entry = Entry()
 
 
@@ -29,7 +29,9 @@ def plan(blueprint: Blueprint, seed: str) -> list[Slot]:
     if blueprint.problems:
         slots: list[Slot] = []
         for index, entry in enumerate(blueprint.problems):
-            pool = [registry.load(entry.family)] if entry.family else _pool(blueprint, entry.topic)
+            pool = (
+                [registry.listing(entry.family)] if entry.family else _pool(blueprint, entry.topic)
+            )
             chosen = [slot.family for slot in slots]
             filled = _by_count(
                 Rng(seed, "plan", index), pool, chosen, len(slots) + entry.count, mix
@@ -37,7 +39,7 @@ def plan(blueprint: Blueprint, seed: str) -> list[Slot]:
             slots += [Slot(family, entry) for family in filled[len(slots) :]]
         return slots
 
-    named = [registry.load(name) for name in blueprint.families]
+    named = [registry.listing(name) for name in blueprint.families]
     pool = named + (_pool(blueprint, *blueprint.topics) if blueprint.topics or not named else [])
     if blueprint.count:
         chosen = _by_count(rng, pool, named[: blueprint.count], blueprint.count, mix)
@@ -46,7 +48,9 @@ def plan(blueprint: Blueprint, seed: str) -> list[Slot]:
     else:
         chosen = named
     if not named:
-        chosen.sort(key=lambda family: (list(TOPICS).index(family.topic), family.level))
+        chosen.sort(
+            key=lambda family: (registry.topic_order(family.topic), family.topic, family.level)
+        )
     return [Slot(family) for family in chosen]
 
 
@@ -62,7 +66,7 @@ def minutes_wanted(blueprint: Blueprint) -> int | None:
 def _pool(blueprint: Blueprint, *topics: str | None) -> Families:
     pool = [
         family
-        for family in registry.select(blueprint.course, tuple(filter(None, topics)))
+        for family in registry.listed(blueprint.course, tuple(filter(None, topics)))
         if family.level in blueprint.levels
         and not (family.calculator and blueprint.calculator is False)
     ]
@@ -99,10 +103,14 @@ def _by_minutes(rng: Rng, pool: Families, start: Families, minutes: int, mix: Mi
 
 def _repeatable(pool: Families, chosen: Families) -> Families:
     uses = Counter(family.id for family in chosen)
-    return [f for f in pool if f.style != "concept" or uses[f.id] < MAX_CONCEPT_REPEATS]
+    return [
+        f
+        for f in pool
+        if f.style != "concept" or uses[f.id] < (MAX_CONCEPT_REPEATS if f.id in built_in() else 1)
+    ]
 
 
-def _next(rng: Rng, pool: Families, chosen: Families, mix: Mix) -> Family[Any]:
+def _next(rng: Rng, pool: Families, chosen: Families, mix: Mix) -> Listing:
     """A family not yet used, in the style that is furthest behind, from the least used topic."""
     uses = Counter(family.id for family in chosen)
     topics = Counter(family.topic for family in chosen)
@@ -119,5 +127,5 @@ def _next(rng: Rng, pool: Families, chosen: Families, mix: Mix) -> Family[Any]:
     )
 
 
-def _minutes(families: Sequence[Family[Any]]) -> int:
+def _minutes(families: Sequence[Listing]) -> int:
     return sum(family.minutes for family in families)

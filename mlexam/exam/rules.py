@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from mlexam.errors import unknown
 from mlexam.exam.blueprint import Blueprint, Options
 from mlexam.problems import registry
-from mlexam.problems.topics import COURSES, TOPICS
+from mlexam.problems.topics import COURSES
 from mlexam.records.exam import MAX_PROBLEMS
 from mlexam.toml_files import Fault, Place
 
@@ -40,17 +40,19 @@ def faults(blueprint: Blueprint) -> Iterator[Fault]:
 
 
 def _topic_faults(blueprint: Blueprint, topic: str, place: Place) -> Iterator[Fault]:
-    if topic not in TOPICS:
-        yield place, unknown("topic", topic, TOPICS)
-    elif blueprint.course and blueprint.course not in TOPICS[topic].courses:
+    everything = registry.listed()
+    courses = {course for f in everything if f.topic == topic for course in f.courses}
+    if not courses:
+        yield place, unknown("topic", topic, {family.topic for family in everything})
+    elif blueprint.course and blueprint.course not in courses:
         yield place, f"The {blueprint.course} course does not have the topic {topic}."
 
 
 def _family_faults(blueprint: Blueprint, name: str, place: Place) -> Iterator[Fault]:
-    if name not in registry.topics_by_id():
-        yield place, unknown("family", name, registry.topics_by_id())
+    if not registry.has(name):
+        yield place, unknown("family", name, registry.ids())
         return
-    family = registry.load(name)
+    family = registry.listing(name)
     if blueprint.course and blueprint.course not in family.courses:
         yield place, f"The {blueprint.course} course does not have the family {name}."
     if blueprint.calculator is False and family.calculator:
@@ -60,10 +62,10 @@ def _family_faults(blueprint: Blueprint, name: str, place: Place) -> Iterator[Fa
 
 
 def _option_faults(name: str, options: Options, place: Place) -> Iterator[Fault]:
-    if name not in registry.topics_by_id():
-        yield place, unknown("family", name, registry.topics_by_id())
+    if not registry.has(name):
+        yield place, unknown("family", name, registry.ids())
         return
-    allowed = registry.load(name).options
+    allowed = registry.listing(name).options
     for option, value in options.items():
         if option not in allowed:
             yield (*place, option), unknown(f"{name} option", option, allowed)

@@ -31,8 +31,7 @@ def mark(exam: Exam, sheet: AnswerFile) -> Marks:
         warnings.append(f"{sheet.source}: it names no exam, so it was marked as {exam.code}.")
     marks: list[PartMark] = []
     for number, problem in enumerate(exam.problems, 1):
-        known = problem.family in registry.topics_by_id()
-        family = registry.load(problem.family) if known else None
+        family = registry.for_marking(problem.family)
         typed = [sheet.answers.get(part_id(number, i), NOTHING) for i in range(len(problem.parts))]
         follow_through = FollowThrough(family, problem)
         marks += mark_problem(number, problem, typed, exam.credit, follow_through)

@@ -1,15 +1,23 @@
-"""Finds families by id: `knn-vote` is the `FAMILY` of `knn/knn_vote.py`.
+"""Finds families by id: the built-in ones, those of installed packages, and those in use from
+a user's files. A family is imported only when it is loaded.
 
-Only the families that are asked for get imported. A file whose name starts with an underscore
-holds what a topic's families share.
+The built-in `knn-vote` is the `FAMILY` of `knn/knn_vote.py`. A file whose name starts with an
+underscore holds what a topic's families share.
 """
 
-from functools import cache
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
-from mlexam.errors import InputError, unknown
+from mlexam import parallel
+from mlexam.errors import FamilyError, InputError, unknown, warn
+from mlexam.problems import plugins
+from mlexam.problems.listings import Listing, built_in, listing_of
 from mlexam.problems.topics import COURSES, TOPICS
 from mlexam.records.exam import Exam
 
@@ -18,48 +26,124 @@ if TYPE_CHECKING:
 
 FOLDER = Path(__file__).parent
 
-
-@cache
-def topics_by_id() -> dict[str, str]:
-    """Every family's id and its topic, in the syllabus's order."""
-    found = {}
-    for topic in TOPICS:
-        for path in sorted((FOLDER / topic).glob("[a-z]*.py")):
-            found[path.stem.replace("_", "-")] = topic
-        found[f"{topic}-concepts"] = topic
-    return found
+_local: ContextVar[Mapping[str, "Family[Any]"]] = ContextVar("local", default=MappingProxyType({}))
 
 
-@cache
+@contextmanager
+def using(paths: Sequence[Path]) -> Iterator[list["Family[Any]"]]:
+    """Within this, and in its worker processes, the families in these files can be loaded.
+
+    A Python file is run, so the paths must come from the user, and never from a stored file.
+    """
+    if not paths:
+        yield []
+        return
+    from mlexam.problems.local import read_family
+
+    sources: dict[str, Path] = {}
+    families = dict(_local.get())
+    for path in paths:
+        family = read_family(path)
+        if family.id in families or family.id in built_in() or family.id in plugins.offered():
+            owner = sources.get(family.id) or plugins.offered_by(family.id) or "mlexam"
+            raise InputError(f"{path}: {owner} already has a family {family.id!r}. Change its id.")
+        families[family.id], sources[family.id] = family, path
+    token = _local.set(families)
+    try:
+        with parallel.inherited(partial(using, tuple(paths))):
+            yield [families[name] for name in sources]
+    finally:
+        _local.reset(token)
+
+
+def has(family_id: str) -> bool:
+    return family_id in built_in() or family_id in _local.get() or family_id in plugins.offered()
+
+
+def ids() -> list[str]:
+    """Every family's id, whether or not it can be loaded."""
+    return list(dict.fromkeys([*built_in(), *plugins.offered(), *_local.get()]))
+
+
 def load(family_id: str) -> "Family[Any]":
-    topic = topics_by_id().get(family_id)
-    if topic is None:
-        raise InputError(unknown("family", family_id, topics_by_id()))
-    if family_id == f"{topic}-concepts":
-        from mlexam.problems.concepts.family import concept_family
+    if family_id in built_in():
+        return import_built_in(family_id, built_in()[family_id].topic)
+    if family_id in _local.get():
+        return _local.get()[family_id]
+    if family_id in plugins.offered():
+        return plugins.load(family_id)
+    raise InputError(unknown("family", family_id, ids()))
 
-        return concept_family(topic, FOLDER / topic / "concepts.toml")
+
+@cache
+def import_built_in(family_id: str, topic: str) -> "Family[Any]":
+    if family_id == f"{topic}-concepts":
+        from mlexam.problems.concepts.family import topic_family
+
+        return topic_family(topic, FOLDER / topic / "concepts.toml")
     module = import_module(f"mlexam.problems.{topic}.{family_id.replace('-', '_')}")
     family: Family[Any] = module.FAMILY
     return family
 
 
-def select(course: str | None = None, topics: tuple[str, ...] = ()) -> "list[Family[Any]]":
-    """The families of a course and some topics. Leaving either out means all of them."""
+def listing(family_id: str) -> Listing:
+    return built_in().get(family_id) or listing_of(load(family_id))
+
+
+def listed(course: str | None = None, topics: Sequence[str] = ()) -> list[Listing]:
+    """What the families of a course and some topics declare. Leaving either out means all."""
     if course is not None and course not in COURSES:
         raise InputError(unknown("course", course, COURSES))
+    everything = [*built_in().values(), *map(listing_of, [*_installed(), *_local.get().values()])]
+    known = {family.topic for family in everything}
     for topic in topics:
-        if topic not in TOPICS:
-            raise InputError(unknown("topic", topic, TOPICS))
-    ids = (name for name, topic in topics_by_id().items() if not topics or topic in topics)
-    return [family for family in map(load, ids) if course is None or course in family.courses]
+        if topic not in known:
+            raise InputError(unknown("topic", topic, known))
+    return [
+        family
+        for family in everything
+        if (not topics or family.topic in topics) and (course is None or course in family.courses)
+    ]
+
+
+def select(course: str | None = None, topics: Sequence[str] = ()) -> "list[Family[Any]]":
+    """The families that `listed` gives, loaded."""
+    return [load(family.id) for family in listed(course, topics)]
+
+
+def topics_by_id() -> dict[str, str]:
+    """Every family's id and its topic: the syllabus in its order, and then what was added."""
+    return {family.id: family.topic for family in listed()}
+
+
+def topic_order(topic: str) -> int:
+    """A topic's place in the syllabus. Topics that were added come last."""
+    return list(TOPICS).index(topic) if topic in TOPICS else len(TOPICS)
+
+
+def for_marking(family_id: str) -> "Family[Any] | None":
+    """The family of a stored problem, or None where its stored keys must do."""
+    try:
+        return load(family_id) if has(family_id) else None
+    except FamilyError as error:
+        warn(str(error))
+        return None
 
 
 def missing_from(exam: Exam) -> list[str]:
-    """A warning for each problem whose family this installation lacks."""
+    """A warning for each problem whose family is not to be had."""
     return [
         f"Problem {number}: the family {problem.family!r} is not installed. "
-        "Its stored keys still hold, but follow-through is unavailable."
+        "Its stored keys still hold, but follow-through is unavailable. "
+        "If a blueprint includes the family, give --blueprint FILE when you grade."
         for number, problem in enumerate(exam.problems, 1)
-        if problem.family not in topics_by_id()
+        if for_marking(problem.family) is None
     ]
+
+
+def _installed() -> Iterator["Family[Any]"]:
+    for name in plugins.offered():
+        try:
+            yield plugins.load(name)
+        except FamilyError as error:
+            warn(f"{error} It was left out.")

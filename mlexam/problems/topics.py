@@ -1,8 +1,16 @@
 """The syllabus's topics, in teaching order, and the courses that have them."""
 
-from typing import NamedTuple
+from typing import Annotated, Literal, NamedTuple, get_args
 
-COURSES = ("foundations", "applied")
+from msgspec import Meta
+
+Course = Literal["foundations", "applied"]
+COURSES: tuple[Course, ...] = get_args(Course)
+
+Courses = Annotated[tuple[Course, ...], Meta(min_length=1)]
+Title = Annotated[str, Meta(pattern=r"\S", max_length=300)]
+# Of a family, a topic or an option. Blueprints are read in lower case.
+Name = Annotated[str, Meta(pattern=r"\A[a-z0-9][a-z0-9_-]{0,59}\Z")]
 
 
 class Topic(NamedTuple):

@@ -1,12 +1,12 @@
-"""The `<topic>-concepts` families: three statements, a single choice, and a select-all or matching.
+"""A bank's family: up to three statements, a single choice, and a select-all or a matching.
 
 The givens hold the items themselves, so editing a bank never changes a stored exam.
 """
 
 from collections.abc import Sequence
-from functools import partial
+from itertools import product
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
@@ -22,11 +22,13 @@ from mlexam.problems.authoring import (
     require,
     select,
 )
-from mlexam.problems.concepts.bank import Claim, Matching, Poll, Statement, load_bank
-from mlexam.problems.topics import TOPICS
+from mlexam.problems.concepts.bank import Bank, Claim, Matching, Poll, Statement, load_bank
+from mlexam.problems.topics import COURSES, TOPICS
 
 STATEMENTS = 3
 OPTIONS = 4
+LAST = ("select", "matching")
+FEW = 6  # of a kind's ideas: enough to find a set that leaves the other kinds theirs
 
 Item = TypeVar("Item", Statement, Poll, Matching)
 
@@ -35,13 +37,21 @@ class Given(Givens, frozen=True):
     """A matching offers its answers in the order of `answers`, and leaves out its last text."""
 
     statements: list[Statement]
-    choice: Poll
+    choice: Poll | None = None
     select: Poll | None = None
     matching: Matching | None = None
     answers: tuple[str, ...] = ()
 
 
-def concept_family(topic: str, bank: Path) -> Family[Given]:
+class Shape(NamedTuple):
+    """How many of each kind of part a problem has. Every draw of a class must have the same."""
+
+    last: int
+    choice: int
+    statements: int
+
+
+def topic_family(topic: str, path: Path) -> Family[Given]:
     title, courses = TOPICS[topic]
     return Family(
         id=f"{topic}-concepts",
@@ -52,15 +62,38 @@ def concept_family(topic: str, bank: Path) -> Family[Given]:
         level=1,
         calculator=False,
         style="concept",
-        options={"course": courses, "last": ("select", "matching")},
+        options={"course": courses, "last": LAST},
         given=Given,
-        draw=partial(draw, path=bank),
+        draw=lambda rng, **options: draw(rng, load_bank(path), **options),
         pose=pose,
     )
 
 
-def draw(rng: Rng, course: str, last: str, path: Path) -> Given:
-    bank = load_bank(path)
+def bank_family(bank: Bank) -> Family[Given]:
+    """The family of a user's bank, which asks as much as the bank has ideas for."""
+    courses = tuple(c for c in COURSES if any(c in item.courses for _, item in bank.items()))
+    lasts = tuple(kind for kind in LAST if getattr(bank, kind))
+    parts = max(sum(_shape(bank, course, last)) for course in courses for last in LAST)
+    return Family(
+        id=bank.id,
+        title=bank.title,
+        topic=bank.topic,
+        courses=courses,
+        minutes=parts,
+        level=bank.level,
+        calculator=False,
+        style="concept",
+        options={"course": courses} | ({"last": lasts} if lasts else {}),
+        given=Given,
+        draw=lambda rng, **options: draw(rng, bank, **options),
+        pose=pose,
+    )
+
+
+def draw(rng: Rng, bank: Bank, course: str, last: str = LAST[0]) -> Given:
+    if not any(course in item.courses for item in getattr(bank, last)):
+        last = LAST[last == LAST[0]]
+    shape = _shape(bank, course, last)
     ideas: set[str] = set()
 
     def pick(items: Sequence[Item]) -> Item:
@@ -71,27 +104,47 @@ def draw(rng: Rng, course: str, last: str, path: Path) -> Given:
         return item
 
     # The scarce kinds go first, so that statements do not use up their ideas.
-    final = pick(bank.select) if last == "select" else pick(bank.matching)
-    single = _with_options(rng, pick(bank.choice), right=1)
-    truths = [rng.chance(50) for _ in range(STATEMENTS)]
+    final = pick(getattr(bank, last)) if shape.last else None
+    single = _with_options(rng, pick(bank.choice), right=1) if shape.choice else None
+    truths = [rng.chance(50) for _ in range(shape.statements)]
     statements = [pick([s for s in bank.statement if s.true == truth]) for truth in truths]
+    if final is None:
+        return Given(statements, single)
     if isinstance(final, Poll):
-        return Given(statements, single, _with_options(rng, final, rng.integer(1, OPTIONS - 1)))
-    pairs = tuple(rng.sample(final.pairs, OPTIONS))
+        shown, true = min(OPTIONS, len(final.options)), sum(o.true for o in final.options)
+        right = rng.integer(max(1, shown - len(final.options) + true), min(shown - 1, true))
+        return Given(statements, single, _with_options(rng, final, right))
+    pairs = tuple(rng.sample(final.pairs, min(OPTIONS, len(final.pairs))))
     answers = tuple(rng.shuffled([pair.answer for pair in pairs]))
     return Given(statements, single, matching=replace(final, pairs=pairs), answers=answers)
 
 
+def _shape(bank: Bank, course: str, last: str) -> Shape:
+    """The fullest problem in which no two items share an idea."""
+    finals, choices, statements = (
+        sorted({item.idea for item in items if course in item.courses})
+        for items in (getattr(bank, last), bank.choice, bank.statement)
+    )
+    best = Shape(0, 0, 0)
+    for final, single in product(finals[:FEW] or [None], [*choices[:FEW], None]):
+        if single is None or single != final:
+            left = len(set(statements) - {final, single})
+            best = max(best, Shape(final is not None, single is not None, min(STATEMENTS, left)))
+    return best
+
+
 def _with_options(rng: Rng, poll: Poll, right: int) -> Poll:
     true = rng.sample([option for option in poll.options if option.true], right)
-    false = rng.sample([option for option in poll.options if not option.true], OPTIONS - right)
+    wrong = [option for option in poll.options if not option.true]
+    false = rng.sample(wrong, min(OPTIONS - right, len(wrong)))
     return replace(poll, options=tuple(rng.shuffled(true + false)))
 
 
 def pose(q: Question, given: Given) -> None:
     for number, statement in enumerate(given.statements, 1):
         _ask_statement(q, f"statement-{number}", statement)
-    _ask_choice(q, given.choice)
+    if given.choice:
+        _ask_choice(q, given.choice)
     if given.select:
         _ask_select(q, given.select)
     if given.matching:

@@ -1,0 +1,23 @@
+"""Writes the example that an author starts from."""
+
+from pathlib import Path
+
+from mlexam import files
+from mlexam.api import folders
+from mlexam.errors import InputError
+
+EXAMPLE = Path(__file__).parent.parent / "templates" / "new"
+NAMES = ("spread.py", "concepts.toml", "blueprint.toml")
+
+
+def write_example(folder: Path) -> list[Path]:
+    """A family, a concept bank and a blueprint that uses both."""
+    folders.refuse_file(folder)
+    for path in (folder / name for name in NAMES):
+        if path.exists() or path.is_symlink():
+            raise InputError(
+                f"{path}: it exists already, so nothing was written. Name a new folder."
+            )
+    return folders.write_all(
+        folder, {n: files.read_bytes(EXAMPLE / n, files.MEGABYTE) for n in NAMES}
+    )
