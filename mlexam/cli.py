@@ -49,28 +49,34 @@ def main() -> None:
 
 
 @main.command("list")
-@click.argument("family", required=False)
+@click.argument("name", required=False, metavar="[FAMILY | FILE]")
 @click.option("--course", help="Only this course: foundations or applied.")
 @click.option("--topic", "topics", multiple=True, help="Only this topic. Can be repeated.")
+@click.option("--seed", type=int, default=0, help="Show another sample of a family.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def list_families(
-    family: str | None, course: str | None, topics: tuple[str, ...], as_json: bool
+    name: str | None, course: str | None, topics: tuple[str, ...], seed: int, as_json: bool
 ) -> None:
-    """List the problem families, or show one with a sample."""
+    """List the problem families, or show one with a sample and its givens."""
+    from mlexam.api.naming import families_named
     from mlexam.problems import registry
 
-    families = [registry.listing(family)] if family else registry.listed(course, topics)
+    ids = click.get_current_context().with_resource(families_named([name] if name else []))
+    families = [registry.listing(ids[name])] if name else registry.listed(course, topics)
     if as_json:
         fields = ("id", "title", "topic", "courses", "minutes", "level", "calculator")
-        echo_json([{name: getattr(f, name) for name in fields} for f in families])
+        echo_json([{field: getattr(f, field) for field in fields} for f in families])
         return
 
     from mlexam import terminal
 
-    if family:
+    if name:
         from mlexam.problems import drawing
 
-        terminal.show_family(families[0], drawing.sample(registry.load(family), "sample").problem)
+        family = registry.load(ids[name])
+        sample = drawing.sample(family, seed)
+        terminal.show_family(families[0])
+        terminal.show_draw(family, sample.problem, sample.given)
     else:
         terminal.show_families(families)
 
@@ -191,17 +197,29 @@ def new(folder: Path) -> None:
 
 
 @main.command()
-@click.argument("families", nargs=-1, metavar="[FAMILY]...")
+@click.argument("names", nargs=-1, metavar="[FAMILY | FILE]...")
 @click.option("--draws", type=click.IntRange(1, 100_000), default=200, show_default=True)
-def check(families: tuple[str, ...], draws: int) -> None:
-    """Test families on many draws. With none named, test them all."""
+@click.option("--seed", type=int, help="Show and test just the draw with this seed.")
+def check(names: tuple[str, ...], draws: int, seed: int | None) -> None:
+    """Test families or concept banks on many draws. With none named, test them all."""
     from mlexam import terminal
-    from mlexam.checker.family import check_families
+    from mlexam.api.naming import families_named
+    from mlexam.checker.family import check_families, check_seed
     from mlexam.problems import registry
 
+    if seed is not None and len(names) != 1:
+        raise click.UsageError("--seed needs one family or file.")
+    ids = click.get_current_context().with_resource(families_named(names or registry.ids()))
+    if seed is None:
+        reports = check_families(list(ids.values()), draws)
+    else:
+        family = registry.load(ids[names[0]])
+        report, problem, given = check_seed(family, seed)
+        terminal.show_draw(family, problem, given)
+        reports = iter([report])
     failed = []
-    for report in check_families(families or list(registry.topics_by_id()), draws):
-        terminal.show_check(report)
+    for name, report in zip(ids, reports, strict=True):
+        terminal.show_check(report, name if seed is None else "")
         failed += [report.family] if report.faults else []
     if failed:
         raise click.ClickException(f"These families failed: {', '.join(failed)}.")

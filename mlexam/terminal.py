@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 from rich.console import Console
 from rich.padding import Padding
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from mlexam.api.class_grading import GradedClass
     from mlexam.checker.family import Report
     from mlexam.classroom.store import Store
+    from mlexam.problems.authoring import Family, Givens
     from mlexam.problems.listings import Listing
 
 COLOURS = {
@@ -50,7 +51,7 @@ def show_families(families: Iterable["Listing"]) -> None:
     console().print(table)
 
 
-def show_family(family: "Listing", sample: Problem) -> None:
+def show_family(family: "Listing") -> None:
     out = console()
     out.print(f"{family.id}: {family.title}", style="bold")
     out.print(
@@ -59,7 +60,23 @@ def show_family(family: "Listing", sample: Problem) -> None:
     )
     for name, values in family.options.items():
         out.print(f"Option {name}: {', '.join(map(repr, values))}")
-    out.print("\nA sample", style="bold")
+    out.print()
+
+
+def show_draw(family: "Family[Any]", problem: Problem | None, given: "Givens | None") -> None:
+    from mlexam.problems.givens_toml import as_toml
+
+    out = console()
+    if problem:
+        out.print("A sample", style="bold")
+        _show_problem(out, problem)
+        out.print()
+    if given is not None:
+        out.print("# Its givens, to paste into a blueprint", style="bold")
+        out.print(as_toml(family, given), soft_wrap=True)
+
+
+def _show_problem(out: Console, sample: Problem) -> None:
     _show_blocks(out, sample.stem)
     for index, part in enumerate(sample.parts):
         _show_blocks(out, part.lead)
@@ -68,6 +85,7 @@ def show_family(family: "Listing", sample: Problem) -> None:
             out.print(f"    {option}. {plain(text)}")
         for number, entry in enumerate(part.form.entries if part.form.choices else (), 1):
             out.print(f"    {number}. {plain(entry)}")
+        out.print(f"    Answer: {part.expected}", style="dim")
 
 
 def show_generated(exam: Exam, folder: Path) -> None:
@@ -142,7 +160,8 @@ def show_marks(exam: Exam, marks: Marks) -> None:
     out.print(f"\nTotal: {_total(marks)}{share}", style="bold")
 
 
-def show_check(report: "Report") -> None:
+def show_check(report: "Report", name: str) -> None:
+    """`name` is what the command line called the family, for showing a draw again."""
     out = console()
     verdict = Text("FAIL", "bold red") if report.faults else Text("ok  ", "green")
     out.print(
@@ -154,11 +173,14 @@ def show_check(report: "Report") -> None:
         )
     )
     notes = [f"redrawn {n} times for: {cause}" for cause, n in report.redraws.most_common(3)]
-    notes += [f"labels of {name}: {_balance(keys)}" for name, keys in report.labels.items()]
+    notes += [f"labels of {part}: {_balance(keys)}" for part, keys in report.labels.items()]
     for line in notes:
         out.print(f"       {line}", style="dim", soft_wrap=True)
     for fault in report.faults:
         out.print(f"     ! {fault}", style="red", soft_wrap=True)
+    if name and report.seeds:
+        command = f"mlexam check {_quoted(Path(name))} --seed {report.seeds[0]}"
+        out.print(f"       To see that draw: {command}", soft_wrap=True)
 
 
 def _show_some(out: Console, heading: str, lines: list[str], whole: Path) -> None:

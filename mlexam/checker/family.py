@@ -2,18 +2,21 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass, field, replace
+from functools import partial, wraps
 from typing import Any
 
 from mlexam import parallel
 from mlexam.checker import guessing, rendering
+from mlexam.checker.places import Places
 from mlexam.checker.students import Sitting
 from mlexam.checker.trials import TRIALS, feeds_a_later_part
-from mlexam.errors import MlexamError
+from mlexam.errors import FamilyError, MlexamError
 from mlexam.problems import drawing, registry
-from mlexam.problems.authoring import Family
+from mlexam.problems.authoring import Family, Givens, Rng
+from mlexam.problems.concepts import family as concepts
 from mlexam.problems.faults import blamed_on
+from mlexam.problems.listings import built_in
 from mlexam.records.exam import Problem
 
 DISTINCT = 0.9
@@ -30,6 +33,7 @@ class Report:
     redraws: Counter[str] = field(default_factory=Counter)
     labels: dict[str, Counter[str]] = field(default_factory=dict)
     faults: list[str] = field(default_factory=list)
+    seeds: list[int] = field(default_factory=list)  # of the draws with a fault
 
     @property
     def redraw_rate(self) -> float:
@@ -39,12 +43,55 @@ class Report:
 def check_families(ids: Sequence[str], draws: int) -> Iterator[Report]:
     """The families' reports, in order, as they become ready."""
     for name in ids:
-        registry.load(name)  # a misspelt name is refused before any work is done
+        if not registry.has(name):
+            registry.load(name)  # a misspelt name is refused before any work is done
     return parallel.each(partial(_check_by_id, draws=draws), ids, doing="", least=2)
 
 
 def _check_by_id(family_id: str, draws: int) -> Report:
-    return check_family(registry.load(family_id), draws)
+    try:
+        return check_family(registry.load(family_id), draws)
+    except FamilyError as error:  # a package that is broken
+        return Report(family_id, faults=[str(error)])
+
+
+def check_seed(family: Family[Any], seed: int) -> tuple[Report, Problem | None, Givens | None]:
+    """One draw again, with as much of it as could be made."""
+    drawn: list[Givens] = []
+
+    @wraps(family.draw)
+    def draw(rng: Rng, **options: Any) -> Givens:
+        drawn.clear()
+        drawn.append(family.draw(rng, **options))
+        return drawn[0]
+
+    report, survey = Report(family.id), Survey(family)
+    problem = _try(replace(family, draw=draw), seed, report, survey)
+    report.distinct = survey.distinct()
+    report.faults += rendering.faults(survey.problems)
+    return report, problem, next((given for given in drawn if isinstance(given, Givens)), None)
+
+
+def _try(family: Family[Any], seed: int, report: Report, survey: "Survey") -> Problem | None:
+    """Add one draw to the report and the survey."""
+    faults: list[str] = []
+    problem = None
+    try:
+        draw = drawing.sample(family, seed)
+        report.draws += 1
+        report.redraws += draw.redraws
+        with blamed_on(family, "in a trial"):
+            faults += rendering.markup_faults(family, draw)
+            if not faults:
+                problem, sitting = draw.problem, Sitting(family, draw)
+                for part, fault in (fault for trial in TRIALS for fault in trial(sitting)):
+                    faults.append(fault + Places(family, draw.given).parts.get(part, ""))
+                survey.add(str(draw.options), sitting)
+    except MlexamError as error:
+        faults.append(str(error))
+    report.faults += [f"seed {seed}: {fault}" for fault in faults]
+    report.seeds += [seed] * bool(faults)
+    return problem
 
 
 def check_family(family: Family[Any], draws: int) -> Report:
@@ -52,16 +99,7 @@ def check_family(family: Family[Any], draws: int) -> Report:
     for seed in range(draws):
         if len(report.faults) >= MAX_FAULTS:
             return report
-        try:
-            draw = drawing.sample(family, seed)
-            report.draws += 1
-            report.redraws += draw.redraws
-            sitting = Sitting(family, draw)
-            with blamed_on(family, "in a trial"):
-                report.faults += [f"draw {seed}: {f}" for trial in TRIALS for f in trial(sitting)]
-                survey.add(str(draw.options), sitting)
-        except MlexamError as error:
-            report.faults.append(f"draw {seed}: {error}")
+        _try(family, seed, report, survey)
     for part in (part for problem in survey.problems for part in problem.parts):
         if part.form.kind in ("bool", "label", "choice"):
             report.labels.setdefault(part.name, Counter())[part.key] += 1
@@ -79,9 +117,11 @@ class Survey:
         self.advantages: list[list[float]] = []
         self.forms: dict[str, set[str]] = defaultdict(set)
         self.feeds: dict[str, bool] = {}
+        self.given: Givens | None = None
 
     def add(self, options: str, sitting: Sitting) -> None:
         self.problems.append(sitting.problem)
+        self.given = sitting.given
         self.advantages.append(guessing.advantages(sitting))
         self.forms[options].add(
             str([(p.name, p.form.kind, p.points) for p in sitting.problem.parts])
@@ -95,16 +135,20 @@ class Survey:
 
     def faults(self) -> Iterator[str]:
         for name in (name for name, feeds in self.feeds.items() if not feeds):
+            assert self.given is not None
+            place = Places(self.family, self.given).parts.get(name, "")
             yield (
-                f"nothing is carried from {name}: no later part uses what its q.ask returns. "
-                "If none should, pass standalone=True"
+                f"nothing is carried from {name}{place}: no later part uses what its q.ask "
+                "returns. If none should, pass standalone=True"
             )
         for options in (options for options, forms in self.forms.items() if len(forms) > 1):
             yield f"its parts or points differ between draws with the same options, {options}"
+        yield from rendering.faults(self.problems)
+        if self.family.given is concepts.Given and self.family.id not in built_in():
+            return  # a user's bank may be as small as one item
         if self.distinct() < DISTINCT * self._distinct_to_expect():
             yield f"only {self.distinct()} of {len(self.problems)} draws are distinct"
         yield from guessing.faults(self.advantages)
-        yield from rendering.faults(self.problems)
 
     def _distinct_to_expect(self) -> float:
         draws, few = len(self.problems), self.family.few

@@ -2,16 +2,31 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import msgspec
 
-from mlexam.errors import MlexamError
+from mlexam.checker.places import Places
+from mlexam.exam import typesetting
 from mlexam.exam.blueprint import Blueprint
 from mlexam.exam.drawing import assemble
+from mlexam.problems.authoring import Family
+from mlexam.problems.drawing import Draw
 from mlexam.records.exam import Exam, Problem
 from mlexam.writers import answer_file, html, pdf
 
 BATCH = 50  # problems rendered as one exam
+
+
+def markup_faults(family: Family[Any], draw: Draw) -> Iterator[str]:
+    """The text that cannot be typeset, each with the place that gave it."""
+    if typesetting.fault_in(*typesetting.of_problem(draw.problem)):
+        places = Places(family, draw.given)
+        pieces = [(typesetting.of_blocks(blocks), place) for blocks, place in places.blocks]
+        pieces += [(typesetting.of_part(p), places.parts[p.name]) for p in draw.problem.parts]
+        for markup, place in pieces:
+            if cause := typesetting.fault_in(*markup):
+                yield f"it does not render{place}: {cause}"
 
 
 def faults(problems: Sequence[Problem]) -> Iterator[str]:
@@ -27,7 +42,7 @@ def _rendered(problems: Sequence[Problem], *writers: Callable[[Exam], object]) -
         try:
             for write in writers:
                 write(exam)
-        except MlexamError as error:
+        except Exception as error:  # an author's figure can hold anything
             yield f"a draw does not render: {error}"
             return
 

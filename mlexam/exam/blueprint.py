@@ -2,7 +2,7 @@
 
 import tomllib
 from importlib import resources
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, field
@@ -22,13 +22,14 @@ Options = dict[str, str | int | bool]
 
 
 class Entry(Section, frozen=True):
-    """`count` problems from one family or one topic, each worth `points`."""
+    """`count` problems from one family or one topic, each worth `points`. `given` pins one."""
 
     family: str | None = None
     topic: str | None = None
     count: Count = 1
     points: Annotated[float, Meta(ge=0.01, le=1000)] | None = None
     options: Options = field(default_factory=dict)
+    given: dict[str, Any] | None = None
 
 
 class CreditPolicy(Section, frozen=True):

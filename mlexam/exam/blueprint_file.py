@@ -7,7 +7,6 @@ from os import PathLike
 from pathlib import Path
 
 from mlexam import toml_files
-from mlexam.exam import rules
 from mlexam.exam.blueprint import FORMAT, Blueprint
 from mlexam.problems import registry
 from mlexam.toml_files import Fault
@@ -18,10 +17,13 @@ NAMES = ("course", "paper", "topic", "topics", "family", "families")
 @contextmanager
 def open_blueprint(path: Path) -> Iterator[Blueprint]:
     """The checked blueprint. Within this, the families that it includes can be loaded."""
+    from mlexam.exam import rules, typesetting  # marking needs neither
+
     with ExitStack() as stack:
 
         def faults(blueprint: Blueprint) -> Iterator[Fault]:
             stack.enter_context(registry.using(_paths(path, blueprint)))
+            typesetting.check_banks(_paths(path, blueprint))
             yield from rules.faults(blueprint)
 
         yield _load(path, faults)

@@ -3,14 +3,15 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from typing import Any
 
 from msgspec.structs import replace
 
 from mlexam.errors import warn
 from mlexam.exam.blueprint import Blueprint, Options, course_blueprint
 from mlexam.exam.planning import minutes_wanted, plan
-from mlexam.problems import drawing, registry
-from mlexam.problems.authoring import Rng
+from mlexam.problems import drawing, pinning, registry
+from mlexam.problems.authoring import Rng, maybe
 from mlexam.records import key_file
 from mlexam.records.base import Record
 from mlexam.records.exam import Credit, Exam, Problem
@@ -26,6 +27,7 @@ class Place(Record, frozen=True):
     family: str
     options: Options
     points: float | None
+    given: dict[str, Any] | None = None
 
 
 def draw_exam(blueprint: Blueprint, seed: str) -> Exam:
@@ -36,8 +38,12 @@ def lay_out(blueprint: Blueprint, seed: str) -> tuple[Place, ...]:
     """Choose the families, and the options that the blueprint leaves open."""
     course = course_blueprint(blueprint.course) if blueprint.course else Blueprint()
     slots = plan(replace(blueprint, mix=blueprint.mix or course.mix), seed)
-    places = []
+    places: list[Place] = []
     for (family, entry), name in zip(slots, _names(s.family.id for s in slots), strict=True):
+        if entry.given is not None:
+            _warn_of_rounding(family.id, entry.given, len(places) + 1)
+            places.append(Place(family.id, {}, entry.points, entry.given))
+            continue
         fixed = {
             **({"course": blueprint.course} if blueprint.course else {}),
             **course.options.get(family.id, {}),
@@ -54,10 +60,15 @@ def draw_sheet(blueprint: Blueprint, layout: Sequence[Place], *stream: str | int
     """Each problem has its own random stream, so adding a problem or a student changes no other."""
     families = [registry.load(place.family) for place in layout]
     names = list(_names(place.family for place in layout))
-    order, starved = list(range(len(layout))), Counter[int]()
-    draws: dict[int, drawing.Draw] = {}
+    pinned = {
+        i: pinning.pin(families[i], place.given)
+        for i, place in enumerate(layout)
+        if place.given is not None
+    }
+    order, starved = [i for i in range(len(layout)) if i not in pinned], Counter[int]()
+    draws = dict(pinned)
     while len(draws) < len(layout):
-        i = order[len(draws)]
+        i = order[len(draws) - len(pinned)]
         rng = Rng(*stream, "draw", *names[i], starved[i])
         try:
             draws[i] = drawing.draw(families[i], rng, layout[i].options, draws.values())
@@ -66,9 +77,20 @@ def draw_sheet(blueprint: Blueprint, layout: Sequence[Place], *stream: str | int
             starved[i] += 1
             if starved[i] > MAX_RESTARTS:
                 raise
-            order, draws = [i, *(other for other in order if other != i)], {}
+            order, draws = [i, *(other for other in order if other != i)], dict(pinned)
     problems = [_worth(draws[i].problem, place.points) for i, place in enumerate(layout)]
     return assemble(blueprint, problems, any(family.calculator for family in families))
+
+
+def _warn_of_rounding(family_id: str, table: dict[str, Any], number: int) -> None:
+    """A random draw would be thrown away for this."""
+    family = registry.load(family_id)
+    draw = pinning.pin(family, table)
+    if not maybe(lambda: drawing.survives_rounding(family, draw.given, draw.question)):
+        warn(
+            f"Problem {number}: with these givens, working to four figures drifts from the key. "
+            "It is marked by following the student's own figures, which needs the family."
+        )
 
 
 def _names(families: Iterable[str]) -> Iterator[tuple[str, int]]:

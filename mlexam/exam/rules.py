@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 
 from mlexam.errors import unknown
-from mlexam.exam.blueprint import Blueprint, Options
-from mlexam.problems import registry
+from mlexam.exam import typesetting
+from mlexam.exam.blueprint import Blueprint, Entry, Options
+from mlexam.problems import pinning, registry
+from mlexam.problems.givens_toml import IllPosed, values_in
 from mlexam.problems.topics import COURSES
 from mlexam.records.exam import MAX_PROBLEMS
 from mlexam.toml_files import Fault, Place
@@ -31,12 +33,36 @@ def faults(blueprint: Blueprint) -> Iterator[Fault]:
         if entry.family is not None and entry.topic is None:
             yield from _family_faults(blueprint, entry.family, (*place, "family"))
             yield from _option_faults(entry.family, entry.options, (*place, "options"))
+            yield from _given_faults(entry.family, entry, place)
         elif entry.topic is not None and entry.family is None:
             yield from _topic_faults(blueprint, entry.topic, (*place, "topic"))
             if entry.options:
                 yield (*place, "options"), "Options belong to a family, and this names a topic."
+            if entry.given is not None:
+                yield (*place, "given"), "Givens belong to a family, and this names a topic."
         else:
             yield place, "Each [[problems]] names either a family or a topic."
+
+
+def _given_faults(name: str, entry: Entry, place: Place) -> Iterator[Fault]:
+    if entry.given is None or not registry.has(name):
+        return
+    if entry.count > 1:
+        yield (*place, "count"), "Pinned givens make one problem, so leave count out."
+    if entry.options:
+        yield (*place, "options"), "Pinned givens settle the options, so leave them out."
+    try:
+        problem = pinning.pin(registry.load(name), entry.given).problem
+    except IllPosed as error:
+        yield (*place, "given", *error.place), error.cause
+        return
+    for markup in typesetting.of_problem(problem):
+        if cause := typesetting.fault_in(markup):
+            texts = {
+                at: v for at, v in values_in(entry.given) if isinstance(v, str) and v in markup
+            }
+            faulty = (at for at, text in texts.items() if typesetting.fault_in(text))
+            yield (*place, "given", *next(faulty, ())), cause
 
 
 def _topic_faults(blueprint: Blueprint, topic: str, place: Place) -> Iterator[Fault]:

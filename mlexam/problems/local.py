@@ -17,12 +17,14 @@ from mlexam.problems.declarations import declared
 from mlexam.problems.faults import while_importing
 
 MAX_BYTES = files.MEGABYTE
-BANK = ".toml"
-SUFFIXES = (".py", BANK)
+
+
+def is_bank(path: Path) -> bool:
+    return path.suffix.lower() == ".toml"
 
 
 def read_family(path: Path) -> Family[Any]:
-    if path.suffix.lower() not in SUFFIXES:
+    if path.suffix.lower() != ".py" and not is_bank(path):
         raise InputError(f"{path}: a family is a .py file, and a concept bank a .toml file.")
     return _family(path, path.absolute(), files.read_bytes(path, MAX_BYTES))
 
@@ -30,7 +32,7 @@ def read_family(path: Path) -> Family[Any]:
 @lru_cache(maxsize=512)
 def _family(path: Path, absolute: Path, source: bytes) -> Family[Any]:
     """Kept by content, so a file is run once, and again after each edit."""
-    if path.suffix.lower() == BANK:
+    if is_bank(path):
         return bank_family(read_bank(path))
     digest = hashlib.sha256(bytes(absolute) + source).hexdigest()[:16]
     module = ModuleType(f"mlexam_local_{digest}")

@@ -64,7 +64,7 @@ def test_working_that_contradicts_its_key():
     def part(given, _):
         return total(given) | {"work": lambda key: [calc("s", key, "{} - {}", given.a, given.b)]}
 
-    assert "draw 0" in faults(asking(part))
+    assert "seed 0" in faults(asking(part))
 
 
 def test_a_part_with_no_hint():

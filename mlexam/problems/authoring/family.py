@@ -17,6 +17,9 @@ Style = Literal["calculation", "figure", "concept"]
 class Givens(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """The base of a family's givens. Fields hold JSON values, `Rational`s or other `Givens`."""
 
+    def check(self) -> None:
+        """`require` what `pose` relies on and only `draw` ensures. Pinned givens are held to it."""
+
 
 G = TypeVar("G", bound=Givens)
 

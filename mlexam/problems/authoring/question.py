@@ -167,8 +167,11 @@ class Question:
         answer: T = step.passed_on(self._respond(step))
         return answer
 
-    def require(self, condition: object, what: str) -> None:
-        """Draw again unless the condition holds. Replays and pinned givens are not held to it."""
+    def require(self, condition: object, what: str, *, pinned: bool = False) -> None:
+        """Draw again unless the condition holds. Replays are not held to it.
+
+        Nor are pinned givens, unless `pinned` says that the problem is wrong without it.
+        """
         if self._random:
             require(condition, what)
 

@@ -5,6 +5,7 @@ from typing import Literal
 
 from sympy import Expr
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -64,6 +65,12 @@ class Given(Givens, frozen=True):
     x: list[int]
     y: list[int]
     rival: list[int]
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("x y", 6)
+        need.length("rival", 3)
+        need.within("rival", 0)
 
 
 def by_mean(x: list[int], y: list[int], query: int) -> Expr:

@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import Family, Givens, Question, Rng, Slip, calc, positive
 
 CHANNELS_DROPPED = Slip("channels-dropped", "Every channel has its own numbers. Count them all.")
@@ -45,6 +46,16 @@ class Given(Givens, frozen=True):
     change: int
     samples: int
     held_out: tuple[int, int]
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("sizes", 2 if self.data == "table" else 3)
+        need.within("sizes change", 2)
+        channels = {"image": 3, "audio": 2}.get(self.data, self.sizes[-1])
+        need(self.sizes[-1] == channels, f"sizes ends with the {channels} channels")
+        need.positive("samples held_out")
+        need(sum(self.held_out) < 100, "held_out leaves some samples for training")
+        need(all(self.samples * p % 100 == 0 for p in self.held_out), "held_out splits no sample")
 
 
 class Encoding(NamedTuple):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sympy import Expr
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -19,13 +20,14 @@ from mlexam.problems.authoring import (
     grid,
     label,
     letters,
+    maybe,
     plots,
     require,
     table,
     tex,
     vector,
 )
-from mlexam.solvers import exact, thresholds
+from mlexam.solvers import exact, svm, thresholds
 from mlexam.solvers.exact import Vec
 from mlexam.solvers.statistics import mean
 
@@ -75,6 +77,19 @@ class Given(Givens, frozen=True):
     y: list[int]
     offered: list[str]
     query: Point
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("points y", 3, needs.FITS_A_PAGE)
+        need.within("points", -3, 3)
+        need.classes("y")
+        need.length("offered", 2, len(FEATURES))
+        need.among("offered", FEATURES)
+        need.distinct("offered")
+        works = [thresholds.separable(values(name, self.points), self.y) for name in self.offered]
+        need(sum(works) == 1, "offered has just one feature that separates the classes")
+        line = maybe(lambda: svm.fit(self.points, [2 * c - 1 for c in self.y]))
+        need(line is None, "no straight line separates the points")
 
 
 def draw(rng: Rng) -> Given:

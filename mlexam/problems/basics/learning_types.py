@@ -7,6 +7,7 @@ from typing import Literal
 
 import msgspec
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import Family, Givens, Question, Rng, Slip, label
 
 # Each answer, and what to tell a student who gave it wrongly.
@@ -40,6 +41,16 @@ class Pool(Givens, frozen=True):
 class Given(Givens, frozen=True):
     scenarios: list[Case]
     tasks: list[Case]
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("scenarios", 1, needs.FITS_A_PAGE)
+        need.length("tasks", 1, needs.FITS_A_PAGE)
+        for name, cases, known in (
+            ("scenarios", self.scenarios, TYPES),
+            ("tasks", self.tasks, TASKS),
+        ):
+            need(all(c.answer in known for c in cases), f"{name} are answered {', '.join(known)}")
 
 
 @cache

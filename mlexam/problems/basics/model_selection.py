@@ -4,6 +4,7 @@ from itertools import accumulate
 
 from sympy import Expr
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -48,6 +49,19 @@ class Given(Givens, frozen=True):
     test: list[int]
     future: int
     other: tuple[int, int]
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("values training validation test", 5)
+        need.distinct("values")
+        need.within("training validation test other", 0, 100)
+        need.positive("future")
+        lucky = min(self.test) < self.test[argmin(self.validation)]
+        need(lucky, "test is lowest for a model other than the one that validation chooses")
+        (trained, validated), worst = self.other, max(self.validation)
+        overfits = trained <= min(self.training) and validated > worst + 5
+        underfits = worst < trained <= validated <= trained + 5 and trained > min(self.training)
+        need(overfits or underfits, "other clearly overfits or clearly underfits")
 
 
 def draw(rng: Rng) -> Given:

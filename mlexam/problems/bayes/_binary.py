@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from mlexam.problems.authoring import Givens, Rng, Slip, listed, wide_table
+from mlexam.problems.needs import Needs
 from mlexam.records.blocks import Table
 
 WHOLE_ROWS = Slip(
@@ -40,6 +41,14 @@ def draw_table(
         examples += [(list(row), c) for row in zip(*columns, strict=True)]
     examples = rng.shuffled(examples)
     return [row for row, _ in examples], [c for _, c in examples]
+
+
+def check_table(need: Needs, story: Story, features: int) -> None:
+    need.length("X y", 2, 20)
+    need.columns("X", features)
+    need.among("X query", (0, 1))
+    need.classes("y")
+    need(len(story.features) >= features, "story.features says what each feature means")
 
 
 def meanings(story: Story, features: int) -> str:

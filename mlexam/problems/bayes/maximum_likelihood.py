@@ -5,6 +5,7 @@ from typing import Literal
 
 from sympy import Expr, Symbol, exp, log, sqrt, together
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -73,6 +74,15 @@ class Given(Givens, frozen=True):
     distribution: Distribution
     x: list[int]
 
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("x", 2, 20)
+        need(len(set(self.x)) > 1, "x has values that differ")
+        if self.distribution == "bernoulli":
+            need.among("x", (0, 1))
+        elif self.distribution == "exponential":
+            need.positive("x")
+
 
 def draw(rng: Rng, distribution: Distribution) -> Given:
     if distribution == "bernoulli":
@@ -108,7 +118,8 @@ def bernoulli(q: Question, x: list[int]) -> None:
         p,
         maximum_likelihood.bernoulli_log_likelihood(x, p),
         {NO_LOG: p**ones * (1 - p) ** zeros, SWAPPED: zeros * log(p) + ones * log(1 - p)},
-        f"With {ones} ones and {zeros} zeros, the likelihood is $p^{ones} (1 - p)^{zeros}$.",
+        f"With {ones} ones and {zeros} zeros, the likelihood is "
+        f"$p^{{{ones}}} (1 - p)^{{{zeros}}}$.",
         Terms("{} * ln(p) + {} * ln(1 - p)", ones, zeros),
     )
     slope = ask_slope(
@@ -131,7 +142,7 @@ def exponential(q: Question, x: list[int]) -> None:
         rate,
         maximum_likelihood.exponential_log_likelihood(x, rate),
         {NO_LOG: rate**n * exp(-time * rate), LOG_ONCE: log(rate) - time * rate},
-        rf"The data sum to {time}, so the likelihood is $\lambda^{n} e^{{-{time}\lambda}}$.",
+        rf"The data sum to {time}, so the likelihood is $\lambda^{{{n}}} e^{{-{time}\lambda}}$.",
         Terms("{} * ln(lambda) - {} * lambda", n, time),
     )
     idea = r"Differentiate term by term. The derivative of $\ln \lambda$ is $1/\lambda$."

@@ -1,5 +1,6 @@
 """Estimate the prior and the conditionals of naive Bayes by counting in a table."""
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -11,7 +12,15 @@ from mlexam.problems.authoring import (
     calc,
     vector,
 )
-from mlexam.problems.bayes._binary import ALL_ROWS, STORIES, WHOLE_ROWS, Story, describe, draw_table
+from mlexam.problems.bayes._binary import (
+    ALL_ROWS,
+    STORIES,
+    WHOLE_ROWS,
+    Story,
+    check_table,
+    describe,
+    draw_table,
+)
 from mlexam.solvers import naive_bayes
 from mlexam.solvers.exact import Vec, divide, product, total
 
@@ -32,6 +41,12 @@ class Given(Givens, frozen=True):
     y: list[int]
     query: list[int]
     c: int
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("query", 2)
+        check_table(need, self.story, len(self.query))
+        need.among("c", (0, 1))
 
 
 def draw(rng: Rng) -> Given:

@@ -2,6 +2,7 @@
 
 from sympy import pi, sqrt
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -50,6 +51,13 @@ class Given(Givens, frozen=True):
     means: list[int]
     variances: list[int]
     query: list[int]
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("samples means variances query", 2)
+        need(all(len(set(xs)) > 1 for xs in self.samples), "samples vary within each class")
+        need(max(map(len, self.samples)) <= 12, "samples has up to 12 values for each class")
+        need.positive("variances")
 
 
 def draw(rng: Rng) -> Given:

@@ -4,6 +4,7 @@ from math import prod
 
 from sympy import Expr, Rational, exp, log
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -45,6 +46,15 @@ class Given(Givens, frozen=True):
     prior: Rational
     theta: list[list[Rational]]
     query: list[int]
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("query", 1, 6)
+        need.length("story.features", len(self.query), needs.FITS_A_PAGE)
+        need.among("query", (0, 1))
+        need.length("theta", 2)
+        need.columns("theta", len(self.query))
+        need.probability("prior theta")
 
 
 def draw(rng: Rng) -> Given:

@@ -4,6 +4,7 @@ from math import prod
 
 from sympy import Expr, Rational, exp, log
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -56,6 +57,16 @@ class Given(Givens, frozen=True):
     theta: list[list[Rational]]
     query: list[int]
     asked: int
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("words query", 3)
+        need.among("query", (0, 1))
+        need.length("classes priors theta", 2, 6)
+        need.columns("theta", 3)
+        need.probability("priors theta")
+        need.distribution("priors")
+        need.index("asked", len(self.classes))
 
 
 def draw(rng: Rng) -> Given:

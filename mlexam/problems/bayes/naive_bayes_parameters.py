@@ -2,6 +2,7 @@
 
 from math import prod
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -46,6 +47,11 @@ class Given(Givens, frozen=True):
     values: int
     added: int
     gaussian: bool
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.within("classes binary values added", 2, 30)
+        need.within("wide", 1, 10)
 
 
 def draw(rng: Rng, course: str) -> Given:

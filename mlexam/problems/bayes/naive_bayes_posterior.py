@@ -1,5 +1,6 @@
 """Classify a new example with naive Bayes, from a table of binary features."""
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -13,7 +14,15 @@ from mlexam.problems.authoring import (
     tex,
     vector,
 )
-from mlexam.problems.bayes._binary import ALL_ROWS, STORIES, WHOLE_ROWS, Story, describe, draw_table
+from mlexam.problems.bayes._binary import (
+    ALL_ROWS,
+    STORIES,
+    WHOLE_ROWS,
+    Story,
+    check_table,
+    describe,
+    draw_table,
+)
 from mlexam.problems.bayes._posterior import OTHER_CLASS, ask_class, ask_posterior
 from mlexam.solvers import naive_bayes
 from mlexam.solvers.exact import Vec, divide, product
@@ -24,6 +33,11 @@ class Given(Givens, frozen=True):
     X: list[list[int]]
     y: list[int]
     query: list[int]
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("query", 1, 6)
+        check_table(need, self.story, len(self.query))
 
 
 def draw(rng: Rng, features: int) -> Given:

@@ -7,6 +7,7 @@ from operator import mul
 
 from sympy import Expr, Symbol
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -53,6 +54,12 @@ class Given(Givens, frozen=True):
     slopes: list[int]
     variances: list[int]
     x: list[int]
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("slopes variances x", 2)
+        need.positive("slopes variances")
+        need(self.prior[1] > 0, "prior has a variance above 0")
 
 
 def draw(rng: Rng) -> Given:

@@ -1,5 +1,6 @@
 """See a zero count rule a class out, and mend it by smoothing."""
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -57,6 +58,23 @@ class Given(Givens, frozen=True):
     counts: list[list[list[int]]]
     query: list[int]
     r: int
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("counts query", 2)
+        need.length("story.classes", 2, 6)
+        need.within("counts", 0)
+        need.positive("r")
+        for table, values, v in zip(self.counts, self.story.values, self.query, strict=True):
+            shape = [len(values)] * len(self.story.classes)
+            need([*map(len, table)] == shape, "counts has a number for each class and each value")
+            need(0 <= v < len(values) <= 5, "query has the index of one of up to 5 values")
+        first, second = ([sum(row) for row in table] for table in self.counts)
+        need(
+            first == second and all(first), "counts gives each class the same total, above 0, twice"
+        )
+        seen = [row[v] for table, v in zip(self.counts, self.query, strict=True) for row in table]
+        need(0 in seen, "query has a value that some class never has")
 
 
 def draw(rng: Rng, classes: int) -> Given:

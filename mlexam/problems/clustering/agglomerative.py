@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import combinations, permutations
 from typing import Literal
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -50,6 +51,12 @@ class Given(Givens, frozen=True):
     story: str
     distances: list[list[int]]
     linkage: Rule
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.distances("distances", 5)
+        first, second, *_ = sorted(self.distances[i][j] for i, j in combinations(range(5), 2))
+        need(first < second, "distances has no tie for the nearest pair")
 
 
 def draw(rng: Rng, linkage: Rule) -> Given:
@@ -122,7 +129,7 @@ def pose(q: Question, given: Given) -> None:
     )
 
     heights, smaller = finish(merged, {a, b}, second, rule)
-    q.require(len(set(heights)) == 3, "merges at different heights")
+    q.require(len(set(heights)) == 3, "merges at different heights", pinned=True)
     # After a wrong (b), a student may still take the later distances from the printed table.
     afresh = maybe(lambda: finish(D, {a, b}, second, rule)) or (heights, smaller)
 

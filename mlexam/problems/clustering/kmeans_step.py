@@ -5,6 +5,7 @@ from itertools import product
 
 from sympy import Expr, Matrix, sqrt
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -55,6 +56,11 @@ class Given(Givens, frozen=True):
     story: str
     points: list[Point]
     centres: list[Point]
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("points", 3, needs.FITS_A_PAGE)
+        need.length("centres", 2)
 
 
 def draw(rng: Rng) -> Given:
@@ -182,6 +188,7 @@ def pose(q: Question, given: Given) -> None:
     later = kmeans.rounds(points, centres)
     final = Matrix(later[-1].centres)
     q.require(len(later) == 2 and tidy(final, 2), "one more move, to tidy centres")
+    q.require(len(later) == 2, "round 2 moves a point, and round 3 moves none", pinned=True)
     q.ask(
         "converged",
         "Carry on until no point changes cluster. Find the final centres, with $c_1$ as the first "

@@ -22,7 +22,16 @@ from mlexam.problems.authoring import (
     require,
     select,
 )
-from mlexam.problems.concepts.bank import Bank, Claim, Matching, Poll, Statement, load_bank
+from mlexam.problems.concepts.bank import (
+    KINDS,
+    Bank,
+    Claim,
+    Matching,
+    Poll,
+    Statement,
+    item_faults,
+    load_bank,
+)
 from mlexam.problems.topics import COURSES, TOPICS
 
 STATEMENTS = 3
@@ -41,6 +50,18 @@ class Given(Givens, frozen=True):
     select: Poll | None = None
     matching: Matching | None = None
     answers: tuple[str, ...] = ()
+
+    def check(self) -> None:
+        others = [item for item in (self.choice, self.select, self.matching) if item]
+        require(self.statements or others, "there is something to ask")
+        require(all(s.idea for s in self.statements), "statements each have an idea")
+        for name, item in zip(KINDS[1:], (self.choice, self.select, self.matching), strict=True):
+            for _, cause in item_faults(item) if item else ():
+                require(False, f"{name} is sound. {cause.rstrip('.')}")
+        true = [option for option in self.choice.options if option.true] if self.choice else []
+        require(len(true) < 2, "choice has only one true option")
+        offered = sorted(pair.answer for pair in self.matching.pairs) if self.matching else []
+        require(sorted(self.answers) == offered, "answers has the answer of each pair, once")
 
 
 class Shape(NamedTuple):

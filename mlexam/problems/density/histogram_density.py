@@ -5,6 +5,7 @@ from typing import Literal
 
 from sympy import Expr, Rational
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -55,6 +56,22 @@ class Given(Givens, frozen=True):
     interval: tuple[int, int]
     bins: int
     features: int
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("x", 1, 30)
+        need.length("edges", 3, 9)
+        need.within("edges", 0, 40)
+        need.increasing("edges")
+        need.within("x", self.edges[0], self.edges[-1] - 1)
+        need(max(map(self.x.count, self.x)) <= 4, "x has no value more than four times")
+        need(self.edges[0] <= self.query < self.edges[-1], "query lies in a bin")
+        low, high = self.interval
+        threes = zip(self.edges, self.edges[1:], self.edges[2:], strict=False)
+        need(
+            any(a <= low < b < high <= c for a, b, c in threes), "interval spans two adjacent bins"
+        )
+        need.within("bins features", 2, 10)
 
 
 def draw(rng: Rng, widths: Literal["equal", "unequal"]) -> Given:

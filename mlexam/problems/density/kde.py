@@ -1,12 +1,13 @@
 """A kernel density estimate at one point, and what the bandwidth does to it."""
 
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from statistics import NormalDist, fmean
 from typing import Literal
 
 from sympy import Expr, Rational, pi, sqrt
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -64,6 +65,21 @@ class Given(Givens, frozen=True):
     sample: tuple[float, ...]
     bandwidths: tuple[float, ...]  # increasing
     panels: tuple[int, ...]  # the index of each panel's bandwidth
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("x", 1, 9)
+        need.positive("h")
+        need.order("panels", 3)
+        need.length("bandwidths", 3)
+        need.length("sample", 6, 7)
+        need.within("sample", 3, 20)
+        # The curves must have the shapes that the solution describes.
+        gaps, (narrow, middle, wide) = [b - a for a, b in pairwise(self.sample)], self.bandwidths
+        apart = 4 <= gaps.pop(2) <= 5 and all(1 <= gap <= 1.5 for gap in gaps)
+        need(apart, "sample rises by 1 to 1.5 at each step, but by 4 to 5 at the third")
+        suits = 0.2 <= narrow <= 0.3 and 1 <= middle <= 1.2 and 4 <= wide <= 5
+        need(suits, "bandwidths are 0.2 to 0.3, 1 to 1.2, and 4 to 5")
 
 
 def draw(rng: Rng, kernel: Kernel) -> Given:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from sympy import Rational, sqrt
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -75,6 +76,21 @@ class Given(Givens, frozen=True):
     model: Model
     data: Sample | Components
     query: int
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        is_mixture = self.model == "mixture"
+        wanted = "components" if is_mixture else "sample"
+        need(isinstance(self.data, Components) == is_mixture, f"data has the type {wanted}")
+        if isinstance(self.data, Components):
+            need.probability("data.weight")
+            need.positive("data.variances")
+            need.within("data.larger", 2)
+            return
+        need.length("data.x", 2, 20)
+        need(len(set(self.data.x)) > 1, "data.x has values that differ")
+        if self.model == "exponential":
+            need.within("data.x data.limit query", 0)
 
 
 def draw(rng: Rng, model: Model) -> Given:

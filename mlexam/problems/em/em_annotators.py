@@ -5,6 +5,7 @@ from itertools import product
 
 from sympy import Expr, Rational
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -68,6 +69,15 @@ class Given(Givens, frozen=True):
     variance: int
     prior: Rational
     asked: int
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("scores means", 3)
+        need.columns("scores", 3)
+        need.within("scores means", 0, WIDTH)
+        need.positive("variance")
+        need.probability("prior")
+        need.index("asked", 3)
 
 
 def draw(rng: Rng) -> Given:

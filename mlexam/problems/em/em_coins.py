@@ -2,6 +2,7 @@
 
 from sympy import Expr, Rational
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -41,6 +42,13 @@ class Given(Givens, frozen=True):
     tosses: list[str]
     biases: tuple[Rational, Rational]
     prior: Rational
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("tosses", 1, 9)
+        is_sound = all(0 < len(run) <= 20 and set(run) <= {"H", "T"} for run in self.tosses)
+        need(is_sound, "tosses has runs of 1 to 20 letters, each H or T")
+        need.probability("biases prior")
 
 
 def draw(rng: Rng) -> Given:

@@ -2,6 +2,7 @@
 
 from sympy import Expr, Rational, exp
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -50,6 +51,13 @@ class Given(Givens, frozen=True):
     weight: Rational
     means: tuple[int, int]
     variance: int
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("x", 2, 9)
+        need(len(set(self.x)) > 1, "x has values that differ")
+        need.probability("weight")
+        need.positive("variance")
 
 
 def draw(rng: Rng) -> Given:

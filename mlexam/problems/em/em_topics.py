@@ -6,6 +6,7 @@ from math import gcd
 
 from sympy import Rational
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -50,6 +51,16 @@ class Given(Givens, frozen=True):
     counts: list[int]
     topics: list[list[Rational]]
     proportion: Rational
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("words counts", 2, 8)
+        need.distinct("names words")
+        need.positive("counts")
+        need.length("topics", 2)
+        need.columns("topics", len(self.words))
+        need.distribution("topics")
+        need.probability("proportion")
 
 
 def draw(rng: Rng) -> Given:

@@ -13,11 +13,11 @@ SMALLEST = Slip(
 def pointing(C: Matrix, eigenvalue: Expr) -> Work:
     v = pca.eigenvectors_by_row(C, eigenvalue)[0]
     entries = [Terms("{}", C[0, 1]), Terms("{} - {}", eigenvalue, C[0, 0])]
+    whole = f" In the smallest whole numbers it is ${tex(linalg.simplest(v))}$."
     return [
         r"With the larger eigenvalue, $\lambda_1$, the first row of $(\Sigma - \lambda_1 I) v = 0$ "
         r"reads $(\Sigma_{11} - \lambda_1) v_1 + \Sigma_{12} v_2 = 0$. One solution is "
         r"$v = (\Sigma_{12}, \lambda_1 - \Sigma_{11})$.",
         calc_array("v", v, entries, decimals=True),
-        f"Only its direction matters. In the smallest whole numbers it is "
-        f"${tex(linalg.simplest(v))}$.",
+        "Only its direction matters." + whole * bool(eigenvalue.is_Rational),
     ]

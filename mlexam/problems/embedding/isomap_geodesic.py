@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from sympy import Expr
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -51,6 +52,14 @@ class Given(Givens, frozen=True):
     D: list[list[int]]
     asked: int
     ends: tuple[int, int]
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("points", 7)
+        need.distances("D", 7)
+        need(rounded_distances(self.points) == self.D, "D has the rounded distances between points")
+        need.index("asked ends", 7)
+        need.distinct("ends")
 
 
 def draw(rng: Rng) -> Given:
@@ -106,7 +115,7 @@ def pose(q: Question, given: Given) -> None:
     for j in joined:
         theirs[j][i] = exact(D[i][j])
     route = isomap.shortest_path(theirs, start, end)
-    q.require(len(route) > 3, "a path of three edges or more")
+    q.require(len(route) > 3, "a path of three edges or more", pinned=True)
     stops = q.ask(
         "path",
         f"Which other points does the shortest path {journey} pass through?",
@@ -143,7 +152,7 @@ def pose(q: Question, given: Given) -> None:
     denser = isomap.neighbour_graph(D, 3)
     shortcut = isomap.shortest_path(denser, start, end)
     shorter, before = isomap.path_length(D, shortcut), isomap.geodesics(graph, start)[end]
-    q.require(shorter < before, "a third neighbour shortens the path")
+    q.require(shorter < before, "a third neighbour shortens the path", pinned=True)
     q.ask(
         "denser-geodesic",
         f"Find the geodesic distance {journey} with $k = 3$.",

@@ -6,6 +6,7 @@ from typing import Literal
 
 from sympy import Expr
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -58,6 +59,12 @@ class Given(Givens, frozen=True):
     D: list[list[int]]
     P: list[list[int]]
     Q: list[list[int]]
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.distances("D", 4)
+        need.length("P Q", 4)
+        need.columns("P Q", 1 if len(self.P[0]) == 1 else 2)
 
 
 def draw(rng: Rng, dimensions: Literal[1, 2]) -> Given:

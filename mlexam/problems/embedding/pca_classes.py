@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import combinations, product
 from operator import mul
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     DIRECTION,
     Family,
@@ -50,6 +51,16 @@ class Given(Givens, frozen=True):
     classes: tuple[str, str]
     points: list[tuple[int, int]]
     y: list[int]
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("points y", 6)
+        need.within("points", -needs.IN_A_FIGURE, needs.IN_A_FIGURE)
+        need.classes("y")
+        need(not any(map(sum, zip(*self.points, strict=True))), "points have the mean (0, 0)")
+        C = pca.covariance(self.points, ddof=1)
+        need(C[0, 1] != 0, "points have features that are correlated")
+        need(pca.eigenvalues(C)[0].is_Rational, "points give eigenvalues with no square root")
 
 
 def draw(rng: Rng) -> Given:
@@ -141,6 +152,7 @@ def pose(q: Question, given: Given) -> None:
     # Only swapping the components is carried: nearly any other direction would give "neither".
     axes = [second, first] if whole == second else [first, second]
     apart_on = [pca.threshold_errors(linalg.apply(points, u), y) == 0 for u in axes]
+    q.require(not all(apart_on), "y is separated by at most one component", pinned=True)
     q.ask(
         "separating",
         "Only one component is to be kept. Which, if either, lets a threshold on its score "

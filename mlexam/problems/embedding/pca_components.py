@@ -5,6 +5,7 @@ from typing import Literal
 
 from sympy import Expr, Matrix
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     DIRECTION,
     Family,
@@ -52,6 +53,11 @@ class Given(Givens, frozen=True):
     story: str
     points: list[tuple[int, int]]
     divisor: Literal["n", "n - 1"]
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("points", 3, needs.FITS_A_PAGE)
+        need(pca.covariance(self.points, 0)[0, 1] != 0, "points have features that are correlated")
 
 
 def draw(rng: Rng, divisor: Literal["n", "n - 1"]) -> Given:

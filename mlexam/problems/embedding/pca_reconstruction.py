@@ -5,6 +5,7 @@ from typing import Literal
 
 from sympy import Expr, Rational
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -54,6 +55,22 @@ class Given(Givens, frozen=True):
     directions: list[list[int]]
     variances: list[int]
     x: list[int]
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        V, k = self.directions, len(self.directions)
+        need.length("directions", 1, 2)
+        need.length("x mean variances", k + 1, 6)
+        need.columns("directions", len(self.x))
+        square = sum(a * a for a in V[0])
+        is_whole = 0 < square == isqrt(square) ** 2 == sum(a * a for a in V[-1])
+        need(is_whole, "directions have the same length, which is a whole number")
+        need(k == 1 or linalg.dot(V[0], V[1]) == 0, "directions are at right angles")
+        need.within("variances", 0)
+        need(
+            self.variances == sorted(self.variances, reverse=True),
+            "variances has the largest first",
+        )
 
 
 def draw(rng: Rng, components: Literal[1, 2]) -> Given:

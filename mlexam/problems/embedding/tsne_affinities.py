@@ -4,6 +4,7 @@ from itertools import combinations
 
 from sympy import Expr, Rational
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -52,6 +53,14 @@ class Given(Givens, frozen=True):
     partner: int
     reverse: Rational
     places: list[int]
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("distances", 3)
+        need.length("places", 4)
+        need.positive("distances variance")
+        need.within("partner", 1, 3)
+        need.probability("reverse")
 
 
 def draw(rng: Rng) -> Given:

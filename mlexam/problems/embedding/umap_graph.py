@@ -4,6 +4,7 @@ from itertools import permutations
 
 from sympy import Expr, exp
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -49,6 +50,19 @@ class Given(Givens, frozen=True):
     source: int
     mutual: int
     one_way: int
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.distances("D", K + 2, 8)
+        need.length("sigmas", len(self.D))
+        need.positive("sigmas")
+        need.index("source mutual one_way", len(self.D))
+        a, b, c = (smallest(self.D[i], K + 1)[1:] for i in (self.source, self.mutual, self.one_way))
+        need(self.mutual in a and self.source in b, "mutual and source are each other's neighbours")
+        need(
+            self.source in c and self.one_way not in a,
+            "one_way picks source, and is not picked by it",
+        )
 
 
 def draw(rng: Rng) -> Given:

@@ -2,6 +2,7 @@
 
 from sympy import Matrix, Rational
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -68,6 +69,16 @@ class Given(Givens, frozen=True):
     priors: list[Rational]
     conditionals: list[list[Rational]]
     trained: list[int]
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("story.values trained", 2, 6)
+        need.distinct("story.classes story.values")
+        need.length("priors conditionals", 2)
+        need.columns("conditionals", len(self.trained))
+        need.probability("priors")
+        need.distribution("priors conditionals")
+        need.among("trained", (0, 1))
 
 
 def draw(rng: Rng) -> Given:

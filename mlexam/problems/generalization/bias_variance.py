@@ -1,5 +1,6 @@
 """Split the expected squared error at one input into bias, variance and noise."""
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -45,6 +46,12 @@ class Given(Givens, frozen=True):
     truth: int
     noise: int
     rival: tuple[int, int]
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("predictions", 2, needs.FITS_A_PAGE)
+        need.within("noise", 0)
+        need(self.rival[1] >= 0, "rival has a variance of at least 0")
 
 
 def draw(rng: Rng) -> Given:

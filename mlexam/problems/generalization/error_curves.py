@@ -1,8 +1,10 @@
 """Read training and validation error against a setting, and diagnose under- or overfitting."""
 
-from itertools import accumulate
+import re
+from itertools import accumulate, pairwise
 from typing import Literal, NamedTuple
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -134,6 +136,34 @@ class Given(Givens, frozen=True):
     training_curve: Literal["A", "B"]
     probe: int
     remedies: list[Remedy]
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("settings training validation", 3, needs.FITS_A_PAGE)
+        need.within("settings", 0, 60)
+        need.within("training", 0)
+        need(
+            self.name == "degree" or re.fullmatch(r"\$.+\$", self.name),
+            "name is degree, or $a symbol$",
+        )
+        rising = self.name == "degree" or self.settings[0] < self.settings[1]
+        rising = rising and self.axis not in ("k", "λ")
+        ordered = sorted(set(self.settings), reverse=not rising)
+        need(self.settings == ordered, "settings run from the least flexible model to the most")
+        need(all(a > b for a, b in pairwise(self.training)), "training keeps falling")
+        gaps = [v - t for v, t in zip(self.validation, self.training, strict=True)]
+        best = argmin(self.validation)
+        need(
+            min(gaps) > 0 < best < len(gaps) - 1,
+            "validation is above training, and falls, then rises",
+        )
+        need.index("probe", len(gaps))
+        overfits = self.probe > best
+        is_clear = self.probe != best and overfits == (gaps[self.probe] > gaps[best])
+        need(is_clear, "probe is before the best with no wider gap, or after it with a wider one")
+        need.length("remedies", 2, 8)
+        cures = {r.cures == ("overfits" if overfits else "underfits") for r in self.remedies}
+        need(len(cures) == 2, "remedies has one that helps at probe, and one that does not")
 
 
 def draw(rng: Rng) -> Given:

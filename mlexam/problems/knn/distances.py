@@ -2,6 +2,7 @@
 
 from sympy import Expr
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -46,6 +47,12 @@ class Given(Givens, frozen=True):
     story: str
     query: list[int]
     points: list[list[int]]  # three to rank by Euclidean distance, or one to measure every way
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need(len(self.points) in (1, 3), "points has 1 or 3 rows")
+        need.length("query", 1, 6)
+        need.columns("points", len(self.query))
 
 
 def draw(rng: Rng, course: str) -> Given:

@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from sympy import Expr
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -20,7 +21,7 @@ from mlexam.problems.authoring import (
     require,
     wide_table,
 )
-from mlexam.problems.knn._regions import KS, Sample, draw_sample, panels
+from mlexam.problems.knn._regions import KS, SIDE, Sample, draw_sample, panels, strays
 from mlexam.solvers import knn
 from mlexam.solvers.exact import Vec, exact
 
@@ -58,6 +59,22 @@ class Given(Givens, frozen=True):
     overfit: bool
     x: list[int]
     y: list[int]
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("ks", 3)
+        need.among("ks", KS)
+        need.distinct("ks")
+        need.length("sample", KS[-1])
+        need.within("sample", 0, SIDE - 1)
+        need({point[2] for point in self.sample} == {0, 1}, "sample has the classes 0 and 1")
+        one, three, fifteen, _ = (set(strays(self.sample, k)) for k in KS)
+        has_strays = not one and three and len(fifteen - three) >= 3 and len(fifteen) < 9
+        need(has_strays, "sample has two main groups, lone strays and a clump of three")
+        need.length("x y", 7)
+        need.increasing("x")
+        need.classes("y")
+        need(len(knn.boundaries(self.x, self.y, 3)) == 1, "y gives just one boundary with k = 3")
 
 
 def draw(rng: Rng) -> Given:

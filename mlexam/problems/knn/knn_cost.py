@@ -1,5 +1,6 @@
 """What naive nearest-neighbour search costs, and how to choose k."""
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import Family, Givens, Question, Rng, Slip, calc, matching, table
 from mlexam.solvers import knn
 
@@ -23,6 +24,14 @@ class Given(Givens, frozen=True):
     k: int
     classes: int
     order: list[int]
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        is_letter = len(self.symbol) == 1 and self.symbol.isalpha()
+        need(is_letter and self.symbol not in "nk", "symbol is one letter, other than n or k")
+        need.within("n classes features queries size", 2)
+        need.within("k", 2, self.n)
+        need.order("order", 5)
 
 
 def draw(rng: Rng, course: str) -> Given:

@@ -5,6 +5,7 @@ from itertools import pairwise, product
 
 from sympy import Expr
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -49,6 +50,14 @@ class Given(Givens, frozen=True):
     classes: tuple[str, str]
     points: Points
     y: list[int]
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("points y", 4, needs.FITS_A_PAGE)
+        need.distinct("points")
+        need.classes("y")
+        nearest = maybe(lambda: knn.nearest_others(self.points, 1, squared_euclidean))
+        need(nearest, "points have no tie for a nearest neighbour")
 
 
 def draw(rng: Rng) -> Given:
@@ -124,6 +133,7 @@ def pose(q: Question, given: Given) -> None:
         ],
     )
     q.require(0 < len(missed) < 5, "some mistakes, but not too many")
+    q.require(missed, "a leave-one-out error above zero", pinned=True)
     left_out = divide(len(missed), n)
     q.ask(
         "leave-one-out",
@@ -156,7 +166,7 @@ def pose(q: Question, given: Given) -> None:
     near = [[j, a if a != j else b] for j, (a, b) in zip(nearest, near, strict=True)]
     votes = [knn.vote(y[j] for j in (i, *others)) for i, others in enumerate(near)]
     error = metrics.error_rate(y, votes)
-    q.require(error, "a training error above zero")
+    q.require(error, "a training error above zero", pinned=True)
     q.ask(
         "training-three",
         "Find the training error with $k = 3$.",

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -66,6 +67,15 @@ class Given(Givens, frozen=True):
     y: list[int]
     query: list[int]
     change: Change
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("points y", 4)
+        need.index("y", 3)
+        need.length("query", 2, 2 if self.change == "scale" else 6)
+        need.columns("points", len(self.query))
+        first, second, *_ = (max(xs) - min(xs) for xs in zip(*self.points, strict=True))
+        need(self.change != "scale" or first > second, "points have a wider range in x1 than in x2")
 
 
 def draw(rng: Rng, change: Change) -> Given:

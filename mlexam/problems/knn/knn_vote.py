@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -40,6 +41,13 @@ class Given(Givens, frozen=True):
     query: tuple[int, int]
     ks: tuple[int, int]
     metric: MetricName
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("points y", 2, needs.FITS_A_PAGE)
+        need.classes("y")
+        need.within("ks", 1, len(self.points))
+        need(1 < self.ks[0] != self.ks[1], "ks starts above 1, and has two different values")
 
 
 def draw(rng: Rng, metric: MetricName) -> Given:

@@ -21,12 +21,15 @@ from mlexam.problems.authoring import (
     tex,
     vector,
 )
+from mlexam.problems.needs import Needs
 from mlexam.records.blocks import Table
 from mlexam.solvers import logistic
 from mlexam.solvers.exact import Scalar, Vec, Vector, exact
 
 Course = Literal["foundations", "applied"]
 Point = tuple[int, int]
+
+MAX_SCORE = 8  # beyond this, a probability is 0 or 1 to four figures
 
 NO_INTERCEPT = Slip("no-intercept", "Add the intercept to the weighted features.")
 SIGNS_LOST = Slip("signs-lost", "Keep the sign of each weight when you multiply.")
@@ -84,6 +87,13 @@ class Batch(Givens, frozen=True):
     @property
     def scores(self) -> Vec:
         return [logistic.score(self.theta, x) for x in self.points]
+
+
+def check_batch(need: Needs, batch: Batch) -> None:
+    need.length("batch.halves", 3)
+    need.length("batch.points batch.y", 2, 8)
+    need.among("batch.y", (NOTATIONS[batch.course].negative, 1))
+    need(max(map(abs, batch.scores)) <= MAX_SCORE, f"batch gives scores within ±{MAX_SCORE}")
 
 
 def draw_batch(rng: Rng, course: Course) -> Batch:

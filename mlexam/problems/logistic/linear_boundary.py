@@ -1,5 +1,6 @@
 """A linear classifier's scores, labels and boundary, and a boundary read back from a figure."""
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -40,6 +41,15 @@ class Given(Givens, frozen=True):
     points: list[Point]
     through: tuple[Point, Point]
     shaded_above: bool
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("theta", 3)
+        need(all(self.theta[1:]), "theta gives each feature a weight other than 0")
+        need.length("points", 1, 8)
+        need.within("points", -needs.IN_A_FIGURE, needs.IN_A_FIGURE)
+        need.within("through", 0, 6)
+        need(self.through[0][0] != self.through[1][0], "through has points that differ in x1")
 
 
 def draw(rng: Rng, course: Course) -> Given:

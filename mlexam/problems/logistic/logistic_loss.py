@@ -4,6 +4,7 @@ from typing import Literal
 
 from sympy import Expr, log
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -45,6 +46,11 @@ class Given(Givens, frozen=True):
     batch: Batch
     norm: Literal["l1", "squared"]
     tenths: int
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        _linear.check_batch(need, self.batch)
+        need.within("tenths", 0)
 
 
 def draw(rng: Rng, course: Course) -> Given:

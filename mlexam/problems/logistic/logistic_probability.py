@@ -2,6 +2,7 @@
 
 from sympy import Rational, exp, log
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -35,6 +36,13 @@ class Given(Givens, frozen=True):
     theta: list[Rational]
     x: Point
     threshold: Rational
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("theta", 3)
+        need.probability("threshold")
+        score = logistic.score(self.theta, self.x)
+        need(abs(score) <= _linear.MAX_SCORE, f"theta gives a score within ±{_linear.MAX_SCORE}")
 
 
 def draw(rng: Rng, course: Course) -> Given:

@@ -2,6 +2,7 @@
 
 from sympy import Expr, Rational
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -38,6 +39,13 @@ class Given(Givens, frozen=True):
     batch: Batch
     rate: Rational
     penalty: Rational
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        _linear.check_batch(need, self.batch)
+        need.positive("rate")
+        need.within("penalty", 0)
+        need(self.batch.course == "applied" or not self.penalty, "penalty is 0 in foundations")
 
 
 def draw(rng: Rng, course: Course) -> Given:

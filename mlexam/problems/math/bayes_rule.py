@@ -1,7 +1,9 @@
 """Turn a conditional probability round by Bayes' theorem."""
 
+import re
 from math import gcd
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -97,6 +99,24 @@ class Given(Givens, frozen=True):
     story: Story
     priors: list[int]
     rates: list[int]
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("priors rates story.cases", 2, 6)
+        need.positive("priors")
+        need.distribution("priors", 100)
+        need.within("rates", 0, 100)
+        text, cases = self.story.text, range(len(self.priors))
+        priors = {f"p{i}" for i in cases}
+        rates = [{f"r{i}", f"not_r{i}"} for i in cases]
+        slots = set(re.findall(r"\{([^{}]*)\}", text))
+        is_told = len(priors - slots) <= 1 and all(len(rate & slots) == 1 for rate in rates)
+        need(
+            is_told,
+            "story.text has {p0} and so on for the priors, and {r0} or {not_r0} for each rate",
+        )
+        is_known = slots <= priors.union(*rates) and "{" not in re.sub(r"\{\w+\}", "", text)
+        need(is_known, "story.text has nothing else in braces")
 
 
 def draw(rng: Rng, cases: int) -> Given:

@@ -1,7 +1,11 @@
 """Differentiate a composite function by the chain rule."""
 
+import re
+
 from sympy import Expr, Symbol
 
+from mlexam import answers
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -56,6 +60,25 @@ class Given(Givens, frozen=True):
     rule: str
     inner: str
     point: int
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.within("point", -10, 10)
+        for name, text, variable in (("outer", self.outer, y), ("inner", self.inner, x)):
+            need(len(text) <= 40 and text.count("^") <= 3, f"{name} is a short formula")
+            read = answers.read("expression", text)
+            need(
+                expression(variable).value(read, variable),
+                f"{name} is a modest formula in {variable}",
+            )
+        is_polynomial = re.fullmatch(
+            r"(?:[-+*\d ]|x(?:\^\d(?!\d))?)+", self.inner.replace("**", "^")
+        )
+        need(is_polynomial, "inner is a sum of terms such as 3x^2")
+        need(
+            abs(value_at(formula(self.inner), x, self.point)) <= 100,
+            "inner is within ±100 at point",
+        )
 
 
 def draw(rng: Rng) -> Given:

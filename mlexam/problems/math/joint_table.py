@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from sympy import Expr
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -68,6 +69,14 @@ class Given(Givens, frozen=True):
     counts: list[list[int]]
     cell: tuple[int, int]
     counted: bool
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.distinct("story.rows story.columns")
+        need.length("counts", 2)
+        need.columns("counts", 3)
+        need.within("counts", 0)
+        need(self.cell[0] in range(2) and self.cell[1] in range(3), "cell is from [0, 0] to [1, 2]")
 
 
 def draw(rng: Rng, table: str) -> Given:

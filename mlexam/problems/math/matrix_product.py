@@ -2,6 +2,7 @@
 
 from sympy import Matrix
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -45,6 +46,23 @@ class Given(Givens, frozen=True):
     entry: tuple[int, int]
     factors: tuple[tuple[int, int], tuple[int, int]]
     offered: list[tuple[int, int]]
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("A C", 2)
+        need.length("B", 2, 4)
+        need.columns("A", len(self.B))
+        need.columns("B", 2)
+        need.within("entry", 1, len(self.B))
+        need.positive("factors offered")
+        need.length("offered", 1, 6)
+        (m, n), (p, r) = self.factors
+        need(n == p or r == m, "factors can be multiplied in one order or the other")
+        wanted = {(m, r), (n, p), (r, m)} if n == p else {(m, r), (p, n)}
+        need(
+            wanted <= set(self.offered),
+            f"offered has {', '.join(str([*s]) for s in sorted(wanted))}",
+        )
 
 
 def draw(rng: Rng, inner: int) -> Given:

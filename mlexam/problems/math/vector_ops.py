@@ -2,6 +2,7 @@
 
 from sympy import Rational
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -41,6 +42,10 @@ class Given(Givens, frozen=True):
     x: list[int]
     y: list[int]
     a: Rational
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("x y", 2, 6)
 
 
 def draw(rng: Rng, dimensions: int) -> Given:

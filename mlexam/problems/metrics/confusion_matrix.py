@@ -2,6 +2,7 @@
 
 from sympy import Matrix
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -51,6 +52,16 @@ class Given(Givens, frozen=True):
     y: list[int]
     predictions: list[int]
     focus: int
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("classes", 2, 5)
+        need.distinct("classes")
+        need.length("y predictions", 2, needs.FITS_A_PAGE)
+        need.index("y predictions focus", len(self.classes))
+        need(len(set(self.y)) == len(self.classes), "y has every class")
+        need(self.focus in self.predictions, "focus is a class that is predicted")
+        need(self.y != self.predictions, "predictions has a mistake")
 
 
 def draw(rng: Rng, classes: int) -> Given:

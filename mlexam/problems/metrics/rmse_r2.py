@@ -2,6 +2,7 @@
 
 from sympy import Expr, sqrt
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -46,6 +47,11 @@ class Given(Givens, frozen=True):
     story: str
     y: list[int]
     predictions: list[int]
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("y predictions", 2, needs.FITS_A_PAGE)
+        need(len(set(self.y)) > 1, "y has values that differ")
 
 
 def draw(rng: Rng) -> Given:

@@ -4,6 +4,7 @@ from itertools import combinations
 
 from sympy import Matrix
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -64,6 +65,20 @@ class Given(Givens, frozen=True):
     position: int
     larger: tuple[int, int]
     sizes: list[tuple[int, int]]
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("names", 1, 6)
+        need.length("examples y", 2, needs.FITS_A_PAGE)
+        need.columns("examples", len(self.names))
+        need(all(map(any, zip(*self.examples, strict=True))), "examples has no column of zeros")
+        need(len({*self.names, self.target}) > len(self.names), "names and target all differ")
+        need.index("position", len(self.names) + 1)
+        need.within("larger", 2)
+        need.length("sizes", 1, 8)
+        m, n = self.larger
+        wanted = {(m, n), (m, n + 1), (n + 1, m), (n, n), (n + 1, n + 1), (m, m)}
+        need(wanted <= set(self.sizes), f"sizes has {', '.join(str([*s]) for s in sorted(wanted))}")
 
 
 def draw(rng: Rng) -> Given:

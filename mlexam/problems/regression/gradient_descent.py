@@ -2,6 +2,7 @@
 
 from sympy import Expr, Rational
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -57,6 +58,13 @@ class Given(Givens, frozen=True):
     rate: Rational
     scaling: Scaling
     steps: int
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("x y", 1, needs.FITS_A_PAGE)
+        need.length("start", 2)
+        need.positive("rate")
+        need.among("steps", (1, 2))
 
 
 def draw(rng: Rng, scaling: Scaling, steps: int) -> Given:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from sympy import Expr
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -64,6 +65,16 @@ class Given(Givens, frozen=True):
     half_penalty: bool
     starts: list[int]
     panels: list[Path]
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("x y starts panels", 3)
+        need(linalg.dot(self.x, self.y) != 0, "x and y have a trend to shrink")
+        need.positive("strength")
+        sizes = {abs(w) for w in self.starts}
+        need(len(sizes & {*range(1, 9)}) == 3, "starts have different sizes, from 1 to 8")
+        need.distinct("panels")
+        need({"ridge", "lasso"} <= set(self.panels), "panels has ridge and lasso")
 
 
 def draw(rng: Rng, course: str) -> Given:

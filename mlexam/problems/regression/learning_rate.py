@@ -1,7 +1,10 @@
 """See how the learning rate decides whether, and how fast, gradient descent converges."""
 
+from itertools import pairwise
+
 from sympy import Expr, Rational
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -57,6 +60,15 @@ class Given(Givens, frozen=True):
     start: int
     rate: Rational
     rates: list[Rational]
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.positive("scale rate rates")
+        need(self.start != self.best, "start differs from best")
+        need.length("rates", 4)
+        sizes = sorted(abs(contraction(2 * self.scale, alpha)) for alpha in self.rates)
+        differ = all(10 * (b - a) >= 1 for a, b in pairwise(sizes)) and sizes[-1] <= 2
+        need(differ, "rates give curves that can be told apart, with |r| up to 2 and 0.1 apart")
 
 
 def draw(rng: Rng) -> Given:

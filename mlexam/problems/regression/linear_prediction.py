@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -95,6 +96,17 @@ class Given(Givens, frozen=True):
     change: int
     goal: int
     queries: list[list[int]]
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("names ranges x", 3)
+        need(all(low < high for low, high in self.ranges), "ranges run from low to high")
+        need.length("theta", 4)
+        need(self.theta[1], "theta gives x1 a weight other than 0")
+        need.index("changed", 3)
+        need(self.change, "change is not 0")
+        need.length("queries", 2, 8)
+        need.columns("queries", 3)
 
 
 def draw(rng: Rng, course: str) -> Given:

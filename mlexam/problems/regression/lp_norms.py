@@ -5,6 +5,7 @@ from functools import cache
 
 from sympy import Expr
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -69,6 +70,16 @@ class Given(Givens, frozen=True):
     second: list[int]
     p: str
     panels: list[str]
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("theta", 1, 8)
+        need.length("second", 1, 8)
+        need.among("weight", ("w", r"\theta"))
+        need.among("p", SECOND)
+        need.length("panels", 4)
+        need.among("panels", SHAPES)
+        need.distinct("panels")
 
 
 def draw(rng: Rng, course: str) -> Given:

@@ -2,6 +2,7 @@
 
 from sympy import Matrix
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -42,6 +43,10 @@ class Given(Givens, frozen=True):
     x: list[int]
     y: list[int]
     query: int
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("x y", 2, needs.FITS_A_PAGE)
 
 
 def draw(rng: Rng, course: str) -> Given:

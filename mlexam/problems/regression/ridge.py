@@ -7,6 +7,7 @@ from operator import mul
 
 from sympy import Expr, Matrix
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -54,6 +55,14 @@ class Given(Givens, frozen=True):
     half_penalty: bool
     free_intercept: bool
     order: list[int]
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("x y", 2, needs.FITS_A_PAGE)
+        need.positive("strength")
+        need.order("order", 3)
+        plain = regression.least_squares(regression.design(self.x), self.y)
+        need(any(plain[self.free_intercept :]), "y gives a weight for the penalty to shrink")
 
 
 def draw(rng: Rng, course: str) -> Given:

@@ -4,6 +4,7 @@ from functools import lru_cache
 from itertools import product
 from math import gcd
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -65,6 +66,23 @@ class Given(Givens, frozen=True):
     points: tuple[Point, ...]
     query: Point
     index: tuple[int, int, int]
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("query", 2, 5)
+        need.length("points", 2, needs.FITS_A_PAGE)
+        need.columns("points", len(self.query))
+        shape = [[len(w) for w in normals] for normals in self.tables]
+        need(
+            shape == [[len(self.query)] * BITS] * 2,
+            "tables has two tables of three vectors like query",
+        )
+        own, *stored = hashed(self.tables, (self.query, *self.points))
+        is_found = all(any(row[t] == own[t] for row in stored) for t in (0, 1))
+        need(is_found, "query shares its code with a point in each table")
+        angle, *sizes = self.index
+        is_sound = 0 < angle < 180 and all(2 <= size <= 9 for size in sizes)
+        need(is_sound, "index has an angle below 180, then 2 to 9 bits and 2 to 9 tables")
 
 
 def draw(rng: Rng) -> Given:

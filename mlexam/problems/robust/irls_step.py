@@ -4,6 +4,7 @@ from typing import Literal
 
 from sympy import Expr, sign
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -74,6 +75,13 @@ class Given(Givens, frozen=True):
     x: list[int]  # all 1 for a centre
     y: list[int]
     start: int
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("x y", 3, 9)
+        need.positive("c")
+        need(self.fit == "slope" or set(self.x) == {1}, "x is all ones, to fit a centre")
+        need(self.loss != "absolute" or self.c == 1, "c is 1, for the absolute loss")
 
 
 def draw(rng: Rng, fit: Fit, loss: Loss) -> Given:
@@ -157,6 +165,7 @@ def pose(q: Question, given: Given) -> None:
 
     (plain,), (new,) = (robust.weighted_least_squares(X, y, w) for w in ([1] * n, weights))
     q.require(2 * abs(new - start) < plain - start, "an outlier that pulls least squares further")
+    q.require(2 * abs(new - start) < abs(plain - start), "y has an outlier", pinned=True)
     q.require(20 * abs(new - start) > 1, "a new estimate that does not round to the old one")
     top = linalg.dot(weights, linalg.elementwise(x, y))
     q.ask(

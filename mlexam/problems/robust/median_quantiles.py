@@ -4,6 +4,7 @@ from typing import Literal
 
 from sympy import Expr, Rational
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -52,6 +53,20 @@ class Given(Givens, frozen=True):
     worse: int
     p: Rational
     rule: Rule
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("x", 3, 20)
+        need(self.x.count(self.outlier) == 1, "outlier is in x once")
+        clean, both = [v for v in self.x if v != self.outlier], (self.outlier, self.worse)
+        is_beyond = min(both) > max(clean) or max(both) < min(clean)
+        need(
+            is_beyond and self.worse != self.outlier,
+            "outlier and worse differ, beyond one end of x",
+        )
+        need.probability("p")
+        position = statistics.quantile_position(len(self.x), self.p, self.rule)
+        need(1 <= position <= len(self.x), "p gives a position within x")
 
 
 def draw(rng: Rng, rule: Rule) -> Given:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from sympy import exp, pi
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -60,6 +61,14 @@ class Given(Givens, frozen=True):
     deviations: tuple[int, int] = (1, 1)
     direction: tuple[int, int] = (3, 4)
     k: int = 2
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("points", 3, 8)
+        need.columns("points", 1 if self.score == "neighbours" else 2)
+        need.within("k", 2, len(self.points) - 1)
+        need.positive("deviations")
+        need(any(self.direction), "direction is not zero")
 
 
 def draw(rng: Rng, score: Score) -> Given:

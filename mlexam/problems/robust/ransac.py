@@ -5,6 +5,7 @@ from itertools import combinations
 
 from sympy import Rational, log
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -54,6 +55,15 @@ class Given(Givens, frozen=True):
     samples: list[tuple[int, int]]
     threshold: Rational
     confidence: Rational
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("points", 4, needs.FITS_A_PAGE)
+        need.within("points", -needs.IN_A_FIGURE, needs.IN_A_FIGURE)
+        need.length("samples", 3)
+        need.index("samples", len(self.points))
+        need.positive("threshold")
+        need.probability("confidence")
 
 
 def draw(rng: Rng) -> Given:

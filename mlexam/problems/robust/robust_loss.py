@@ -2,6 +2,7 @@
 
 from sympy import Expr
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -48,6 +49,17 @@ class Given(Givens, frozen=True):
     delta: int
     outlier: int  # an index
     moved: int  # that example's y, further from its prediction
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("y predicted", 2, 9)
+        need.positive("delta")
+        need.index("outlier", len(self.y))
+        others = [p - y for p, y in zip(self.predicted, self.y, strict=True)]
+        r = others.pop(self.outlier)
+        is_far = abs(r) > max(self.delta, *map(abs, others)) and any(others)
+        need(is_far, "outlier has the largest of several residuals, and one beyond delta")
+        need((self.y[self.outlier] - self.moved) * r > 0, "moved takes the outlier further out")
 
 
 def draw(rng: Rng) -> Given:

@@ -4,6 +4,7 @@ from itertools import product
 
 from sympy import Expr, Rational
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -53,6 +54,19 @@ class Given(Givens, frozen=True):
     b: Rational
     strength: Rational
     rate: Rational
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("points y", 2, 8)
+        need.among("y", (-1, 1))
+        need.length("w", 2)
+        need.positive("strength rate")
+        margins = svm.margins(self.w, self.b, self.points, self.y)
+        need(
+            1 not in margins,
+            "points has none on the edge of the margin, where there is no gradient",
+        )
+        need(sum(bool(m < 1) for m in margins) > 1, "points has two or more with slack")
 
 
 def draw(rng: Rng) -> Given:

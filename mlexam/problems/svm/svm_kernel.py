@@ -4,6 +4,7 @@ from typing import Literal
 
 from sympy import Expr, Rational, exp
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -50,6 +51,14 @@ class Given(Givens, frozen=True):
     degree: int
     offset: int
     gamma: Rational
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("points y alpha", 2, 8)
+        need.among("y", (-1, 1))
+        need.positive("alpha gamma")
+        need.within("degree", 1, 5)
+        need.within("offset", 0)
 
 
 def draw(rng: Rng, kernel: Literal["polynomial", "rbf"]) -> Given:

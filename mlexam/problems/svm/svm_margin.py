@@ -1,8 +1,10 @@
 """The hard-margin SVM of a few points: support vectors, boundary, weights and margin."""
 
-from itertools import product
+from functools import partial
+from itertools import combinations, product
 from typing import Literal
 
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -14,6 +16,7 @@ from mlexam.problems.authoring import (
     direction,
     letters,
     listed,
+    maybe,
     plots,
     positive,
     require,
@@ -44,6 +47,20 @@ class Given(Givens, frozen=True):
     points: list[Point]
     y: list[int]
     margin: Literal["full", "half"]
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.length("points y", 2, 10)
+        need.within("points", -needs.IN_A_FIGURE, needs.IN_A_FIGURE)
+        need.distinct("points")
+        need.classes("y", (-1, 1))
+        # A point that only touches the margin is a support vector by some definitions.
+        support = svm.support_vectors(self.points, self.y)
+        whole = svm.fit(self.points, self.y)
+        for rest in combinations(support, len(support) - 1):
+            X, y = [self.points[i] for i in rest], [self.y[i] for i in rest]
+            is_needed = maybe(partial(svm.fit, X, y)) != whole
+            need(is_needed, "points has none on the margin that the boundary could do without")
 
 
 def draw(rng: Rng, margin: Literal["full", "half"]) -> Given:

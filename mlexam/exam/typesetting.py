@@ -1,0 +1,58 @@
+"""Finds the text of a user's that cannot be typeset, while its file and line are still known."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import msgspec
+
+from mlexam import toml_files
+from mlexam.errors import InputError, MlexamError
+from mlexam.problems.concepts.bank import read_bank
+from mlexam.problems.givens_toml import values_in
+from mlexam.problems.local import is_bank
+from mlexam.records.blocks import Block, Table, Text
+from mlexam.records.exam import Part, Problem
+from mlexam.writers.markup import Formula, spans
+from mlexam.writers.mathml import parse
+
+BANK_MARKUP = ("text", "why", "prompt", "answer")
+
+
+def fault_in(*markup: str) -> str:
+    """Why the first that cannot be typeset cannot, or nothing."""
+    try:
+        for span in (span for text in markup for span in spans(text)):
+            if isinstance(span, Formula):
+                parse(span)
+    except MlexamError as error:
+        return str(error)
+    return ""
+
+
+def of_blocks(blocks: Iterable[Block]) -> Iterator[str]:
+    for block in blocks:
+        if isinstance(block, Text):
+            yield block.markup
+        elif isinstance(block, Table):
+            yield from (cell for row in (block.header, *block.rows) for cell in row)
+
+
+def of_part(part: Part) -> Iterator[str]:
+    """The markup that its `q.ask` gave."""
+    yield from (part.prompt, part.hint, part.shown, *part.form.choices, *part.form.entries)
+    yield from (text for slip in part.slips for text in (slip.advice, slip.shown))
+    yield from of_blocks(part.work)
+
+
+def of_problem(problem: Problem) -> Iterator[str]:
+    yield from of_blocks(problem.stem)
+    for part in problem.parts:
+        yield from (*of_blocks(part.lead), *of_part(part))
+
+
+def check_banks(paths: Iterable[Path]) -> None:
+    """Refuse a bank with any such text, whether or not it would be drawn."""
+    for path in filter(is_bank, paths):
+        for place, value in values_in(msgspec.to_builtins(read_bank(path))):
+            if place and place[-1] in BANK_MARKUP and (cause := fault_in(value)):
+                raise InputError(toml_files.located(path, (place, cause)))

@@ -1,0 +1,77 @@
+"""Poses a problem from givens that a person chose, or says why they make none.
+
+No `draw` stands behind them, so whatever it would have ensured is checked here.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from mlexam import answers
+from mlexam.errors import FamilyError
+from mlexam.problems import drawing
+from mlexam.problems.authoring import Family, Givens, Question, require
+from mlexam.problems.authoring.question import Redraw, Step
+from mlexam.problems.faults import blamed_on
+from mlexam.problems.givens_toml import IllPosed, from_table
+from mlexam.records.exam import MAX_PARTS
+from mlexam.solvers import Undefined
+from mlexam.toml_files import Place
+
+
+class _Pinned(Question):
+    def require(self, condition: object, what: str, *, pinned: bool = False) -> None:
+        require(condition or not pinned, what)
+
+
+def pin(family: Family[Any], table: Mapping[str, Any]) -> drawing.Draw:
+    """The problem for a blueprint's table of givens. Raises `IllPosed`."""
+    given, q = from_table(family, table), _Pinned()
+    try:
+        with blamed_on(family, "with these givens"):
+            given.check()
+            family.pose(q, given)
+            for step in q.steps:
+                for fault in _faults(step):
+                    raise Undefined(f"its part {step.name!r} {fault}")
+            require(len(q.steps) <= MAX_PARTS, f"at most {MAX_PARTS} parts")
+            return drawing.pin(family, given)
+    except FamilyError as error:
+        cause = error.__cause__
+        if isinstance(cause, Redraw):
+            message = f"These givens fail a condition of {family.id}: {cause}."
+            raise IllPosed(_first_named(given, str(cause)), message) from None
+        if isinstance(cause, Undefined | answers.Unreadable):
+            is_later = q.steps and not str(cause).startswith("its part")
+            when = f" after its part {q.steps[-1].name!r}" if is_later else ""
+            reason = str(cause).rstrip(".")
+            message = f"With these givens, {family.id} has no single answer{when}: {reason}."
+            raise IllPosed((), message) from None
+        raise IllPosed((), f"{str(error).rstrip('.')}.") from None
+
+
+def _faults(step: Step[Any]) -> Iterator[str]:
+    form = step.form
+    if not step.allows(step.key):
+        yield f"has the impossible answer {step.kind.expected(step.key)}"
+    for offered in (form.choices, [option.casefold() for option in form.options]):
+        if len(set(offered)) < len(offered):
+            yield "offers the same option twice"
+    for option in form.options if form.kind in ("label", "labels") else ():
+        if not _reads_as_itself(option, form.options):
+            yield f"offers {option!r}, which cannot be typed as an answer"
+
+
+def _reads_as_itself(option: str, options: tuple[str, ...]) -> bool:
+    try:
+        reading = answers.read("label", option, options)
+    except answers.Unreadable:
+        return False
+    return reading.names == (option,) and not answers.is_blank(option)
+
+
+def _first_named(given: Givens, condition: str) -> Place:
+    """A condition is blamed on the first field that it names."""
+    condition = re.sub(r"^each \w+ of ", "", condition)
+    paths = (tuple(word.split(".")) for word in re.findall(r"[\w.]+", condition))
+    return next((path for path in paths if path[0] in given.__struct_fields__), ())
