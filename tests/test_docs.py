@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from mlexam import authoring
+from mlexam.api import starting
 from mlexam.exam.blueprint_file import load_blueprint
 from mlexam.exam.drawing import draw_exam
 from mlexam.problems import listings
@@ -80,6 +82,14 @@ def test_the_demo_shows_what_the_readme_says():
     assert "carried" in excerpt
     assert "Slip (" in excerpt
     assert results[-1].stderr == ""
+
+
+def test_the_authoring_page_shows_what_new_writes_and_names_all_that_is_public():
+    page = ROOT / "docs/authoring.md"
+    shown = [*blocks(page, "python"), *blocks(page, "toml")]
+    assert all((starting.EXAMPLE / name).read_text("utf-8") in shown for name in starting.NAMES)
+    assert len(shown[0].splitlines()) < 50
+    assert set(authoring.__all__) <= set(re.findall(r"\w+", page.read_text("utf-8")))
 
 
 def test_the_overrides_in_the_docs_are_the_ones_that_the_commands_use():

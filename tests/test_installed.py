@@ -1,6 +1,8 @@
 """The package in processes of its own."""
 
+import json
 import os
+import re
 import subprocess
 import sys
 import zipfile
@@ -13,6 +15,16 @@ EVERY_KEY = """
 from mlexam.problems import drawing, registry
 for family in registry.select():
     print(ascii(drawing.sample(family, 1).problem))
+"""
+IMPORTS = """
+import sys
+from mlexam.cli import main
+main(["list"], standalone_mode=False)
+print("sympy" in sys.modules)
+from mlexam.exam.blueprint import Blueprint, Mix
+from mlexam.exam.drawing import draw_exam
+draw_exam(Blueprint(course="applied", count=1, mix=Mix(0, 0)), "1")
+print(sum("FAMILY" in vars(m) for name, m in sys.modules.items() if name.startswith("mlexam.")))
 """
 
 
@@ -49,3 +61,21 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
     installed("-m", "mlexam", "generate", "--course", "foundations", "-o", "exam")
     installed("-m", "mlexam", "export", "exam", "--format", "answers")
     assert "(100%)" in installed("-m", "mlexam", "grade", "exam/model")
+
+    # The authoring page, with a student who takes the sum for the mean and goes on from it.
+    page = (ROOT / "docs/authoring.md").read_text("utf-8")
+    *making, grading = (line.split() for line in re.findall(r"^mlexam [^#\n]*", page, re.MULTILINE))
+    for command in making:
+        installed("-m", *command)
+    assert (tmp_path / "quiz/exam.pdf").read_bytes().startswith(b"%PDF")
+    assert "Every reading is doubled" in (tmp_path / "quiz/exam.html").read_text("utf-8")
+    x = json.loads((tmp_path / "quiz/key.json").read_bytes())["problems"][0]["given"]["x"]
+    variance = sum((value - sum(x)) ** 2 for value in x) / len(x)
+    (tmp_path / "quiz/answers.txt").write_text(f"1a: {sum(x)}\n1b: {variance}\n2a: true", "utf-8")
+    parts = json.loads(installed("-m", *grading, "--json"))["parts"]
+    assert [part["verdict"] for part in parts] == ["wrong", "carried", "correct", "blank"]
+
+
+def test_listing_and_planning_import_only_the_families_that_are_drawn(tmp_path):
+    listed, drawn = python("-c", IMPORTS, cwd=tmp_path).decode().splitlines()[-2:]
+    assert (listed, drawn) == ("False", "1")

@@ -46,12 +46,14 @@ def test_follow_through_needs_the_blueprint_and_lasts_for_one_call():
     assert "Unknown family 'spread'" in refusal("generate --family spread")
 
 
-def test_a_class_is_drawn_and_followed_in_worker_processes(monkeypatch):
+def test_a_class_is_followed_in_worker_processes(monkeypatch):
     each = parallel.each
     monkeypatch.setattr(parallel.os, "cpu_count", lambda: 2)
-    monkeypatch.setattr(
-        parallel, "each", lambda job, items, doing, least=99: each(job, items, doing, least % 38)
-    )
+
+    def eagerly(job, items, doing, least=12):
+        return each(job, items, doing, 2 if doing == "Marking" else least)
+
+    monkeypatch.setattr(parallel, "each", eagerly)
     run(f"{GENERATE} --variants 2")
     for name, exam in exams("exam").items():
         Path(f"{name}.txt").write_text(slipped(exam), "utf-8")

@@ -72,7 +72,7 @@ class Given(Givens, frozen=True):
         need.positive("h")
         need.order("panels", 3)
         need.length("bandwidths", 3)
-        need.length("sample", 6, 7)
+        need.length("sample", 5, 6)
         need.within("sample", 3, 20)
         # The curves must have the shapes that the solution describes.
         gaps, (narrow, middle, wide) = [b - a for a, b in pairwise(self.sample)], self.bandwidths

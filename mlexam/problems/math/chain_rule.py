@@ -22,6 +22,7 @@ from mlexam.problems.authoring import (
     tidy,
     typeset,
 )
+from mlexam.problems.authoring.question import Redraw
 from mlexam.solvers.calculus import chain, compose, derivative, value_at
 
 UNCHANGED = Slip("not-differentiated", "That is the function itself. Differentiate it.")
@@ -66,7 +67,10 @@ class Given(Givens, frozen=True):
         need.within("point", -10, 10)
         for name, text, variable in (("outer", self.outer, y), ("inner", self.inner, x)):
             need(len(text) <= 40 and text.count("^") <= 3, f"{name} is a short formula")
-            read = answers.read("expression", text)
+            try:
+                read = answers.read("expression", text)
+            except answers.Unreadable as error:
+                raise Redraw(f"{name} is a modest formula. {str(error).rstrip('.')}") from None
             need(
                 expression(variable).value(read, variable),
                 f"{name} is a modest formula in {variable}",

@@ -1,0 +1,31 @@
+"""`mlexam check FILE` says where a fault is, and shows its draw again."""
+
+import re
+
+import pytest
+
+from tests.commands import run
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "fault"),
+    [
+        (
+            "x, n =",
+            "1 / (given.x[0] % 2)\n    x, n =",
+            r"\(spread.py, line 21\): ZeroDivisionError",
+        ),
+        ("gives these", r"$\\frak{$ these", r"does not render \(spread.py, line 22\)"),
+        ('$n$.",\n        squares', '$n.",\n        squares', r"render \(spread.py, line 32\)"),
+        ('"Add the readings, and divide by their number."', '""', r"hint.*\(spread.py, line 23\)"),
+        (">= 2", ">= 5", "its own givens fail their check"),
+    ],
+)
+def test_a_fault_names_its_seed_and_line_and_can_be_seen_again(edit, old, new, fault):
+    edit("spread.py", old, new)
+    report = run("check q/spread.py --draws 4", status=1).stdout
+    line = re.search(rf"! seed \d: .*{fault}", report)
+    assert "FAIL spread" in report
+    again = run(re.search(r"To see that draw: mlexam (.*)", report)[1], status=1).stdout
+    assert line[0] in again
+    assert re.search(r"^x = \[\d+, \d+, \d+, \d+\]$", again, re.MULTILINE)
