@@ -98,6 +98,7 @@ def generate(formats: str, **choices: Any) -> None:
     from mlexam import terminal
     from mlexam.api import folders, generating
     from mlexam.classroom.store import Store
+    from mlexam.exam.blueprint_file import included_files
     from mlexam.records import key_file
 
     if choices["course"] and choices["blueprint"]:
@@ -110,10 +111,12 @@ def generate(formats: str, **choices: Any) -> None:
     if not wanted or not set(wanted) <= {"pdf", "html"}:
         raise click.BadParameter("choose pdf, html or pdf,html.", param_hint="--format")
     folder = generating.generate(formats=wanted, **choices)
+    blueprint = choices["blueprint"]
+    needed = blueprint if blueprint and included_files(blueprint) else None  # for grading
     if store := Store.find(folder):
-        terminal.show_class(store)
+        terminal.show_class(store, needed)
     else:
-        terminal.show_generated(key_file.load(folder / folders.KEY), folder)
+        terminal.show_generated(key_file.load(folder / folders.KEY), folder, needed)
 
 
 @main.command()

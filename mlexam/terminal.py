@@ -88,7 +88,7 @@ def _show_problem(out: Console, sample: Problem) -> None:
         out.print(f"    Answer: {part.expected}", style="dim")
 
 
-def show_generated(exam: Exam, folder: Path) -> None:
+def show_generated(exam: Exam, folder: Path, blueprint: Path | None = None) -> None:
     sheets = [str(path) for name in ("exam.pdf", "exam.html") if (path := folder / name).exists()]
     count, answers = len(exam.problems), folder / "answers.txt"
     console().print(
@@ -96,7 +96,7 @@ def show_generated(exam: Exam, folder: Path) -> None:
         f"{format_points(exam.points)} points, {exam.minutes} minutes.\n"
         f"  1. Open {' or '.join(sheets)}\n"
         f"  2. Type your answers into {answers}\n"
-        f"  3. Run: mlexam grade {_quoted(answers)}",
+        f"  3. Run: mlexam grade {_quoted(answers)}{_naming(blueprint)}",
         soft_wrap=True,
     )
 
@@ -111,7 +111,7 @@ def show_example(family: Path, bank: Path, blueprint: Path) -> None:
     )
 
 
-def show_class(store: "Store") -> None:
+def show_class(store: "Store", blueprint: Path | None = None) -> None:
     sheets = store.load().sheets
     exam, private = store.exam(sheets[0]), _quoted(store.private)
     console().print(
@@ -119,7 +119,7 @@ def show_class(store: "Store") -> None:
         f"{format_points(exam.points)} points, {exam.minutes} minutes.\n"
         f"  1. Hand out what is in {store.handouts}\n"
         f"  2. Keep {store.private} to yourself, and back it up\n"
-        f"  3. Run: mlexam grade SUBMISSIONS --key {private}",
+        f"  3. Run: mlexam grade SUBMISSIONS --key {private}{_naming(blueprint)}",
         soft_wrap=True,
     )
 
@@ -230,6 +230,10 @@ def _table(*headings: str) -> Table:
 
 def _balance(keys: Counter[str]) -> str:
     return ", ".join(f"{key} {count / keys.total():.0%}" for key, count in keys.most_common())
+
+
+def _naming(blueprint: Path | None) -> str:
+    return f" --blueprint {_quoted(blueprint)}" if blueprint else ""
 
 
 def _quoted(path: Path) -> str:

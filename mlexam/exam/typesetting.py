@@ -1,5 +1,6 @@
 """Finds the text of a user's that cannot be typeset, while its file and line are still known."""
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -12,14 +13,22 @@ from mlexam.problems.givens_toml import values_in
 from mlexam.problems.local import is_bank
 from mlexam.records.blocks import Block, Table, Text
 from mlexam.records.exam import Part, Problem
-from mlexam.writers.markup import Formula, spans
+from mlexam.writers.markup import Formula, excerpt, spans
 from mlexam.writers.mathml import parse
 
 BANK_MARKUP = ("text", "why", "prompt", "answer")
+# What the quotes of TOML or Python leave of \theta, \frac or \nabla, inside a formula.
+_EATEN = re.compile(r"\$[^$]*?(?:(?<![\n\t])[\a\b\t\v\f\r][a-z]|\n(?:abla|eq?|u|ot)\b)[^$]*\$")
 
 
 def fault_in(*markup: str) -> str:
     """Why the first that cannot be typeset cannot, or nothing."""
+    for text in markup:
+        if any(_EATEN.fullmatch(f) for f in re.findall(r"\$[^$]+\$", text.replace("\\$", ""))):
+            return (
+                f"A backslash in {excerpt(text)} was read as an escape. "
+                "Use single quotes in TOML, and a raw string in Python."
+            )
     try:
         for span in (span for text in markup for span in spans(text)):
             if isinstance(span, Formula):

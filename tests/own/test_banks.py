@@ -58,6 +58,7 @@ def test_every_draw_has_the_same_parts_when_items_share_ideas():
         (ITEMS["statement"].replace("why", "wy"), "line 4: Unknown key 'wy'"),
         (ITEMS["statement"].replace("It holds.", " "), "line 2: text: It is blank"),
         (ITEMS["choice"] + ITEMS["statement"].rpartition("why")[0], "line 7: .*why is missing"),
+        (ITEMS["statement"].replace("It", r"$\theta$", 1), "line 2: .*single quotes"),
         (ITEMS["choice"].replace("false", "true"), "line 3: .*a false one"),
         (ITEMS["matching"].replace("a2", "a1"), "line 3: .*same answer"),
         (ITEMS["choice"] + ITEMS["choice"].replace("not.", "$5."), "line 11: .*never closed"),

@@ -30,7 +30,7 @@ def verdicts(marks):
 
 @pytest.fixture
 def answered(edit):
-    run(GENERATE)
+    assert "answers.txt --blueprint" in run(GENERATE).stdout
     Path("exam/answers.txt").write_text(slipped(key_file.load(Path("exam/key.json"))), "utf-8")
 
 
