@@ -41,8 +41,9 @@ def changed(rng, table, donor):
         alike = [v for _, v in places if isinstance(v, list) and len(v) == len(value)]
         way, i = rng.integer(0, 4), rng.integer(0, len(value) - 1)
         for items in alike if rng.chance(60) else [value]:
-            ways = (items[:-1], [*items, items[i]], items[::-1], [items[i]] * len(items), items * 2)
-            items[:] = deepcopy(ways[way])
+            one = items[i : i + 1]
+            ways = (items[:-1], items + one, items[::-1], one * len(items), items * 2)
+            items[:] = map(deepcopy, ways[way])
     elif isinstance(value, bool):
         parent[last] = not value
     elif isinstance(value, int | float):

@@ -32,6 +32,7 @@ def generate_class(
     before = _resumed_or_new(folder, blueprint, isinstance(who, int), seed)
     files.remove_drafts(folder)
     group = enrol(store, before, students)
+    _refuse_other_parts(store, before, group)
     # No sheet is handed out before the class that explains it is on disk.
     handouts.withdraw_renamed(store, before, group)
     store.save(group)
@@ -80,6 +81,18 @@ def _render(store: Store, format: str, solutions: bool, sheet: Sheet) -> dict[st
     if solutions:
         documents[f"{name}/solutions.{format}"] = SOLUTIONS[format](exam)
     return documents
+
+
+def _refuse_other_parts(store: Store, before: Class, group: Class) -> None:
+    """An included file may have been edited, and a gradebook needs the same parts for everyone."""
+    if not (group.blueprint.include and 0 < len(before.sheets) < len(group.sheets)):
+        return
+    for old, new in zip(*(store.exam(group.sheets[i]).problems for i in (0, -1)), strict=True):
+        if [(p.name, p.points) for p in old.parts] != [(p.name, p.points) for p in new.parts]:
+            raise InputError(
+                f"{store.root}: {new.family} now has other parts or points than in this class's "
+                "sheets, so nobody was added. Put its file back as it was."
+            )
 
 
 def _variants(count: int) -> list[Student]:

@@ -103,6 +103,13 @@ def test_a_class_made_before_blueprints_had_these_keys_resumes():
     assert len(exams("exam")) == 2
 
 
+def test_nobody_joins_a_class_whose_family_has_since_changed_its_points(edit):
+    run(f"{GENERATE} --variants 1")
+    edit("spread.py", "slips={SUM", "points=2, slips={SUM")
+    assert "spread now has other parts" in run(f"{GENERATE} --variants 2", status=1).stderr
+    assert list(exams("exam")) == ["v001"]
+
+
 def test_a_topic_of_ones_own_fills_a_time_and_a_small_bank_is_used_once():
     text = 'include = ["spread.py", "concepts.toml"]\ntopics = ["statistics"]\nminutes = 14'
     Path("q/blueprint.toml").write_text(text, "utf-8")

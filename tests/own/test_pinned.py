@@ -120,6 +120,7 @@ TIED = [[0, 1, 5, 6, 7], [1, 0, 8, 9, 3], [5, 8, 0, 1, 4], [6, 9, 1, 0, 2], [7, 
         ("naive-bayes-logs", {"priors": [0.5] * 3}, "priors", "adds up to 1, not 3/2"),
         ("chain-rule", {"outer": "y^9^9^9"}, "outer", "modest formula"),
         # Each of these would give a wrong key, or a solution that the data contradict.
+        ("chain-rule", {"outer": "ln(y)", "inner": "x - 5", "point": 1}, "point", "z has a value"),
         ("agglomerative", {"distances": TIED}, "distances", "no tie for the nearest pair"),
         ("knn-leave-one-out", {"points": SQUARE, "y": [0, 1, 1, 0]}, "points", "no tie"),
         ("pca-classes", {"points": [[i, i * i] for i in range(6)]}, "points", "mean"),

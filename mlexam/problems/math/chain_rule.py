@@ -71,18 +71,14 @@ class Given(Givens, frozen=True):
                 read = answers.read("expression", text)
             except answers.Unreadable as error:
                 raise Redraw(f"{name} is a modest formula. {str(error).rstrip('.')}") from None
-            need(
-                expression(variable).value(read, variable),
-                f"{name} is a modest formula in {variable}",
-            )
-        is_polynomial = re.fullmatch(
-            r"(?:[-+*\d ]|x(?:\^\d(?!\d))?)+", self.inner.replace("**", "^")
-        )
-        need(is_polynomial, "inner is a sum of terms such as 3x^2")
-        need(
-            abs(value_at(formula(self.inner), x, self.point)) <= 100,
-            "inner is within ±100 at point",
-        )
+            is_modest = expression(variable).value(read, variable) is not None
+            need(is_modest, f"{name} is a modest formula in {variable}")
+        terms = re.fullmatch(r"(?:[-+*\d ]|x(?:\^\d(?!\d))?)+", self.inner.replace("**", "^"))
+        need(terms, "inner is a sum of terms such as 3x^2")
+        middle = value_at(formula(self.inner), x, self.point)
+        need(abs(middle) <= 100, "inner is within ±100 at point")
+        z = maybe(lambda: value_at(formula(self.outer), y, middle))
+        need(z is not None, "point is one at which z has a value")
 
 
 def draw(rng: Rng) -> Given:
