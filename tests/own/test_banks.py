@@ -53,6 +53,7 @@ def test_every_draw_has_the_same_parts_when_items_share_ideas():
     ("text", "message"),
     [
         ('title = "None"', "line 1: This bank has no items"),
+        ('include = ["a.py"]', "this is a blueprint"),
         ("format = 2", "newer mlexam"),
         (ITEMS["statement"].replace("false", '"no"'), "line 3: true: Expected bool"),
         (ITEMS["statement"].replace("why", "wy"), "line 4: Unknown key 'wy'"),

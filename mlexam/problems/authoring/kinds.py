@@ -222,6 +222,10 @@ def infer(key: object) -> Kind[Any]:
         return Numeric("vector" if key.cols == 1 else "matrix")
     if isinstance(key, list):
         return Numeric("vector")
+    if isinstance(key, float):
+        raise FamilyError(
+            f"the key {key!r} is a float. Keep it exact, as solvers.exact.divide does"
+        )
     raise FamilyError(f"the key {key!r} needs a kind, such as kind=label(...)")
 
 

@@ -12,6 +12,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from mlexam import toml_files
+from mlexam.errors import InputError
 from mlexam.problems.authoring import Givens
 from mlexam.problems.topics import COURSES, Courses, Name, Title
 from mlexam.toml_files import Fault, Place, Section
@@ -91,7 +92,12 @@ def load_bank(path: Path) -> Bank:
 
 def read_bank(path: Path) -> Bank:
     """A user's bank. By default its file's name is its id and topic, and no ideas are shared."""
-    bank = toml_files.load(path, Bank, format=FORMAT, faults=faults, names=NAMES)
+    try:
+        bank = toml_files.load(path, Bank, format=FORMAT, faults=faults, names=NAMES)
+    except InputError as error:
+        if re.search("Unknown key '(include|problems)'", str(error)):
+            raise InputError(f"{path}: this is a blueprint. Name a family or a bank.") from None
+        raise
     name = bank.id or "-".join(re.findall(r"[a-z0-9]+", path.stem.lower()))[:60] or "concepts"
     ideas: dict[str, Any] = {
         kind: tuple(

@@ -128,7 +128,9 @@ def draw(rng: Rng, bank: Bank, course: str, last: str = LAST[0]) -> Given:
     final = pick(getattr(bank, last)) if shape.last else None
     single = _with_options(rng, pick(bank.choice), right=1) if shape.choice else None
     truths = [rng.chance(50) for _ in range(shape.statements)]
-    statements = [pick([s for s in bank.statement if s.true == truth]) for truth in truths]
+    statements = [
+        pick([s for s in bank.statement if s.true == truth] or bank.statement) for truth in truths
+    ]
     if final is None:
         return Given(statements, single)
     if isinstance(final, Poll):
