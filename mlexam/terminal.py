@@ -23,7 +23,8 @@ if TYPE_CHECKING:
     from mlexam.api.class_grading import GradedClass
     from mlexam.checker.family import Report
     from mlexam.classroom.store import Store
-    from mlexam.problems.authoring import Family
+    from mlexam.problems.authoring import Family, Givens
+    from mlexam.problems.listings import Listing
 
 COLOURS = {
     "correct": "green",
@@ -43,14 +44,14 @@ def console() -> Console:
     return Console(markup=False, emoji=False, highlight=False, width=width)
 
 
-def show_families(families: Iterable["Family[Any]"]) -> None:
+def show_families(families: Iterable["Listing"]) -> None:
     table = _table("Family", "Topic", "Courses", "Minutes", "Title")
     for f in families:
         table.add_row(f.id, f.topic, ", ".join(f.courses), str(f.minutes), f.title)
     console().print(table)
 
 
-def show_family(family: "Family[Any]", sample: Problem) -> None:
+def show_family(family: "Listing") -> None:
     out = console()
     out.print(f"{family.id}: {family.title}", style="bold")
     out.print(
@@ -59,7 +60,23 @@ def show_family(family: "Family[Any]", sample: Problem) -> None:
     )
     for name, values in family.options.items():
         out.print(f"Option {name}: {', '.join(map(repr, values))}")
-    out.print("\nA sample", style="bold")
+    out.print()
+
+
+def show_draw(family: "Family[Any]", problem: Problem | None, given: "Givens | None") -> None:
+    from mlexam.problems.givens_toml import as_toml
+
+    out = console()
+    if problem:
+        out.print("A sample", style="bold")
+        _show_problem(out, problem)
+        out.print()
+    if given is not None:
+        out.print("# Its givens, to paste into a blueprint", style="bold")
+        out.print(as_toml(family, given), soft_wrap=True)
+
+
+def _show_problem(out: Console, sample: Problem) -> None:
     _show_blocks(out, sample.stem)
     for index, part in enumerate(sample.parts):
         _show_blocks(out, part.lead)
@@ -68,9 +85,10 @@ def show_family(family: "Family[Any]", sample: Problem) -> None:
             out.print(f"    {option}. {plain(text)}")
         for number, entry in enumerate(part.form.entries if part.form.choices else (), 1):
             out.print(f"    {number}. {plain(entry)}")
+        out.print(f"    Answer: {part.expected}", style="dim")
 
 
-def show_generated(exam: Exam, folder: Path) -> None:
+def show_generated(exam: Exam, folder: Path, blueprint: Path | None = None) -> None:
     sheets = [str(path) for name in ("exam.pdf", "exam.html") if (path := folder / name).exists()]
     count, answers = len(exam.problems), folder / "answers.txt"
     console().print(
@@ -78,12 +96,22 @@ def show_generated(exam: Exam, folder: Path) -> None:
         f"{format_points(exam.points)} points, {exam.minutes} minutes.\n"
         f"  1. Open {' or '.join(sheets)}\n"
         f"  2. Type your answers into {answers}\n"
-        f"  3. Run: mlexam grade {_quoted(answers)}",
+        f"  3. Run: mlexam grade {_quoted(answers)}{_naming(blueprint)}",
         soft_wrap=True,
     )
 
 
-def show_class(store: "Store") -> None:
+def show_example(family: Path, bank: Path, blueprint: Path) -> None:
+    console().print(
+        f"Wrote a family, a concept bank and a blueprint in {family.parent}.\n"
+        f"  1. Edit {family} or {bank}\n"
+        f"  2. Run: mlexam check {_quoted(family)} {_quoted(bank)}\n"
+        f"  3. Run: mlexam generate --blueprint {_quoted(blueprint)}",
+        soft_wrap=True,
+    )
+
+
+def show_class(store: "Store", blueprint: Path | None = None) -> None:
     sheets = store.load().sheets
     exam, private = store.exam(sheets[0]), _quoted(store.private)
     console().print(
@@ -91,7 +119,7 @@ def show_class(store: "Store") -> None:
         f"{format_points(exam.points)} points, {exam.minutes} minutes.\n"
         f"  1. Hand out what is in {store.handouts}\n"
         f"  2. Keep {store.private} to yourself, and back it up\n"
-        f"  3. Run: mlexam grade SUBMISSIONS --key {private}",
+        f"  3. Run: mlexam grade SUBMISSIONS --key {private}{_naming(blueprint)}",
         soft_wrap=True,
     )
 
@@ -132,7 +160,8 @@ def show_marks(exam: Exam, marks: Marks) -> None:
     out.print(f"\nTotal: {_total(marks)}{share}", style="bold")
 
 
-def show_check(report: "Report") -> None:
+def show_check(report: "Report", name: str) -> None:
+    """`name` is what the command line called the family, for showing a draw again."""
     out = console()
     verdict = Text("FAIL", "bold red") if report.faults else Text("ok  ", "green")
     out.print(
@@ -144,11 +173,14 @@ def show_check(report: "Report") -> None:
         )
     )
     notes = [f"redrawn {n} times for: {cause}" for cause, n in report.redraws.most_common(3)]
-    notes += [f"labels of {name}: {_balance(keys)}" for name, keys in report.labels.items()]
+    notes += [f"labels of {part}: {_balance(keys)}" for part, keys in report.labels.items()]
     for line in notes:
         out.print(f"       {line}", style="dim", soft_wrap=True)
     for fault in report.faults:
         out.print(f"     ! {fault}", style="red", soft_wrap=True)
+    if name and report.seeds:
+        command = f"mlexam check {_quoted(Path(name))} --seed {report.seeds[0]}"
+        out.print(f"       To see that draw: {command}", soft_wrap=True)
 
 
 def _show_some(out: Console, heading: str, lines: list[str], whole: Path) -> None:
@@ -198,6 +230,10 @@ def _table(*headings: str) -> Table:
 
 def _balance(keys: Counter[str]) -> str:
     return ", ".join(f"{key} {count / keys.total():.0%}" for key, count in keys.most_common())
+
+
+def _naming(blueprint: Path | None) -> str:
+    return f" --blueprint {_quoted(blueprint)}" if blueprint else ""
 
 
 def _quoted(path: Path) -> str:
