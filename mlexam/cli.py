@@ -49,27 +49,34 @@ def main() -> None:
 
 
 @main.command("list")
-@click.argument("family", required=False)
+@click.argument("name", required=False, metavar="[FAMILY | FILE]")
 @click.option("--course", help="Only this course: foundations or applied.")
 @click.option("--topic", "topics", multiple=True, help="Only this topic. Can be repeated.")
+@click.option("--seed", type=int, default=0, help="Show another sample of a family.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def list_families(
-    family: str | None, course: str | None, topics: tuple[str, ...], as_json: bool
+    name: str | None, course: str | None, topics: tuple[str, ...], seed: int, as_json: bool
 ) -> None:
-    """List the problem families, or show one with a sample."""
+    """List the problem families, or show one with a sample and its givens."""
+    from mlexam.api.naming import families_named
     from mlexam.problems import registry
 
-    families = [registry.load(family)] if family else registry.select(course, topics)
+    ids = click.get_current_context().with_resource(families_named([name] if name else []))
+    families = [registry.listing(ids[name])] if name else registry.listed(course, topics)
     if as_json:
         fields = ("id", "title", "topic", "courses", "minutes", "level", "calculator")
-        echo_json([{name: getattr(f, name) for name in fields} for f in families])
+        echo_json([{field: getattr(f, field) for field in fields} for f in families])
         return
 
     from mlexam import terminal
-    from mlexam.problems import drawing
 
-    if family:
-        terminal.show_family(families[0], drawing.sample(families[0], "sample").problem)
+    if name:
+        from mlexam.problems import drawing
+
+        family = registry.load(ids[name])
+        sample = drawing.sample(family, seed)
+        terminal.show_family(families[0])
+        terminal.show_draw(family, sample.problem, sample.given)
     else:
         terminal.show_families(families)
 
@@ -91,6 +98,7 @@ def generate(formats: str, **choices: Any) -> None:
     from mlexam import terminal
     from mlexam.api import folders, generating
     from mlexam.classroom.store import Store
+    from mlexam.exam.blueprint_file import included_files
     from mlexam.records import key_file
 
     if choices["course"] and choices["blueprint"]:
@@ -103,10 +111,12 @@ def generate(formats: str, **choices: Any) -> None:
     if not wanted or not set(wanted) <= {"pdf", "html"}:
         raise click.BadParameter("choose pdf, html or pdf,html.", param_hint="--format")
     folder = generating.generate(formats=wanted, **choices)
+    blueprint = choices["blueprint"]
+    needed = blueprint if blueprint and included_files(blueprint) else None  # for grading
     if store := Store.find(folder):
-        terminal.show_class(store)
+        terminal.show_class(store, needed)
     else:
-        terminal.show_generated(key_file.load(folder / folders.KEY), folder)
+        terminal.show_generated(key_file.load(folder / folders.KEY), folder, needed)
 
 
 @main.command()
@@ -116,6 +126,7 @@ def generate(formats: str, **choices: Any) -> None:
     type=PATH,
     help="The key file or its folder, or a class's private folder.  [default: found by exam code]",
 )
+@click.option("--blueprint", type=PATH, help="Follow errors through the families that it includes.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON: a list, for several files.")
 @click.option("-o", "--out", type=PATH, help="The folder for a report, or a class's results.")
 @click.option("--overrides", type=PATH, help="A class's.  [default: private/overrides.toml]")
@@ -124,6 +135,7 @@ def generate(formats: str, **choices: Any) -> None:
 def grade(
     paths: tuple[Path, ...],
     key: Path | None,
+    blueprint: Path | None,
     as_json: bool,
     out: Path | None,
     overrides: Path | None,
@@ -134,8 +146,10 @@ def grade(
     from mlexam import terminal
     from mlexam.api import grading
     from mlexam.classroom.store import Store
+    from mlexam.exam.blueprint_file import families_of
     from mlexam.grader import results
 
+    click.get_current_context().with_resource(families_of(blueprint))
     if store := Store.find(key) if key else None:
         from mlexam.api.class_grading import class_as_json, grade_class
 
@@ -234,17 +248,39 @@ def export(folder: Path, format: str, solutions: bool, out: Path | None) -> None
 
 
 @main.command()
-@click.argument("families", nargs=-1, metavar="[FAMILY]...")
-@click.option("--draws", type=click.IntRange(1, 100_000), default=200, show_default=True)
-def check(families: tuple[str, ...], draws: int) -> None:
-    """Test families on many draws. With none named, test them all."""
+@click.argument("folder", type=PATH, default="questions", metavar="[DIR]")
+def new(folder: Path) -> None:
+    """Write a family, a concept bank and a blueprint to start from, by default in `questions`."""
     from mlexam import terminal
-    from mlexam.checker.family import check_families
+    from mlexam.api.starting import write_example
+
+    terminal.show_example(*write_example(folder))
+
+
+@main.command()
+@click.argument("names", nargs=-1, metavar="[FAMILY | FILE]...")
+@click.option("--draws", type=click.IntRange(1, 100_000), default=200, show_default=True)
+@click.option("--seed", type=int, help="Show and test just the draw with this seed.")
+def check(names: tuple[str, ...], draws: int, seed: int | None) -> None:
+    """Test families or concept banks on many draws. With none named, test them all."""
+    from mlexam import terminal
+    from mlexam.api.naming import families_named
+    from mlexam.checker.family import check_families, check_seed
     from mlexam.problems import registry
 
+    if seed is not None and len(names) != 1:
+        raise click.UsageError("--seed needs one family or file.")
+    ids = click.get_current_context().with_resource(families_named(names or registry.ids()))
+    if seed is None:
+        reports = check_families(list(ids.values()), draws)
+    else:
+        family = registry.load(ids[names[0]])
+        report, problem, given = check_seed(family, seed)
+        terminal.show_draw(family, problem, given)
+        reports = iter([report])
     failed = []
-    for report in check_families(families or list(registry.topics_by_id()), draws):
-        terminal.show_check(report)
+    for name, report in zip(ids, reports, strict=True):
+        terminal.show_check(report, name if seed is None else "")
         failed += [report.family] if report.faults else []
     if failed:
         raise click.ClickException(f"These families failed: {', '.join(failed)}.")

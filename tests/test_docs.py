@@ -6,8 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from mlexam import authoring
+from mlexam.api import starting
 from mlexam.exam.blueprint_file import load_blueprint
 from mlexam.exam.drawing import draw_exam
+from mlexam.problems import listings
 from tests.commands import run
 from tools import catalogue
 
@@ -28,6 +31,11 @@ def checkout(tmp_path, monkeypatch):
 @pytest.mark.parametrize("page", catalogue.PAGES, ids=lambda page: page.name)
 def test_the_generated_lists_are_current(page):
     assert page.read_text("utf-8") == catalogue.up_to_date(page), "Run python tools/catalogue.py"
+
+
+def test_the_index_of_families_is_current():
+    index = listings.index_of(catalogue.built_in_families())
+    assert listings.INDEX.read_bytes().splitlines() == index.splitlines(), "Run tools/catalogue.py"
 
 
 @pytest.mark.parametrize("module", catalogue.solver_modules(), ids=lambda module: module.__name__)
@@ -74,6 +82,14 @@ def test_the_demo_shows_what_the_readme_says():
     assert "carried" in excerpt
     assert "Slip (" in excerpt
     assert results[-1].stderr == ""
+
+
+def test_the_authoring_page_shows_what_new_writes_and_names_all_that_is_public():
+    page = ROOT / "docs/authoring.md"
+    shown = [*blocks(page, "python"), *blocks(page, "toml")]
+    assert all((starting.EXAMPLE / name).read_text("utf-8") in shown for name in starting.NAMES)
+    assert len(shown[0].splitlines()) < 50
+    assert set(authoring.__all__) <= set(re.findall(r"\w+", page.read_text("utf-8")))
 
 
 def test_the_overrides_in_the_docs_are_the_ones_that_the_commands_use():

@@ -2,7 +2,7 @@
 
 import tomllib
 from importlib import resources
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, field
@@ -14,6 +14,7 @@ from mlexam.toml_files import Section
 
 FORMAT = 1
 MAX_MINUTES = 1000
+MAX_INCLUDED = 500
 
 Count = Annotated[int, Meta(ge=1, le=MAX_PROBLEMS)]
 Share = Annotated[float, Meta(ge=0, le=1)]
@@ -21,13 +22,14 @@ Options = dict[str, str | int | bool]
 
 
 class Entry(Section, frozen=True):
-    """`count` problems from one family or one topic, each worth `points`."""
+    """`count` problems from one family or one topic, each worth `points`. `given` pins one."""
 
     family: str | None = None
     topic: str | None = None
     count: Count = 1
     points: Annotated[float, Meta(ge=0.01, le=1000)] | None = None
     options: Options = field(default_factory=dict)
+    given: dict[str, Any] | None = None
 
 
 class CreditPolicy(Section, frozen=True):
@@ -43,11 +45,15 @@ class Mix(Section, frozen=True):
 
 
 class Blueprint(Section, frozen=True):
-    """Either `problems` lists the exam, or it is filled from `course`, `topics` and `families`."""
+    """Either `problems` lists the exam, or it is filled from `course`, `topics` and `families`.
+
+    `include` is acted on only by `blueprint_file`: a class's stored copy never loads code.
+    """
 
     format: Annotated[int, Meta(ge=1)] = FORMAT
     title: Annotated[str, Meta(max_length=300)] = "Machine learning practice exam"
     instructions: Annotated[str, Meta(max_length=10_000)] = ""
+    include: Annotated[tuple[str, ...], Meta(max_length=MAX_INCLUDED)] = ()
     course: str | None = None
     topics: tuple[str, ...] = ()
     families: Annotated[tuple[str, ...], Meta(max_length=MAX_PROBLEMS)] = ()

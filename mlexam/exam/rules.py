@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 
 from mlexam.errors import unknown
-from mlexam.exam.blueprint import Blueprint, Options
-from mlexam.problems import registry
-from mlexam.problems.topics import COURSES, TOPICS
+from mlexam.exam import typesetting
+from mlexam.exam.blueprint import Blueprint, Entry, Options
+from mlexam.problems import pinning, registry
+from mlexam.problems.givens_toml import IllPosed, values_in
+from mlexam.problems.topics import COURSES
 from mlexam.records.exam import MAX_PROBLEMS
 from mlexam.toml_files import Fault, Place
 
@@ -31,26 +33,52 @@ def faults(blueprint: Blueprint) -> Iterator[Fault]:
         if entry.family is not None and entry.topic is None:
             yield from _family_faults(blueprint, entry.family, (*place, "family"))
             yield from _option_faults(entry.family, entry.options, (*place, "options"))
+            yield from _given_faults(entry.family, entry, place)
         elif entry.topic is not None and entry.family is None:
             yield from _topic_faults(blueprint, entry.topic, (*place, "topic"))
             if entry.options:
                 yield (*place, "options"), "Options belong to a family, and this names a topic."
+            if entry.given is not None:
+                yield (*place, "given"), "Givens belong to a family, and this names a topic."
         else:
             yield place, "Each [[problems]] names either a family or a topic."
 
 
+def _given_faults(name: str, entry: Entry, place: Place) -> Iterator[Fault]:
+    if entry.given is None or not registry.has(name):
+        return
+    if entry.count > 1:
+        yield (*place, "count"), "Pinned givens make one problem, so leave count out."
+    if entry.options:
+        yield (*place, "options"), "Pinned givens settle the options, so leave them out."
+    try:
+        problem = pinning.pin(registry.load(name), entry.given).problem
+    except IllPosed as error:
+        yield (*place, "given", *error.place), error.cause
+        return
+    for markup in typesetting.of_problem(problem):
+        if cause := typesetting.fault_in(markup):
+            texts = {
+                at: v for at, v in values_in(entry.given) if isinstance(v, str) and v in markup
+            }
+            faulty = (at for at, text in texts.items() if typesetting.fault_in(text))
+            yield (*place, "given", *next(faulty, ())), cause
+
+
 def _topic_faults(blueprint: Blueprint, topic: str, place: Place) -> Iterator[Fault]:
-    if topic not in TOPICS:
-        yield place, unknown("topic", topic, TOPICS)
-    elif blueprint.course and blueprint.course not in TOPICS[topic].courses:
+    everything = registry.listed()
+    courses = {course for f in everything if f.topic == topic for course in f.courses}
+    if not courses:
+        yield place, unknown("topic", topic, {family.topic for family in everything})
+    elif blueprint.course and blueprint.course not in courses:
         yield place, f"The {blueprint.course} course does not have the topic {topic}."
 
 
 def _family_faults(blueprint: Blueprint, name: str, place: Place) -> Iterator[Fault]:
-    if name not in registry.topics_by_id():
-        yield place, unknown("family", name, registry.topics_by_id())
+    if not registry.has(name):
+        yield place, unknown("family", name, registry.ids())
         return
-    family = registry.load(name)
+    family = registry.listing(name)
     if blueprint.course and blueprint.course not in family.courses:
         yield place, f"The {blueprint.course} course does not have the family {name}."
     if blueprint.calculator is False and family.calculator:
@@ -60,10 +88,10 @@ def _family_faults(blueprint: Blueprint, name: str, place: Place) -> Iterator[Fa
 
 
 def _option_faults(name: str, options: Options, place: Place) -> Iterator[Fault]:
-    if name not in registry.topics_by_id():
-        yield place, unknown("family", name, registry.topics_by_id())
+    if not registry.has(name):
+        yield place, unknown("family", name, registry.ids())
         return
-    allowed = registry.load(name).options
+    allowed = registry.listing(name).options
     for option, value in options.items():
         if option not in allowed:
             yield (*place, option), unknown(f"{name} option", option, allowed)

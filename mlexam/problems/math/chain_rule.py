@@ -1,7 +1,11 @@
 """Differentiate a composite function by the chain rule."""
 
+import re
+
 from sympy import Expr, Symbol
 
+from mlexam import answers
+from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
@@ -18,6 +22,7 @@ from mlexam.problems.authoring import (
     tidy,
     typeset,
 )
+from mlexam.problems.authoring.question import Redraw
 from mlexam.solvers.calculus import chain, compose, derivative, value_at
 
 UNCHANGED = Slip("not-differentiated", "That is the function itself. Differentiate it.")
@@ -56,6 +61,24 @@ class Given(Givens, frozen=True):
     rule: str
     inner: str
     point: int
+
+    def check(self) -> None:
+        need = needs.Needs(self)
+        need.within("point", -10, 10)
+        for name, text, variable in (("outer", self.outer, y), ("inner", self.inner, x)):
+            need(len(text) <= 40 and text.count("^") <= 3, f"{name} is a short formula")
+            try:
+                read = answers.read("expression", text)
+            except answers.Unreadable as error:
+                raise Redraw(f"{name} is a modest formula. {str(error).rstrip('.')}") from None
+            is_modest = expression(variable).value(read, variable) is not None
+            need(is_modest, f"{name} is a modest formula in {variable}")
+        terms = re.fullmatch(r"(?:[-+*\d ]|x(?:\^\d(?!\d))?)+", self.inner.replace("**", "^"))
+        need(terms, "inner is a sum of terms such as 3x^2")
+        middle = value_at(formula(self.inner), x, self.point)
+        need(abs(middle) <= 100, "inner is within ±100 at point")
+        z = maybe(lambda: value_at(formula(self.outer), y, middle))
+        need(z is not None, "point is one at which z has a value")
 
 
 def draw(rng: Rng) -> Given:
