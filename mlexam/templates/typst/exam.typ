@@ -69,11 +69,14 @@
 
 // Each half is laid out once, however the room between them changes.
 #let set-piece(piece, room, breakable: false) = {
-  let half(body, ..spacing) = block(width: 100%, breakable: breakable, ..spacing, body)
-  block(width: 100%, spacing: 0pt, breakable: breakable, {
+  let half(body) = block(width: 100%, spacing: 0pt, breakable: breakable, body)
+  half({
     edge
-    half(piece.question, spacing: 0pt)
-    if piece.answer != none { half(indented(piece.answer), above: 0.8em + room, below: 0pt) }
+    half(piece.question)
+    if piece.answer != none {
+      v(0.8em + room, weak: true)
+      half(indented(piece.answer))
+    }
     edge
   })
 }
@@ -94,11 +97,12 @@
   let factor = calc.max(smallest-scale, room / needed(group, 0.15))
   let wanted = calc.max(1pt, group.map(piece => piece.room).sum())
   let share = (room / factor - needed(group, 0)) / wanted
-  let body = block(width: width / factor, for (index, piece) in group.enumerate() {
+  let body = block(width: width / factor, height: room / factor, for (index, piece) in group.enumerate() {
     if index > 0 { v(piece.gap) }
     set-piece(piece, share * piece.room)
   })
-  ((piece(scale(factor * 100%, reflow: true, body), gap: problem-gap) + (height: room),),)
+  let scaled = block(height: room, scale(factor * 100%, origin: top + left, body))
+  ((piece(scaled, gap: problem-gap) + (height: room),),)
 }
 
 // A page gives up more of its room to work sooner than end half empty, add a last page, or
@@ -116,14 +120,16 @@
 }
 
 // The height of each piece, from where its edges fell in the first pass. A page cuts short what is
-// taller than itself, so a group that fills one is measured.
+// taller than itself, so a piece that fills one is measured.
 #let heights-of(groups, width, height) = {
   let edges = query(<edge>).map(edge => edge.location().position().y)
   let heights = edges.chunks(2).map(((top, bottom)) => bottom - top).rev()
   for group in groups {
-    let own = for _ in group { (heights.pop(),) }
-    let measured(piece) = measure(set-piece(piece, 0pt), width: width).height
-    (if own.sum() < height { own } else { group.map(measured) },)
+    let own = for piece in group {
+      let found = heights.pop()
+      (if found < height { found } else { measure(set-piece(piece, 0pt), width: width).height },)
+    }
+    (own,)
   }
 }
 
