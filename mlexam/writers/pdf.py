@@ -26,6 +26,7 @@ from mlexam.writers.widths import formula_width, table_width
 
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _LONG_WORD = re.compile(r"\S{30}(?=\S)")
+_NUMBER = re.compile(r"\$(-?[0-9]{1,12}(?:\.[0-9]{1,12})?)\$")
 _ZERO_WIDTH_SPACE = "\u200b"
 _WIDER_THAN_A_PAGE = 1000  # em
 
@@ -145,6 +146,14 @@ def _text(text: str) -> Markup:
 
 
 @lru_cache(maxsize=4096)
+def _cell(markup: str) -> Markup:
+    """Typst sets each cell three times. It can reuse plain text, but never an equation."""
+    if number := _NUMBER.fullmatch(markup):
+        return Markup(f"number({string(number[1].replace('-', '−'))})")
+    return _markup(markup)
+
+
+@lru_cache(maxsize=4096)
 def _markup(markup: str) -> Markup:
     return Markup(f"[{''.join(map(_span, spans(markup)))}]")
 
@@ -181,6 +190,7 @@ def _quoted(code: str) -> Markup:
 _ENV = environment(
     finalize=_literal,
     markup=_markup,
+    cell=_cell,
     draw=draw,
     quoted=_quoted,
     most_width=lambda table: _length(table_width(table)),

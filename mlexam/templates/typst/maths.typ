@@ -50,6 +50,9 @@
   ))))
 }))
 
+// A number as it would look between dollars.
+#let number(digits) = text(font: "New Computer Modern Math", weight: 450, digits)
+
 #let stacked(top, bottom) = math.vec(delim: none, top, bottom)
 
 #let boxed(body) = {
