@@ -4,7 +4,7 @@ import io
 import json
 import sys
 import warnings
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +29,7 @@ class Commands(click.Group):
             warnings.simplefilter("always", MlexamWarning)
             warnings.showwarning = lambda message, *_, **__: warn_once(str(message))
             try:
-                return super().invoke(ctx)
+                return parallel.with_room(partial(super().invoke, ctx))
             except MlexamError as error:
                 raise click.ClickException(str(error)) from None
 

@@ -81,12 +81,25 @@ def track(items: Iterable[T], total: int | None, doing: str) -> Iterator[T]:
         yield from bar.track(items, total, description=doing)
 
 
+def with_room(job: Callable[[], R]) -> R:
+    """The job's result, sooner.
+
+    CPython keeps frames in blocks of 16 KB, and maps and unmaps one for every call that crosses
+    the end of a block: ten thousand times for one exam. A frame as big as this one gets a block
+    with room for all that follow it.
+    """
+    return job()
+
+
+with_room.__code__ = with_room.__code__.replace(co_stacksize=70_000)
+
+
 def _in_worker(settings: Sequence[Setting], job: Callable[[T], R], item: T) -> tuple[R, list[str]]:
     with warnings.catch_warnings(record=True) as caught, ExitStack() as stack:
         warnings.simplefilter("always", MlexamWarning)
         for setting in settings:
             stack.enter_context(setting())
-        return job(item), [str(warning.message) for warning in caught]
+        return with_room(partial(job, item)), [str(warning.message) for warning in caught]
 
 
 @cache

@@ -10,8 +10,7 @@ from msgspec import Meta
 
 from mlexam import files
 from mlexam.errors import InputError
-from mlexam.exam.blueprint import Blueprint
-from mlexam.exam.drawing import Place
+from mlexam.exam.blueprint import Blueprint, Place
 from mlexam.records import key_file, stored
 from mlexam.records.base import Record
 from mlexam.records.exam import Code, Exam

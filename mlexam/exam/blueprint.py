@@ -9,6 +9,7 @@ from msgspec import Meta, field
 
 from mlexam.errors import InputError, unknown
 from mlexam.problems.topics import COURSES
+from mlexam.records.base import Record
 from mlexam.records.exam import MAX_PROBLEMS, Paper
 from mlexam.toml_files import Section
 
@@ -66,6 +67,15 @@ class Blueprint(Section, frozen=True):
     mix: Mix | None = None
     options: dict[str, Options] = field(default_factory=dict)
     problems: tuple[Entry, ...] = ()
+
+
+class Place(Record, frozen=True):
+    """What every sheet of an exam has in one place. Only the numbers differ between sheets."""
+
+    family: str
+    options: Options
+    points: float | None
+    given: dict[str, Any] | None = None
 
 
 def course_blueprint(course: str) -> Blueprint:

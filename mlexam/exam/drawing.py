@@ -8,26 +8,16 @@ from typing import Any
 from msgspec.structs import replace
 
 from mlexam.errors import warn
-from mlexam.exam.blueprint import Blueprint, Options, course_blueprint
+from mlexam.exam.blueprint import Blueprint, Place, course_blueprint
 from mlexam.exam.planning import minutes_wanted, plan
 from mlexam.problems import drawing, pinning, registry
 from mlexam.problems.authoring import Rng, maybe
 from mlexam.records import key_file
-from mlexam.records.base import Record
 from mlexam.records.exam import Credit, Exam, Problem
 from mlexam.version import __version__
 
 TIME_TOLERANCE = 0.1
 MAX_RESTARTS = 3  # for any one problem
-
-
-class Place(Record, frozen=True):
-    """What every sheet of an exam has in one place. Only the numbers differ between sheets."""
-
-    family: str
-    options: Options
-    points: float | None
-    given: dict[str, Any] | None = None
 
 
 def draw_exam(blueprint: Blueprint, seed: str) -> Exam:

@@ -1,10 +1,15 @@
-"""Error carried forward: poses a stored problem again, with the student's own values."""
+"""Error carried forward: poses a stored problem again, with the student's own values.
+
+Right answers need no replay, so the families and SymPy, which is slow to load, are imported late.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
@@ -12,11 +17,12 @@ from mlexam import answers
 from mlexam.answers import Reading
 from mlexam.answers.tolerance import equal
 from mlexam.errors import FamilyError
-from mlexam.problems.authoring import Family, Givens, Question
-from mlexam.problems.authoring.question import Step
-from mlexam.problems.faults import blamed_on
+from mlexam.problems import registry
 from mlexam.records.exam import Part, Problem
-from mlexam.solvers import Undefined
+
+if TYPE_CHECKING:
+    from mlexam.problems.authoring import Family, Givens
+    from mlexam.problems.authoring.question import Step
 
 
 class Trust(Enum):
@@ -42,10 +48,24 @@ class FollowThrough:
     def __init__(self, family: Family[Any] | None, problem: Problem) -> None:
         self._family = family
         self._problem = problem
+        self._is_found = True
         self.was_missed = False
+
+    @classmethod
+    def on_demand(cls, problem: Problem) -> FollowThrough:
+        """One that finds the problem's family only if a replay is wanted."""
+        follow_through = cls(None, problem)
+        follow_through._is_found = False
+        return follow_through
 
     def replay(self, typed: Mapping[str, Reading], trust: Trust) -> dict[str, Followed]:
         """Each part, by name, as it follows from the answers before it. Empty if unavailable."""
+        from mlexam.problems.authoring import Question
+        from mlexam.problems.faults import blamed_on
+        from mlexam.solvers import Undefined
+
+        if not self._is_found:
+            self._family, self._is_found = registry.for_marking(self._problem.family), True
         if self._family is None or self._truth is None:
             self.was_missed = True
             return {}
@@ -77,6 +97,9 @@ class FollowThrough:
     @cached_property
     def _truth(self) -> tuple[Givens, dict[str, Step[Any]]] | None:
         """The givens and the true steps, provided that they still give the stored keys."""
+        from mlexam.problems.authoring import Question
+        from mlexam.problems.faults import blamed_on
+
         assert self._family is not None
         q = Question()
         try:

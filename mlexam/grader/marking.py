@@ -31,19 +31,19 @@ def mark(exam: Exam, sheet: AnswerFile) -> Marks:
         warnings.append(f"{sheet.source}: it names no exam, so it was marked as {exam.code}.")
     marks: list[PartMark] = []
     for number, problem in enumerate(exam.problems, 1):
-        family = registry.for_marking(problem.family)
+        revision = registry.revision_for_marking(problem.family)
         typed = [sheet.answers.get(part_id(number, i), NOTHING) for i in range(len(problem.parts))]
-        follow_through = FollowThrough(family, problem)
+        follow_through = FollowThrough.on_demand(problem)
         marks += mark_problem(number, problem, typed, exam.credit, follow_through)
-        if family and family.revision > problem.revision:
+        if revision is not None and revision > problem.revision:
             warnings.append(
-                f"Problem {number}: a wrong key in {family.id} was corrected after this exam was "
-                "drawn. It was marked against its stored key, so check those marks."
+                f"Problem {number}: a wrong key in {problem.family} was corrected after this exam "
+                "was drawn. It was marked against its stored key, so check those marks."
             )
-        if family and follow_through.was_missed:
+        if revision is not None and follow_through.was_missed:
             warnings.append(
-                f"Problem {number}: {family.id} does not give the stored keys again, so it was "
-                "marked against them and follow-through was unavailable."
+                f"Problem {number}: {problem.family} does not give the stored keys again, so it "
+                "was marked against them and follow-through was unavailable."
             )
     return Marks(exam.code, sheet.name, tuple(marks), tuple(warnings))
 

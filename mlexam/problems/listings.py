@@ -23,6 +23,7 @@ class Listing(msgspec.Struct, frozen=True):
     calculator: bool
     style: str
     options: Mapping[str, Sequence[str | int | bool]]
+    revision: int
 
 
 def listing_of(family: "Family[Any]") -> Listing:

@@ -130,6 +130,12 @@ def for_marking(family_id: str) -> "Family[Any] | None":
         return None
 
 
+def revision_for_marking(family_id: str) -> int | None:
+    """The revision of that family. A built-in one is not imported for this."""
+    family = built_in().get(family_id) or for_marking(family_id)
+    return None if family is None else family.revision
+
+
 def missing_from(exam: Exam) -> list[str]:
     """A warning for each problem whose family is not to be had."""
     return [
@@ -137,7 +143,7 @@ def missing_from(exam: Exam) -> list[str]:
         "Its stored keys still hold, but follow-through is unavailable. "
         "If a blueprint includes the family, give --blueprint FILE when you grade."
         for number, problem in enumerate(exam.problems, 1)
-        if for_marking(problem.family) is None
+        if revision_for_marking(problem.family) is None
     ]
 
 
