@@ -14,6 +14,7 @@ from mlexam.errors import MlexamError, MlexamWarning
 from mlexam.version import __version__
 
 PATH = click.Path(path_type=Path)
+EXPORTS = ("pdf", "html", "answers", "self-check", "moodle", "canvas", "gradescope")
 
 
 class Commands(click.Group):
@@ -234,16 +235,19 @@ def progress(course: str | None, as_json: bool) -> None:
 @click.option(
     "--format",
     required=True,
-    type=click.Choice(["pdf", "html", "answers", "moodle", "canvas"], case_sensitive=False),
-    help="A sheet, the model answers, or a package for Moodle or Canvas.",
+    type=click.Choice(EXPORTS, case_sensitive=False),
+    help="A sheet, the model answers, a page that marks itself, or a package for an LMS.",
 )
-@click.option("--solutions", is_flag=True, help="Write the worked solutions too.")
+@click.option("--solutions", is_flag=True, help="Add the solutions. On Gradescope, show the keys.")
+@click.option("--blueprint", type=PATH, help="For Gradescope: carry the families that it includes.")
 @click.option("-o", "--out", type=PATH, help="The folder to write.  [default: within DIR]")
-def export(folder: Path, format: str, solutions: bool, out: Path | None) -> None:
+def export(
+    folder: Path, format: str, solutions: bool, blueprint: Path | None, out: Path | None
+) -> None:
     """Write a stored exam or class in another format."""
     from mlexam.api import exporting
 
-    for path in exporting.export(folder, format, solutions=solutions, out=out):
+    for path in exporting.export(folder, format, solutions=solutions, out=out, blueprint=blueprint):
         click.echo(path)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mlexam import files, parallel
 from mlexam.api import folders
-from mlexam.api.exporting import DOCUMENTS, PACKAGES, SHEETS, SOLUTIONS
+from mlexam.api.exporting import DOCUMENTS, PACKAGES, SHEETS, SOLUTIONS, Request, package
 from mlexam.classroom import handouts
 from mlexam.classroom.enrolling import enrol
 from mlexam.classroom.roster import MAX_STUDENTS, read_roster
@@ -41,9 +41,9 @@ def generate_class(
     handouts.write_missing(store, group, formats)
 
 
-def export_class(store: Store, format: str, solutions: bool, out: Path | None) -> list[Path]:
+def export_class(store: Store, request: Request, out: Path | None) -> list[Path]:
     """Sheets go to the handouts by default, and anything with answers in it to `private`."""
-    sheets = store.load().sheets
+    sheets, format, solutions = store.load().sheets, request.format, request.solutions
     is_secret = solutions or format not in SHEETS
     out = out or (store.private / _private_folder(format) if is_secret else store.handouts)
     if is_secret:
@@ -52,7 +52,7 @@ def export_class(store: Store, format: str, solutions: bool, out: Path | None) -
         raise InputError(f"{out}: this folder belongs to another class. Choose another with -o.")
     if format in PACKAGES:
         folders.refuse_file(out)
-        return folders.write_all(out, PACKAGES[format](list(map(store.exam, sheets)), store))
+        return folders.write_all(out, package(request, list(map(store.exam, sheets)), store))
     written = []
     for documents in parallel.each(partial(_render, store, format, solutions), sheets, "Exporting"):
         for name, content in documents.items():
@@ -65,7 +65,7 @@ def export_class(store: Store, format: str, solutions: bool, out: Path | None) -
 
 def _private_folder(format: str) -> str:
     if format in DOCUMENTS:
-        return DOCUMENTS[format].folder
+        return DOCUMENTS[format].folder or format
     return format if format in PACKAGES else "solutions"
 
 

@@ -25,7 +25,7 @@ _BLOCKS = ("p", "div", "li", "tr", "pre", "h1", "h2", "h3", "h4", "h5", "h6")
 class Claim(NamedTuple):
     """Whose a submission is, according to something other than its sheet code."""
 
-    by: Literal["Canvas", "Moodle", "its row", "its file name", "the name in it"]
+    by: Literal["Canvas", "Moodle", "Gradescope", "its row", "its file name", "the name in it"]
     ids: tuple[str, ...] = ()
     name: str = ""
 

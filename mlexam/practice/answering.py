@@ -75,7 +75,7 @@ def submit(history: History, round: Round, position: int, index: int, typed: str
 
 
 def mark(problem: Problem, typed: Mapping[int, str]) -> list[PartMark]:
-    family = registry.load(problem.family) if problem.family in registry.topics_by_id() else None
+    family = registry.for_marking(problem.family)
     given = [Answer(typed.get(index, ""), "") for index in range(len(problem.parts))]
     return marking.mark_problem(1, problem, given, FULL_CREDIT, FollowThrough(family, problem))
 

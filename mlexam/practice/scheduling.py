@@ -2,32 +2,18 @@
 
 from collections.abc import Sequence
 from math import sqrt
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from mlexam.practice.learner import Learner
 from mlexam.practice.records import Outcome, Reason, Round
 from mlexam.problems.authoring.rng import Rng
+from mlexam.problems.listings import Listing
 
 DIAGNOSTIC_MINUTES = 3  # the most for one topic
 WEAK = 0.6
 FLOOR = 0.01  # the need of a topic that is mastered
 DUE_FACTOR = 1.5
 PATIENCE = 3  # a topic is overdue after this many problems for each topic
-
-
-class Offer(Protocol):
-    """What scheduling needs to know of a family."""
-
-    @property
-    def id(self) -> str: ...
-    @property
-    def topic(self) -> str: ...
-    @property
-    def minutes(self) -> int: ...
-    @property
-    def level(self) -> int: ...
-    @property
-    def style(self) -> str: ...
 
 
 class Choice(NamedTuple):
@@ -39,7 +25,9 @@ class Choice(NamedTuple):
     slip: str | None = None
 
 
-def choose(pool: Sequence[Offer], learner: Learner, round: Round, left: float, rng: Rng) -> Choice:
+def choose(
+    pool: Sequence[Listing], learner: Learner, round: Round, left: float, rng: Rng
+) -> Choice:
     """In order: a topic not yet met, one long unseen, a recurring slip, the neediest topic."""
     pool = rng.shuffled(pool)  # which settles every tie
     topics = list(dict.fromkeys(family.topic for family in pool))
@@ -77,7 +65,7 @@ def _problems_since(outcomes: Sequence[Outcome]) -> dict[str, int]:
     return {outcome.topic: len(outcomes) - index for index, outcome in enumerate(outcomes)}
 
 
-def _for_a_slip(pool: list[Offer], learner: Learner, round: Round, left: float) -> Choice | None:
+def _for_a_slip(pool: list[Listing], learner: Learner, round: Round, left: float) -> Choice | None:
     """At most every third problem, or a student with many slips would meet nothing else."""
     if any(outcome.reason == "slip" for outcome in learner.outcomes[-2:]):
         return None
@@ -89,7 +77,7 @@ def _for_a_slip(pool: list[Offer], learner: Learner, round: Round, left: float) 
     return Choice(habit.family, "slip", left, habit.slip) if habit else None
 
 
-def _within(offers: list[Offer], learner: Learner, round: Round, left: float) -> Choice:
+def _within(offers: list[Listing], learner: Learner, round: Round, left: float) -> Choice:
     """What is due, then what is new, then what will be due soonest."""
     topic = offers[0].topic
     met = [outcome for outcome in learner.outcomes if outcome.topic == topic]
@@ -97,14 +85,14 @@ def _within(offers: list[Offer], learner: Learner, round: Round, left: float) ->
     # Without this, a family that keeps being failed would hide the rest of its topic.
     wants_new = [outcome.reason in ("due", "slip") for outcome in met[-2:]] == [True, True]
 
-    def urgency(family: Offer) -> tuple[int, float]:
+    def urgency(family: Listing) -> tuple[int, float]:
         if learner.is_due(family.id):
             return 0, learner.stability(family.id)
         if not learner.has_tried(family.id):
             return -1 if wants_new else 1, family.level
         return 2, learner.days_until_due(family.id)
 
-    def rank(family: Offer) -> tuple[object, ...]:
+    def rank(family: Listing) -> tuple[object, ...]:
         return family.minutes > left, in_this_round.count(family.id), urgency(family)
 
     family = min(offers, key=rank)

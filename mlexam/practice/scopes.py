@@ -8,8 +8,8 @@ from mlexam.errors import InputError
 from mlexam.exam.blueprint import MAX_MINUTES, Blueprint, course_blueprint
 from mlexam.exam.rules import faults
 from mlexam.practice.records import Scope
-from mlexam.practice.scheduling import Offer
 from mlexam.problems import registry
+from mlexam.problems.listings import Listing
 from mlexam.problems.topics import TOPICS
 
 
@@ -24,12 +24,12 @@ def blueprint(scope: Scope, minutes: int | None = None) -> Blueprint:
     return wanted
 
 
-def pool(scope: Scope) -> Sequence[Offer]:
+def pool(scope: Scope) -> Sequence[Listing]:
     """Its families, less any that are no longer installed."""
     is_named_alone = scope.families and not scope.topics
     return [
         family
-        for family in registry.select(scope.course)
+        for family in registry.listed(scope.course)
         if family.id in scope.families
         or (not is_named_alone and (not scope.topics or family.topic in scope.topics))
     ]

@@ -30,7 +30,7 @@ def test_a_round_with_a_hint_a_slip_and_follow_through(history):
     w0, w1 = slip.value.strip("[]").split(",")
     query = history.attempt(round, 1).task.problem.given["query"]
     shown = practise(
-        *("/hint", "about 3", "1 2", gram.expected.replace(";", "\n"), moment.expected),
+        *("/hint", "3 or 4", "1 2", gram.expected.replace(";", "\n"), moment.expected),
         *(slip.value, f"{w0} + ({w1}) * ({query})", ""),
     )
     in_order = ["Hint:", "Not marked.", "asks for a 2×2 matrix", "✓ Correct 2/2", "✗ Wrong 0/3"]

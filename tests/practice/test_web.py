@@ -121,7 +121,7 @@ def test_a_second_tabs_answer_is_kept_and_the_first_stands(client, history, part
     assert answers(history) == ["[1 2; 3 4]"]
 
 
-@pytest.mark.parametrize("typed", ["", "about 3", "[1, 2]", "<script>alert(1)</script>"])
+@pytest.mark.parametrize("typed", ["", "3 or 4", "[1, 2]", "<script>alert(1)</script>"])
 def test_what_cannot_be_marked_costs_nothing_and_stays_in_its_box(client, history, parts, typed):
     shown = post(client, "/rounds/1/1/0", **{"1a": typed}).text
     assert "Not marked yet" in shown

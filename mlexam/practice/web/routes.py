@@ -18,6 +18,7 @@ from mlexam.writers.jinja import TEMPLATES
 
 ASSETS = {
     "style.css": ("html", "text/css"),
+    "scrollers.js": ("html", "text/javascript"),
     "app.css": ("app", "text/css"),
     "app.js": ("app", "text/javascript"),
     "maths.woff2": ("font", "font/woff2"),

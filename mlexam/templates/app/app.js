@@ -25,7 +25,6 @@ async function save(box) {
     if (!response.ok && response.status !== 409) throw new Error(response.statusText);
     if (response.ok) box.querySelector("[type=hidden]").value = answer;
     preview.innerHTML = (await response.text()).trim();
-    markScrollers();
   } catch {
     preview.innerHTML = '<span class="fault">Not saved. Is mlexam serve still running?</span>';
   }
@@ -47,19 +46,6 @@ addEventListener("pagehide", () => waiting.forEach((_, box) => save(box)));
 addEventListener("submit", (event) => {
   if (!event.defaultPrevented && event.target.querySelector("[data-draft]")) waiting.clear();
 });
-
-// A wide formula or table scrolls in its own box, which the keyboard must be able to reach.
-function markScrollers() {
-  for (const box of document.querySelectorAll("p, dd, span, .table, .stem")) {
-    const { overflowX, overflowY } = getComputedStyle(box);
-    const isWide = overflowX === "auto" && box.scrollWidth > box.clientWidth;
-    if (isWide || (overflowY === "auto" && box.scrollHeight > box.clientHeight)) box.tabIndex = 0;
-  }
-}
-markScrollers();
-document.fonts.ready.then(markScrollers);
-addEventListener("resize", markScrollers);
-addEventListener("toggle", markScrollers, true);
 
 // After a mistake the address names the verdict, which is to be read first.
 const form = document.querySelector("[data-focus]");

@@ -1,8 +1,6 @@
 """Canvas QTI 1.2: a quiz with a group for each part, whose items each stand alone."""
 
-import io
 import math
-import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -13,6 +11,7 @@ from markupsafe import Markup
 from mlexam import parallel
 from mlexam.errors import InputError, warn
 from mlexam.records.exam import Exam, part_id
+from mlexam.writers.archives import zipped
 from mlexam.writers.jinja import environment
 from mlexam.writers.lms.bank import Bank, Variant, gather, without_repeats
 from mlexam.writers.lms.fields import Asked, Box, Menu
@@ -216,13 +215,6 @@ def _decimal(value: Fraction) -> str:
     return text if "." in text else f"{text}.0"
 
 
-def _zip(files: Mapping[str, bytes | str], method: int = zipfile.ZIP_DEFLATED) -> bytes:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in files.items():
-            member = zipfile.ZipInfo(name)  # with a fixed date, so that the bytes repeat
-            member.external_attr = (0o40755 if member.is_dir() else 0o100644) << 16
-            archive.writestr(member, content, method)
-        unpacked = sum(member.file_size for member in archive.infolist())
-    data = buffer.getvalue()
-    return _zip(files, zipfile.ZIP_STORED) if unpacked > MAX_RATIO * len(data) else data
+def _zip(files: Mapping[str, bytes | str]) -> bytes:
+    packed, stored = zipped(files), zipped(files, compress=False)
+    return stored if len(stored) > MAX_RATIO * len(packed) else packed

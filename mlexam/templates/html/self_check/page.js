@@ -101,7 +101,6 @@ class Part {
       note.append(this.find(`[data-slip="${slip}"]`)?.content.cloneNode(true) ?? message);
     }
     note.hidden = !note.textContent;
-    watchScrollers(mark);
     return mark;
   }
 }
@@ -118,31 +117,8 @@ function showTally() {
   setText(document.getElementById("tally"), unbroken.join("\u00a0· "));
 }
 
-// Maths and tables that scroll sideways must be reachable by keyboard, and the rest must not.
-const SCROLLERS = "p:has(math), .display, .table, li > span, label > span";
-const resizes = new ResizeObserver((changes) => changes.forEach((one) => setTabStop(one.target)));
-
-function setTabStop(box) {
-  if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
-  else box.removeAttribute("tabindex");
-}
-
-function watchScrollers(root) {
-  for (const box of root.querySelectorAll(SCROLLERS)) resizes.observe(box);
-}
-
-// A caption that is all maths gives its menu no name.
-for (const menu of document.querySelectorAll("label:has(math) > select")) {
-  menu.setAttribute("aria-label", menu.previousElementSibling.textContent);
-}
-
 const parts = [...document.querySelectorAll("form")].map((form) => new Part(form));
 showTally();
-watchScrollers(document);
-// Neither of these need change a box's own size.
-const setTabStops = () => document.querySelectorAll(SCROLLERS).forEach(setTabStop);
-document.fonts.ready.then(setTabStops);
-document.addEventListener("toggle", setTabStops, true);
 
 document.getElementById("restart").addEventListener("click", () => {
   if (!confirm("Clear every answer on this page?")) return;

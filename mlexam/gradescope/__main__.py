@@ -1,0 +1,41 @@
+"""Runs in `/autograder/source`. If mlexam itself fails, it writes no results, and not a zero."""
+
+import json
+import sys
+from pathlib import Path
+
+import msgspec
+
+from mlexam import files
+from mlexam.classroom.store import Store
+from mlexam.errors import MlexamError
+from mlexam.gradescope import marking, settings
+from mlexam.problems import registry
+from mlexam.records import stored
+
+
+class Metadata(msgspec.Struct):
+    users: tuple[marking.User, ...] = ()
+
+
+def main(source: Path, only_check: bool) -> None:
+    path, root, store = source / settings.FILE, source.parent, Store(source / "private")
+    chosen = stored.load(
+        path, settings.Settings, what="autograder", format=settings.FORMAT, limit=files.MEGABYTE
+    )
+    with registry.using([source / name for name in chosen.families]):
+        if only_check:
+            marking.overrides_of(store, store.load())
+            return
+        about = root / "submission_metadata.json"
+        data = about.read_bytes() if about.exists() else b"{}"
+        users = msgspec.json.decode(data, type=Metadata).users
+        results = marking.results(store, root / "submission", users, chosen.show_keys)
+    files.write(root / "results" / "results.json", json.dumps(results, indent=1))
+
+
+if __name__ == "__main__":
+    try:
+        main(Path.cwd(), only_check="--check" in sys.argv)
+    except MlexamError as error:
+        sys.exit(f"Error: {error}")
