@@ -91,6 +91,14 @@ def test_a_class_shares_the_pinned_problem_and_resumes():
     assert (first[:2] == second[:2], first[2] == second[2]) == (True, False)
 
 
+def test_givens_that_four_figures_drift_on_get_a_warning_and_fair_marks():
+    pinned("logistic-probability", theta=[8, 0, 0])
+    assert "four figures" in run(GENERATE).stderr
+    Path("exam/answers.txt").write_text("1a: 8\n1b: 0.9997\n1c: 3332", "utf-8")
+    marks = json.loads(run("grade exam --json").stdout)["parts"]
+    assert [part["verdict"] for part in marks[:3]] == ["correct"] * 3
+
+
 def test_an_irrational_direction_is_not_called_whole():
     pinned("pca-components", points=[[0, 0], [1, 2], [3, 1], [5, 4]])
     run(GENERATE)
