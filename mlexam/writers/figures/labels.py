@@ -2,8 +2,7 @@
 
 import math
 import unicodedata
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
@@ -50,7 +49,7 @@ class Ink:
 
     def __init__(self, frame: Frame) -> None:
         self._frame = frame
-        self._cost: Counter[tuple[int, int]] = Counter()
+        self._cost: dict[tuple[int, int], int] = {}
         self._grid_columns = {round(tick.at / _CELL) for tick in frame.x_ticks()}
         self._grid_rows = {round(tick.at / _CELL) for tick in frame.y_ticks()}
 
@@ -77,7 +76,7 @@ class Ink:
         choices = []
         for distance, anchor, side in product((gap, gap + 5), anchors, sides):
             centre = _beside(anchor, side, distance, half)
-            covered = sum(map(self._cost_of, _cells(centre, half, _HALF_HEIGHT)))
+            covered = self._cost_of(centre, half)
             choices.append((covered + 2 * (distance - gap), distance, centre))
         choices.sort(key=lambda choice: choice[0])
         least, _, cheapest = choices[0]
@@ -92,14 +91,26 @@ class Ink:
         return Label(text, *centre)
 
     def _cover(self, centre: Point, half_width: float, half_height: float, cost: int) -> None:
-        for cell in _cells(centre, half_width, half_height):
-            self._cost[cell] = max(self._cost[cell], cost)
+        for cell in product(_span(centre[0], half_width), _span(centre[1], half_height)):
+            if self._cost.get(cell, 0) < cost:
+                self._cost[cell] = cost
 
-    def _cost_of(self, cell: tuple[int, int]) -> float:
-        x, y = cell[0] * _CELL, cell[1] * _CELL
-        is_inside = 0 < x < self._frame.width - _CELL and 0 < y < self._frame.height - _CELL
-        is_ruled = cell[0] in self._grid_columns or cell[1] in self._grid_rows
-        return self._cost.get(cell, 0) + _EDGE * (not is_inside) + _GRID * is_ruled
+    def _cost_of(self, centre: Point, half_width: float) -> float:
+        width, height, ink = self._frame.width, self._frame.height, self._cost.get
+        columns = _lanes(centre[0], half_width, width, self._grid_columns)
+        rows = _lanes(centre[1], _HALF_HEIGHT, height, self._grid_rows)
+        return sum(
+            [
+                ink((x, y), 0) + _EDGE * (x_out or y_out) + _GRID * (x_ruled or y_ruled)
+                for x, x_out, x_ruled in columns
+                for y, y_out, y_ruled in rows
+            ]
+        )
+
+
+def _lanes(middle: float, half: float, size: float, grid: set[int]) -> list[tuple[int, bool, bool]]:
+    """Each column or row of cells, whether it is outside the frame, and whether it is ruled."""
+    return [(i, not 0 < i * _CELL < size - _CELL, i in grid) for i in _span(middle, half)]
 
 
 def _distance(centre: Point, half_width: float, point: Point) -> float:
@@ -118,9 +129,5 @@ def _beside(anchor: Point, side: int, distance: float, half_width: float) -> Poi
     )
 
 
-def _cells(centre: Point, half_width: float, half_height: float) -> Iterator[tuple[int, int]]:
-    across, down = (
-        range(math.ceil((middle - half) / _CELL), math.floor((middle + half) / _CELL) + 1)
-        for middle, half in zip(centre, (half_width, half_height), strict=True)
-    )
-    return product(across, down)
+def _span(middle: float, half: float) -> range:
+    return range(math.ceil((middle - half) / _CELL), math.floor((middle + half) / _CELL) + 1)
