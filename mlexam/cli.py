@@ -11,14 +11,24 @@ from typing import Any
 import click
 
 from mlexam.errors import MlexamError, MlexamWarning
+from mlexam.options import (
+    PATH,
+    course_option,
+    family_option,
+    family_or_file,
+    json_option,
+    topic_option,
+)
 from mlexam.version import __version__
 
-PATH = click.Path(path_type=Path)
 EXPORTS = ("pdf", "html", "answers", "self-check", "moodle", "canvas", "gradescope")
 
 
 class Commands(click.Group):
     """Shows mlexam's errors and warnings as plain lines on stderr."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)  # a student's come first
 
     def invoke(self, ctx: click.Context) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):
@@ -49,44 +59,60 @@ def main() -> None:
     """Auto-graded exam practice for introductory machine learning."""
 
 
-@main.command("list")
-@click.argument("name", required=False, metavar="[FAMILY | FILE]")
-@click.option("--course", help="Only this course: foundations or applied.")
-@click.option("--topic", "topics", multiple=True, help="Only this topic. Can be repeated.")
-@click.option("--seed", type=int, default=0, help="Show another sample of a family.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-def list_families(
-    name: str | None, course: str | None, topics: tuple[str, ...], seed: int, as_json: bool
-) -> None:
-    """List the problem families, or show one with a sample and its givens."""
-    from mlexam.api.naming import families_named
-    from mlexam.problems import registry
+@main.command()
+@click.option("--port", type=click.IntRange(0, 65535), help="The port.  [default: 8642 if free]")
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+def serve(port: int | None, no_browser: bool) -> None:
+    """Practise in the browser, on this computer alone."""
+    from mlexam.practice.web import server
 
-    ids = click.get_current_context().with_resource(families_named([name] if name else []))
-    families = [registry.listing(ids[name])] if name else registry.listed(course, topics)
-    if as_json:
-        fields = ("id", "title", "topic", "courses", "minutes", "level", "calculator")
-        echo_json([{field: getattr(f, field) for field in fields} for f in families])
-        return
-
-    from mlexam import terminal
-
-    if name:
-        from mlexam.problems import drawing
-
-        family = registry.load(ids[name])
-        sample = drawing.sample(family, seed)
-        terminal.show_family(families[0])
-        terminal.show_draw(family, sample.problem, sample.given)
-    else:
-        terminal.show_families(families)
+    server.serve(port, not no_browser, click.echo)
 
 
 @main.command()
-@click.option("--course", help="Follow this course: foundations or applied.")
+@course_option
+@topic_option
+@family_option
+@click.option("--minutes", type=click.IntRange(min=1), help="The time you have.  [default: 20]")
+@click.option("--seed", help="With the same history, the same seed gives the same problems.")
+@click.option(
+    "--figures/--no-figures",
+    default=None,
+    help="Open figures in a browser, or leave out the problems that need them.",
+)
+def practice(
+    course: str | None,
+    topics: tuple[str, ...],
+    families: tuple[str, ...],
+    minutes: int | None,
+    seed: str | None,
+    figures: bool | None,
+) -> None:
+    """Practise in the terminal. With no options, go on from last time."""
+    from mlexam.practice import drill
+    from mlexam.practice.records import Scope
+
+    drill.run(Scope(course, topics, families), minutes, seed, figures)
+
+
+@main.command()
+@course_option
+@json_option
+def progress(course: str | None, as_json: bool) -> None:
+    """Show your mastery, your rounds and your recurring slips."""
+    from mlexam.practice import history, screen
+    from mlexam.practice.progress import summary
+
+    with history.open_history() as opened:
+        found = summary(opened, course)
+    echo_json(found) if as_json else screen.show_progress(found)
+
+
+@main.command()
+@course_option
 @click.option("--blueprint", type=PATH, help="Follow this TOML blueprint.")
-@click.option("--topic", "topics", multiple=True, help="Draw from this topic. Can be repeated.")
-@click.option("--family", "families", multiple=True, help="Include this family. Can be repeated.")
+@topic_option
+@family_option
 @click.option("-n", "count", type=click.IntRange(min=1), help="The number of problems.")
 @click.option("--minutes", type=click.IntRange(min=1), help="The time to fill.  [default: 50]")
 @click.option("--seed", help="The same seed gives the same exam.  [default: random]")
@@ -130,7 +156,11 @@ def generate(formats: str, **choices: Any) -> None:
 @click.option("--blueprint", type=PATH, help="Follow errors through the families that it includes.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON: a list, for several files.")
 @click.option("-o", "--out", type=PATH, help="The folder for a report, or a class's results.")
-@click.option("--overrides", type=PATH, help="A class's.  [default: private/overrides.toml]")
+@click.option(
+    "--overrides",
+    type=PATH,
+    help="A class's regrading decisions.  [default: private/overrides.toml]",
+)
 @click.option("--never-lower", is_flag=True, help="Lower nobody's mark from the class's last run.")
 @click.option("--history", is_flag=True, help="Add the marks to your own practice history.")
 def grade(
@@ -143,7 +173,10 @@ def grade(
     never_lower: bool,
     history: bool,
 ) -> None:
-    """Mark answer files, or a class's files, folders, zips and spreadsheets."""
+    """Mark answer files, or a whole class.
+
+    A class's submissions can be files, folders, zips and spreadsheets.
+    """
     from mlexam import terminal
     from mlexam.api import grading
     from mlexam.classroom.store import Store
@@ -182,55 +215,6 @@ def grade(
 
 
 @main.command()
-@click.option("--course", help="Practise this course: foundations or applied.")
-@click.option("--topic", "topics", multiple=True, help="Practise this topic. Can be repeated.")
-@click.option("--family", "families", multiple=True, help="Practise this family. Can be repeated.")
-@click.option("--minutes", type=click.IntRange(min=1), help="The time you have.  [default: 20]")
-@click.option("--seed", help="With the same history, the same seed gives the same problems.")
-@click.option(
-    "--figures/--no-figures",
-    default=None,
-    help="Open figures in a browser, or leave out the problems that need them.",
-)
-def practice(
-    course: str | None,
-    topics: tuple[str, ...],
-    families: tuple[str, ...],
-    minutes: int | None,
-    seed: str | None,
-    figures: bool | None,
-) -> None:
-    """Practise in the terminal. With no options, go on from last time."""
-    from mlexam.practice import drill
-    from mlexam.practice.records import Scope
-
-    drill.run(Scope(course, topics, families), minutes, seed, figures)
-
-
-@main.command()
-@click.option("--port", type=click.IntRange(0, 65535), help="[default: 8642, or any that is free]")
-@click.option("--no-browser", is_flag=True, help="Only print the address.")
-def serve(port: int | None, no_browser: bool) -> None:
-    """Practise in the browser, on this computer alone."""
-    from mlexam.practice.web import server
-
-    server.serve(port, not no_browser, click.echo)
-
-
-@main.command()
-@click.option("--course", help="Only this course: foundations or applied.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-def progress(course: str | None, as_json: bool) -> None:
-    """Show your mastery by topic, your rounds and your recurring slips."""
-    from mlexam.practice import history, screen
-    from mlexam.practice.progress import summary
-
-    with history.open_history() as opened:
-        found = summary(opened, course)
-    echo_json(found) if as_json else screen.show_progress(found)
-
-
-@main.command()
 @click.argument("folder", type=PATH, metavar="DIR")
 @click.option(
     "--format",
@@ -251,10 +235,49 @@ def export(
         click.echo(path)
 
 
+@main.command("list")
+@click.argument("name", required=False, metavar="[FAMILY | FILE]", shell_complete=family_or_file)
+@course_option
+@topic_option
+@click.option("--seed", type=int, default=0, help="Show another sample of a family.")
+@json_option
+def list_families(
+    name: str | None, course: str | None, topics: tuple[str, ...], seed: int, as_json: bool
+) -> None:
+    """List the problem families, or show one.
+
+    One family is shown with a sample, its answers, and its givens to paste into a blueprint.
+    """
+    from mlexam.api.naming import families_named
+    from mlexam.problems import registry
+
+    ids = click.get_current_context().with_resource(families_named([name] if name else []))
+    families = [registry.listing(ids[name])] if name else registry.listed(course, topics)
+    if as_json:
+        fields = ("id", "title", "topic", "courses", "minutes", "level", "calculator")
+        echo_json([{field: getattr(f, field) for field in fields} for f in families])
+        return
+
+    from mlexam import terminal
+
+    if name:
+        from mlexam.problems import drawing
+
+        family = registry.load(ids[name])
+        sample = drawing.sample(family, seed)
+        terminal.show_family(families[0])
+        terminal.show_draw(family, sample.problem, sample.given)
+    else:
+        terminal.show_families(families)
+
+
 @main.command()
 @click.argument("folder", type=PATH, default="questions", metavar="[DIR]")
 def new(folder: Path) -> None:
-    """Write a family, a concept bank and a blueprint to start from, by default in `questions`."""
+    """Start questions of your own.
+
+    Writes a family, a concept bank and a blueprint to DIR, by default `questions`.
+    """
     from mlexam import terminal
     from mlexam.api.starting import write_example
 
@@ -262,8 +285,14 @@ def new(folder: Path) -> None:
 
 
 @main.command()
-@click.argument("names", nargs=-1, metavar="[FAMILY | FILE]...")
-@click.option("--draws", type=click.IntRange(1, 100_000), default=200, show_default=True)
+@click.argument("names", nargs=-1, metavar="[FAMILY | FILE]...", shell_complete=family_or_file)
+@click.option(
+    "--draws",
+    type=click.IntRange(1, 100_000),
+    default=200,
+    show_default=True,
+    help="For each family.",
+)
 @click.option("--seed", type=int, help="Show and test just the draw with this seed.")
 def check(names: tuple[str, ...], draws: int, seed: int | None) -> None:
     """Test families or concept banks on many draws. With none named, test them all."""

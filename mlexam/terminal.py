@@ -6,16 +6,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
 from rich.console import Console
-from rich.padding import Padding
-from rich.table import Table
 from rich.text import Text
 
-from mlexam.records.blocks import Block
-from mlexam.records.blocks import Text as Paragraph
 from mlexam.records.exam import Exam, Problem, part_id
-from mlexam.records.figures import Figure
 from mlexam.records.marks import Marks, PartMark, format_points
 from mlexam.records.results import Status
+from mlexam.writers.console import (
+    COLOURS,
+    columns,
+    console,
+    printable,
+    show,
+    show_blocks,
+    show_lists,
+)
 from mlexam.writers.gradebooks import review_rows
 from mlexam.writers.plain import plain
 
@@ -26,26 +30,11 @@ if TYPE_CHECKING:
     from mlexam.problems.authoring import Family, Givens
     from mlexam.problems.listings import Listing
 
-COLOURS = {
-    "correct": "green",
-    "carried": "cyan",
-    "partial": "yellow",
-    "wrong": "red",
-    "unreadable": "magenta",
-    "blank": "dim",
-}
 MAX_LISTED = 15
-UNBOUNDED = 200  # the width when output goes to a file or a pipe
-
-
-def console() -> Console:
-    """A console on which nobody's text is taken for markup."""
-    width = None if Console().is_terminal else UNBOUNDED
-    return Console(markup=False, emoji=False, highlight=False, width=width)
 
 
 def show_families(families: Iterable["Listing"]) -> None:
-    table = _table("Family", "Topic", "Courses", "Minutes", "Title")
+    table = columns("Family", "Topic", "Courses", "Minutes", "Title")
     for f in families:
         table.add_row(f.id, f.topic, ", ".join(f.courses), str(f.minutes), f.title)
     console().print(table)
@@ -77,14 +66,11 @@ def show_draw(family: "Family[Any]", problem: Problem | None, given: "Givens | N
 
 
 def _show_problem(out: Console, sample: Problem) -> None:
-    _show_blocks(out, sample.stem)
+    show_blocks(out, sample.stem)
     for index, part in enumerate(sample.parts):
-        _show_blocks(out, part.lead)
+        show_blocks(out, part.lead)
         out.print(f"({part_id(1, index)[-1]}) {plain(part.prompt)}")
-        for option, text in zip(part.form.options, part.form.choices, strict=False):
-            out.print(f"    {option}. {plain(text)}")
-        for number, entry in enumerate(part.form.entries if part.form.choices else (), 1):
-            out.print(f"    {number}. {plain(entry)}")
+        show_lists(out, part.form)
         out.print(f"    Answer: {part.expected}", style="dim")
 
 
@@ -145,15 +131,15 @@ def show_results(graded: "GradedClass") -> None:
 def show_marks(exam: Exam, marks: Marks) -> None:
     out, parts = console(), iter(marks.parts)
     out.print(
-        _printable(" · ".join(filter(None, [exam.title, exam.code, marks.name]))), style="bold"
+        printable(" · ".join(filter(None, [exam.title, exam.code, marks.name]))), style="bold"
     )
     for number, problem in enumerate(exam.problems, 1):
-        out.print(f"\n{number}. {_printable(problem.title)}", style="bold")
+        out.print(f"\n{number}. {printable(problem.title)}", style="bold")
         for _ in problem.parts:
             _show_part(out, next(parts))
-    totals = _table("Topic", "Score")
+    totals = columns("Topic", "Score")
     for topic, (score, most) in marks.by_topic().items():
-        totals.add_row(_printable(topic), f"{format_points(score)}/{format_points(most)}")
+        totals.add_row(printable(topic), f"{format_points(score)}/{format_points(most)}")
     out.print()
     out.print(totals)
     share = f" ({float(marks.score / marks.max_score):.0%})" if marks.max_score else ""
@@ -187,7 +173,7 @@ def _show_some(out: Console, heading: str, lines: list[str], whole: Path) -> Non
     if lines:
         out.print(f"\n{heading} ({len(lines)}):", style="bold")
     for line in lines[:MAX_LISTED]:
-        out.print(f"  {_printable(line)}", soft_wrap=True)
+        out.print(f"  {printable(line)}", soft_wrap=True)
     if lines[MAX_LISTED:]:
         out.print(f"  and {len(lines) - MAX_LISTED} more, in {whole}", soft_wrap=True)
 
@@ -204,28 +190,11 @@ def _show_part(out: Console, mark: PartMark) -> None:
     if mark.verdict != "correct":
         details.append(f"expected {mark.expected}")
     verdict = (f"{mark.verdict:<11}", COLOURS[mark.verdict])
-    line = Text.assemble(f"  {mark.id:<4}", verdict, f"{score:<8}", _printable("; ".join(details)))
+    line = Text.assemble(f"  {mark.id:<4}", verdict, f"{score:<8}", printable("; ".join(details)))
     out.print(line, soft_wrap=True)
     if mark.message:
         named = f"Slip ({mark.slip}): " if mark.slip else ""
-        out.print(Padding(_printable(named + mark.message), (0, 0, 0, 6), expand=False))
-
-
-def _show_blocks(out: Console, blocks: Iterable[Block]) -> None:
-    for block in blocks:
-        if isinstance(block, Paragraph):
-            out.print(plain(block.markup))
-        elif isinstance(block, Figure):
-            out.print(f"[Figure: {block.alt}]")
-        else:
-            table = _table(*map(plain, block.header))
-            for row in block.rows:
-                table.add_row(*map(plain, row))
-            out.print(Padding(table, (0, 2), expand=False))
-
-
-def _table(*headings: str) -> Table:
-    return Table(*headings, box=None, pad_edge=False, show_header=bool(headings))
+        show(out, printable(named + mark.message), 6)
 
 
 def _balance(keys: Counter[str]) -> str:
@@ -238,8 +207,3 @@ def _naming(blueprint: Path | None) -> str:
 
 def _quoted(path: Path) -> str:
     return f'"{path}"' if " " in str(path) else str(path)
-
-
-def _printable(text: str) -> str:
-    """One line, without the control characters that could redraw the terminal."""
-    return "".join(c if c.isprintable() else " " for c in text)

@@ -6,7 +6,10 @@ import shutil
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
+from mlexam.api import exporting
+from mlexam.cli import EXPORTS, main
 from mlexam.problems import registry
 from tests.commands import refusal, run
 from tests.toy import spoilt
@@ -163,3 +166,26 @@ def test_check_reports_and_its_exit_status_says_whether_all_passed(monkeypatch):
     assert "redraw rate" in run("check rmse-r2 --draws 2").stdout
     monkeypatch.setattr(registry, "load", lambda name: spoilt(draw=lambda rng: 1 / 0))
     assert "ZeroDivisionError" in run("check toy", status=1).stdout
+
+
+@pytest.mark.parametrize(
+    ("words", "offered"),
+    [
+        ("pr", "plain,practice plain,progress"),
+        ("generate --course a", "plain,applied"),
+        ("practice --topic re", "plain,regression plain,retrieval"),
+        ("generate --family knn-v", "plain,knn-vote"),
+        ("export x --format s", "plain,self-check"),
+        ("check rid", "plain,ridge"),
+        ("list ./que", "file,./que"),
+    ],
+)
+def test_the_shell_completes_names(words, offered):
+    shell = {"COMP_WORDS": f"mlexam {words}", "COMP_CWORD": str(len(words.split()))}
+    environment = shell | {"_MLEXAM_COMPLETE": "bash_complete"}
+    result = CliRunner().invoke(main, prog_name="mlexam", env=environment)
+    assert result.stdout.split() == offered.split()
+
+
+def test_the_command_offers_every_export():
+    assert set(EXPORTS) == set(exporting.FORMATS)

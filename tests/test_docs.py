@@ -5,11 +5,13 @@ import shutil
 from pathlib import Path
 
 import pytest
+from waitress.server import BaseWSGIServer
 
 from mlexam import authoring
 from mlexam.api import starting
 from mlexam.exam.blueprint_file import load_blueprint
 from mlexam.exam.drawing import draw_exam
+from mlexam.practice import desktop
 from mlexam.problems import listings
 from tests.commands import run
 from tools import catalogue
@@ -20,6 +22,10 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+
+
+def commands(page):
+    return re.findall(r"^mlexam ([^#\n]*)", "".join(blocks(page, "sh")), re.MULTILINE)
 
 
 @pytest.fixture
@@ -56,12 +62,15 @@ def test_every_link_leads_somewhere():
 
 
 @pytest.mark.usefixtures("checkout")
-@pytest.mark.parametrize("name", ["README.md", "docs/command-line.md", "docs/classes.md"])
-def test_the_commands_run(name):
-    commands = re.findall(r"^mlexam ([^#\n]*)", "".join(blocks(ROOT / name, "sh")), re.MULTILINE)
-    assert commands
-    for command in commands:
+@pytest.mark.parametrize("page", list(filter(commands, PAGES)), ids=lambda page: page.name)
+def test_the_commands_run(page, monkeypatch):
+    opened = []
+    monkeypatch.setattr(desktop, "open_page", opened.append)
+    monkeypatch.setattr(BaseWSGIServer, "run", BaseWSGIServer.close)  # as if by Ctrl-C
+    monkeypatch.setenv("MLEXAM_HOME", "home")
+    for command in commands(page):
         run(command)
+    assert len(opened) == sum(command.startswith("serve") for command in commands(page))
 
 
 def test_the_blueprints_draw(tmp_path):
@@ -74,7 +83,9 @@ def test_the_blueprints_draw(tmp_path):
 
 @pytest.mark.usefixtures("checkout")
 def test_the_demo_shows_what_the_readme_says():
-    recipe = re.search(r"^demo:.*\n((?:\t.*\n)+)", (ROOT / "Makefile").read_text(), re.MULTILINE)
+    recipe = re.search(
+        r"^demo:.*\n((?:\t.*\n)+)", (ROOT / "Makefile").read_text("utf-8"), re.MULTILINE
+    )
     results = [run(line.partition("mlexam ")[2]) for line in recipe[1].splitlines()]
     shown = " ".join(results[-1].stdout.split())
     (excerpt,) = blocks(ROOT / "README.md", "text")

@@ -48,11 +48,12 @@ def side_trip(history: History, topics: tuple[str, ...], families: tuple[str, ..
 
 
 def minutes_used(attempts: Sequence[Attempt]) -> float:
-    """Each problem that was begun counts for its stated time, or for longer if it took longer."""
+    """What was answered counts for its stated time, or for longer if it took longer."""
 
     def used(attempt: Attempt) -> float:
         taken = (max(answer.at for answer in attempt.answers.values()) - attempt.started) / 60
-        return min(max(taken, attempt.task.minutes), SLOWEST * attempt.task.minutes)
+        stated = attempt.task._replace(asked=len(attempt.answers)).minutes
+        return min(max(taken, stated), SLOWEST * stated)
 
     return sum(used(attempt) for attempt in attempts if attempt.answers)
 

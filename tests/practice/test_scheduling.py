@@ -56,10 +56,11 @@ def test_a_slow_student_gets_fewer_problems_and_a_break_does_not_end_the_round(h
     round = rounds.start(history, Scope(families=("rmse-r2",)), 16, "slow")
     first = rounds.advance(history, round, 0)
     history.now.time += 5 * HOUR
-    answering.submit(history, round, 1, 0, None)
+    for index in range(first.task.asked):
+        answering.submit(history, round, 1, index, None)
     assert rounds.minutes_used(history.attempts(round)) == 2 * first.task.problem.minutes == 10
-    assert rounds.advance(history, round, 1)
-    answering.submit(history, round, 2, 0, None)
+    for index in range(rounds.advance(history, round, 1).task.asked):
+        answering.submit(history, round, 2, index, None)
     assert rounds.advance(history, round, 2) is None
 
 

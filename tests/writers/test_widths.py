@@ -19,7 +19,18 @@ from tests.samples import FORMULAS, LONG_SUM
 
 CORPUS = sorted((TEMPLATES.parent.parent / "tests" / "corpus").rglob("*key*.json"))
 CHARACTERS = [*string.ascii_letters, *string.digits, *"+-=<>.,:;|()[]/?!", *"αβθλμπσωΣΦΩ≈≤≥×"]
-SIGNS = [r"\top ", r"\partial ", r"\|", r"\cdot ", r"\%", r"\{", r"\mid ", r"\sum ", r"\Longrightarrow ", r"\mathbf{W}"]
+SIGNS = [
+    r"\top ",
+    r"\partial ",
+    r"\|",
+    r"\cdot ",
+    r"\%",
+    r"\{",
+    r"\mid ",
+    r"\sum ",
+    r"\Longrightarrow ",
+    r"\mathbf{W}",
+]
 
 
 def measured(contents):

@@ -1,0 +1,59 @@
+"""The options that commands share, and the names that a shell completes them with."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+from click.shell_completion import CompletionItem
+
+if TYPE_CHECKING:
+    from mlexam.problems.listings import Listing
+
+PATH = click.Path(path_type=Path)
+
+Completer = Callable[[click.Context, click.Parameter, str], list[CompletionItem]]
+
+
+def _completing(names: Callable[["Listing"], Iterable[str]]) -> Completer:
+    """From the built-in families alone, so that pressing Tab runs nobody's code."""
+
+    def complete(ctx: click.Context, param: click.Parameter, typed: str) -> list[CompletionItem]:
+        from mlexam.problems.listings import built_in
+
+        found = {name for family in built_in().values() for name in names(family)}
+        return [CompletionItem(name) for name in sorted(found) if name.startswith(typed)]
+
+    return complete
+
+
+_families = _completing(lambda family: [family.id])
+
+
+def family_or_file(ctx: click.Context, param: click.Parameter, typed: str) -> list[CompletionItem]:
+    return _families(ctx, param, typed) or [CompletionItem(typed, type="file")]
+
+
+course_option = click.option(
+    "--course",
+    metavar="NAME",
+    shell_complete=_completing(lambda family: family.courses),
+    help="The course: foundations or applied.",
+)
+topic_option = click.option(
+    "--topic",
+    "topics",
+    metavar="NAME",
+    multiple=True,
+    shell_complete=_completing(lambda family: [family.topic]),
+    help="A topic, such as bayes. Can be repeated.",
+)
+family_option = click.option(
+    "--family",
+    "families",
+    metavar="ID",
+    multiple=True,
+    shell_complete=_families,
+    help="A family, from `mlexam list`. Can be repeated.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
