@@ -52,7 +52,15 @@ def must_be_exact(typed: Quantity, key: Quantity) -> bool:
 
 def _rounding(typed: Quantity) -> Fraction:
     """How far from a literal the value that it was rounded from may lie."""
-    return typed.unit / 2 if typed.figures >= MIN_FIGURES else Fraction(0)
+    if typed.figures < MIN_FIGURES:
+        return Fraction(0)
+    # The zeros that end a whole number may only hold places: 123.4 to two figures is 120.
+    unit = typed.unit
+    for _ in range(0 if typed.decimal else typed.figures - MIN_FIGURES):
+        if typed.value % (10 * unit):
+            break
+        unit *= 10
+    return unit / 2
 
 
 def parallel(

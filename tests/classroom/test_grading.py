@@ -31,7 +31,9 @@ def sheets(tmp_path, monkeypatch):
     seed_secrets(monkeypatch)
     people = [["ann1", "Ann Ash", "a@x.org"], ["bo2", "Bo Berg", "b@x.org"], ["cy3", "Cy Cole", ""]]
     write_csv("roster.csv", [["id", "name", "email"], *people])
-    Path("plan.toml").write_text('[[problems]]\nfamily = "naive-bayes-posterior"\npoints = 12')
+    Path("plan.toml").write_text(
+        '[[problems]]\nfamily = "naive-bayes-posterior"\npoints = 12', encoding="utf-8"
+    )
     run("generate --blueprint plan.toml --roster roster.csv --format html -o class")
     Path("in").mkdir()
     return exams("class")
@@ -196,7 +198,7 @@ def test_a_submission_left_out_of_a_rerun_is_noticed_or_kept(hand_in):
 )
 def test_bad_overrides_are_refused_before_anything_is_written(hand_in, text, message):
     hand_in("ann1")
-    Path("class/private/overrides.toml").write_text(text)
+    Path("class/private/overrides.toml").write_text(text, encoding="utf-8")
     assert message in refusal(GRADE)
 
 
@@ -250,7 +252,7 @@ def test_people_who_share_a_variant_get_a_row_each():
     exam = exams("open")["v001"]
     for name in ("Ann", "Bo"):
         text = answer_text(exam.code, {"name": name, **right_answers(exam)})
-        Path(f"in/{name}.txt").write_text(text)
+        Path(f"in/{name}.txt").write_text(text, encoding="utf-8")
     students = json.loads(run("grade in --key open --json").stdout)["students"]
     assert [(s["id"], s["status"], s["score"]) for s in students] == [
         ("v001 ann", "graded", 12),
@@ -265,7 +267,7 @@ def test_other_results_and_damaged_stores_are_left_alone(hand_in):
     run("generate --blueprint plan.toml --variants 1 --format html -o other")
     assert "holds other results" in refusal("grade in --key other -o class/results")
     assert "no such file" in refusal("grade nowhere --key class")
-    Path("class/private/class.json").write_text('{"format": 2}')
+    Path("class/private/class.json").write_text('{"format": 2}', encoding="utf-8")
     assert "newer mlexam" in refusal(GRADE)
 
 
@@ -292,7 +294,9 @@ def test_a_ruling_that_fits_two_submissions_is_refused(hand_in):
     for student in ("ann1", "bo2"):
         Path("in", student).mkdir()
         hand_in(student, f"{student}/a.txt")
-    Path("class/private/overrides.toml").write_text('[[submission]]\nsource="a.txt"\nignore=true')
+    Path("class/private/overrides.toml").write_text(
+        '[[submission]]\nsource="a.txt"\nignore=true', encoding="utf-8"
+    )
     assert "Give more of its name" in refusal(GRADE)
 
 
@@ -309,7 +313,7 @@ def test_overrides_that_do_nothing_are_pointed_out(hand_in):
     grade()
     entry = 'student = "ann1"\npart = "1{}"\n'
     text = f'[[accept]]\n{entry.format("a")}answer = "77"\n[[mark]]\n{entry.format("b")}score = 0'
-    Path("class/private/overrides.toml").write_text(text)
+    Path("class/private/overrides.toml").write_text(text, encoding="utf-8")
     warnings = run(f"{GRADE} --never-lower").stderr
     assert "did nothing" in warnings
     assert "never-lower is on" in warnings
@@ -319,7 +323,9 @@ def test_answers_for_a_neighbours_sheet_get_a_note():
     run("generate --family normal-equations --family rmse-r2 --variants 3 --format html -o open")
     first, second, third = exams("open").values()
     for name, exam, worked in ("a", first, first), ("b", second, first), ("c", third, third):
-        Path(f"in/{name}.txt").write_text(answer_text(exam.code, right_answers(worked)))
+        Path(f"in/{name}.txt").write_text(
+            answer_text(exam.code, right_answers(worked)), encoding="utf-8"
+        )
     (note,) = json.loads(run("grade in --key open --json").stdout)["review"]
     assert note["id"] == "v002"
     assert "right for the sheet of v001" in note["reason"]
@@ -328,13 +334,15 @@ def test_answers_for_a_neighbours_sheet_get_a_note():
 def test_a_variants_row_is_followed_when_a_second_person_hands_it_in():
     run("generate --blueprint plan.toml --variants 1 --format html -o open")
     exam = exams("open")["v001"]
-    Path("in/liwei_11_1_a.txt").write_text(answer_text(exam.code, {"1a": ""}))
+    Path("in/liwei_11_1_a.txt").write_text(answer_text(exam.code, {"1a": ""}), encoding="utf-8")
     overrides = Path("open/private/overrides.toml")
-    overrides.write_text('[[mark]]\nstudent = "v001"\npart = "1a"\nscore = 1')
+    overrides.write_text('[[mark]]\nstudent = "v001"\npart = "1a"\nscore = 1', encoding="utf-8")
     run("grade in --key open")
-    Path("in/liwei_12_2_a.txt").write_text(answer_text(exam.code, right_answers(exam)))
+    Path("in/liwei_12_2_a.txt").write_text(
+        answer_text(exam.code, right_answers(exam)), encoding="utf-8"
+    )
     assert "v001 11, v001 12" in refusal("grade in --key open")
-    overrides.write_text("")
+    overrides.write_text("", encoding="utf-8")
     run("grade in --key open --never-lower")
     rows = [list(row.values()) for row in read_csv("open/results/canvas.csv")[1:]]
     assert [(row[1], row[-1]) for row in rows] == [("11", "1.00"), ("12", "12.00")]

@@ -61,7 +61,7 @@ def test_each_sheet_starts_a_new_leaf_and_a_large_class_comes_in_volumes(monkeyp
 
 def test_a_late_student_changes_nobody_elses_files():
     run(MAKE)
-    Path("class/handouts/b2/answers.txt").write_text("1a: typed")
+    Path("class/handouts/b2/answers.txt").write_text("1a: typed", encoding="utf-8")
     before = contents("class")
     write_csv("roster.csv", [["id", "name"], ["a0", "Late Comer"], *PEOPLE])
     run(MAKE)
@@ -114,7 +114,7 @@ def test_hostile_text_stays_text_everywhere(tmp_path):
     run("export class --format answers -o in")
     for path, text in zip(sorted(Path("in").iterdir()), HOSTILE, strict=True):
         path.write_text(re.sub("(?m)^1a: .*", f"1a: x{text}", path.read_text("utf-8")), "utf-8")
-    Path("in/=cmd.txt").write_text("nothing")
+    Path("in/=cmd.txt").write_text("nothing", encoding="utf-8")
     run("grade in --key class/private")
 
     assert {path.name for path in tmp_path.iterdir()} == {"roster.csv", "class", "in"}

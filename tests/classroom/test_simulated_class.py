@@ -72,7 +72,7 @@ def planted(tmp_path_factory):
     rows = [[f"{b}, {a}", i, f"00{i}", f"u{i}", "A"] for i, (a, b) in zip(IDS, NAMES, strict=True)]
     header = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
     write_csv(folder / "roster.csv", [header, ["    Points Possible", "", "", "", ""], *rows])
-    (folder / "plan.toml").write_text(PLAN)
+    (folder / "plan.toml").write_text(PLAN, "utf-8")
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
         seed_secrets(patch)

@@ -20,7 +20,16 @@ function equal(a, k, sources) {
 
 const same = (typed, key) => equal(typed.value, key.value, [typed, key]);
 const mustBeExact = (typed, key) => (typed.whole ? key.value.isWhole : !typed.decimal);
-const rounding = (typed) => (typed.figures >= 2 ? typed.unit.over(TWO) : ZERO);
+
+// The zeros that end a whole number may only hold places: 123.4 to two figures is 120.
+function rounding({ value, decimal, figures, unit }) {
+  if (figures < 2) return ZERO;
+  const ten = new Ratio(10n);
+  for (let spare = decimal ? 0 : figures - 2; spare && value.over(unit.times(ten)).isWhole; spare--) {
+    unit = unit.times(ten);
+  }
+  return unit.over(TWO);
+}
 
 function passes(typed, key, approximate = false) {
   if (same(typed, key)) return true;
