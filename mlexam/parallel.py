@@ -2,14 +2,12 @@
 
 import atexit
 import gc
-import multiprocessing
 import os
 import signal
 import sys
 import threading
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from contextvars import ContextVar
 from functools import cache, partial
@@ -56,6 +54,9 @@ def each(job: Callable[[T], R], items: Sequence[T], doing: str, least: int = 12)
     if not _in_command.get() or processes == 1 or len(items) < least:
         yield from track(map(job, items), len(items), doing)
         return
+    import multiprocessing  # slow to load, and most commands start no process
+    from concurrent.futures import ProcessPoolExecutor
+
     # Forking a process in which Typst has started threads can hang.
     spawn = multiprocessing.get_context("spawn")
     pool = ProcessPoolExecutor(processes, spawn, initializer=_follow_parent)
@@ -105,12 +106,13 @@ def _in_worker(settings: Sequence[Setting], job: Callable[[T], R], item: T) -> t
 @cache
 def _collect_seldom() -> None:
     """Python's search for garbage would take a tenth of a command's time, and more as it ends."""
-    gc.set_threshold(100_000)
+    gc.set_threshold(300_000)
     atexit.register(gc.freeze)
 
 
 def _follow_parent() -> None:
     """Leave Ctrl-C to the parent, and end with it even if it is killed."""
+    import multiprocessing
 
     def wait() -> None:
         parent = multiprocessing.parent_process()

@@ -1,8 +1,15 @@
+import gc
+import os
+
 import pytest
 
 from tests.browser import browser, page, visit
 
 __all__ = ["browser", "page", "visit"]
+
+# The matrices here are tiny, so more threads would only spin. NumPy reads this as it loads.
+os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+gc.set_threshold(300_000)  # as the commands do
 
 
 @pytest.fixture(autouse=True)

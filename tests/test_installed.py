@@ -10,6 +10,8 @@ from pathlib import Path
 
 from hatchling.builders.wheel import WheelBuilder
 
+import mlexam
+
 ROOT = Path(__file__).parent.parent
 EVERY_KEY = """
 from mlexam.problems import drawing, registry
@@ -79,3 +81,13 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
 def test_listing_and_planning_import_only_the_families_that_are_drawn(tmp_path):
     listed, drawn = python("-c", IMPORTS, cwd=tmp_path).decode().splitlines()[-2:]
     assert (listed, drawn) == ("False", "1")
+
+
+def test_marking_right_answers_loads_neither_sympy_nor_numpy(tmp_path):
+    folder = ROOT / "tests" / "corpus" / "normal-equations"
+    (model,) = mlexam.export(folder, "answers", out=tmp_path)
+    script = (
+        "import sys, mlexam; marks = mlexam.grade(sys.argv[1], key=sys.argv[2]);"
+        "print(marks['score'] == marks['max_score'], *{'sympy', 'numpy'} & set(sys.modules))"
+    )
+    assert python("-c", script, model, folder, cwd=tmp_path).split() == [b"True"]
