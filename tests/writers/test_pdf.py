@@ -1,7 +1,10 @@
 import re
+import subprocess
+import sys
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
+from pathlib import Path
 
 import pypdfium2
 import pytest
@@ -211,3 +214,26 @@ STRAY = "page 1: text outside the margins: 'Stray'"
 def test_the_layout_check_catches_a_planted_fault(source, fault):
     pdf = typst.compile(f"#set page(margin: 20mm)\n{source}".encode(), ignore_system_fonts=True)
     assert overflows(pdf) == [fault]
+
+
+@both
+def test_the_pages_settle_when_questions_are_about_as_tall_as_a_page(write):
+    """Each pass of layout goes by heights from the last, and Typst gives up after five."""
+    tables = [Table(("a",), (("405.5",),) * rows) for rows in (22, 3, 38, 60)]
+    pdf = write(exam(*(problem(part(), part(), stem=(table,)) for table in tables)))
+    pages = page_texts(pdf)
+    assert all(f"Page {n} of {len(pages)}" in page for n, page in enumerate(pages, 1))
+    assert " ".join(pages).count("405.5") == 123 and overflows(pdf) == []
+
+
+def test_a_sheet_does_not_depend_on_those_typeset_before_it():
+    """They share Typst's cache, which a process of its own starts without."""
+    script = (
+        "import sys, tests.samples as s, mlexam.writers.pdf as p;"
+        "sys.stdout.buffer.write(p.exam_pdf(s.EXAM))"
+    )
+    root = Path(__file__).parents[2]
+    alone = subprocess.run([sys.executable, "-c", script], cwd=root, capture_output=True).stdout
+    exam_pdf(replace(EXAM, code="AAAA-AAAA", problems=EXAM.problems[::-1]))
+    exam_pdf(replace(EXAM, code="BBBB-BBBB"))
+    assert exam_pdf(EXAM) == alone
