@@ -158,7 +158,7 @@ def show_check(report: "Report", name: str) -> None:
             "default",
         )
     )
-    notes = [f"redrawn {n} times for: {cause}" for cause, n in report.redraws.most_common(3)]
+    notes = [f"redrawn {n} times, until: {cause}" for cause, n in report.redraws.most_common(3)]
     notes += [f"labels of {part}: {_balance(keys)}" for part, keys in report.labels.items()]
     for line in notes:
         out.print(f"       {line}", style="dim", soft_wrap=True)

@@ -105,6 +105,12 @@ def check_family(family: Family[Any], draws: int) -> Report:
             report.labels.setdefault(part.name, Counter())[part.key] += 1
     report.distinct = survey.distinct()
     report.faults += survey.faults()
+    if (
+        survey.problems
+        and not report.seeds
+        and drawing.sample(family, 0).problem != survey.problems[0]
+    ):
+        report.faults.append("the same seed gives another problem: take all chance from rng")
     return report
 
 

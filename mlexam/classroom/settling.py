@@ -15,10 +15,12 @@ from mlexam.errors import FamilyError, warn
 from mlexam.grader import marking
 from mlexam.grader.answer_files import Answer, AnswerFile
 from mlexam.grader.answer_files.entries import quote
+from mlexam.problems import registry
 from mlexam.records.exam import Exam
 from mlexam.records.marks import Marks, format_points
 from mlexam.records.results import Flag, Result, Status
 from mlexam.records.students import Student
+from mlexam.writers.arrange import is_concept
 from mlexam.writers.html import report_html
 
 
@@ -113,6 +115,11 @@ def _doubts(one: Marked) -> Iterator[Flag]:
     for part in (part for part in parts if part.verdict == "unreadable"):
         yield Flag(one.source, f"{part.id}, {quote(part.typed)}, is unreadable. {part.message}")
     blank = [part for part in parts if part.verdict == "blank"]
+    lost = {p.problem for p in parts if p.verdict in ("wrong", "partial") and p.id[-1] != "a"}
+    for number in sorted(lost & registry.without_family(one.exam).keys()):
+        if not is_concept(one.exam.problems[number - 1]):
+            reason = f"Problem {number} had no follow-through. Grade with its --blueprint."
+            yield Flag(one.source, reason)
     if blank:  # a line that was ignored may have been meant for one of them
         yield from (Flag(one.source, warning) for warning in one.marks.warnings[:3])
     if len(blank) == len(one.marks.parts):

@@ -76,7 +76,7 @@ def _topic_faults(blueprint: Blueprint, topic: str, place: Place) -> Iterator[Fa
 
 def _family_faults(blueprint: Blueprint, name: str, place: Place) -> Iterator[Fault]:
     if not registry.has(name):
-        yield place, unknown("family", name, registry.ids())
+        yield place, registry.unknown_family(name)
         return
     family = registry.listing(name)
     if blueprint.course and blueprint.course not in family.courses:
@@ -89,7 +89,7 @@ def _family_faults(blueprint: Blueprint, name: str, place: Place) -> Iterator[Fa
 
 def _option_faults(name: str, options: Options, place: Place) -> Iterator[Fault]:
     if not registry.has(name):
-        yield place, unknown("family", name, registry.ids())
+        yield place, registry.unknown_family(name)
         return
     allowed = registry.listing(name).options
     for option, value in options.items():

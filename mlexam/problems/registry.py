@@ -46,7 +46,10 @@ def using(paths: Sequence[Path]) -> Iterator[list["Family[Any]"]]:
         family = read_family(path)
         if family.id in families or family.id in built_in() or family.id in plugins.offered():
             owner = sources.get(family.id) or plugins.offered_by(family.id) or "mlexam"
-            raise InputError(f"{path}: {owner} already has a family {family.id!r}. Change its id.")
+            raise InputError(
+                f"{path}: {owner} already has a family {family.id!r}. If it is the same one, "
+                "use it by that id and leave this file out. If not, give this one another id."
+            )
         families[family.id], sources[family.id] = family, path
     token = _local.set(families)
     try:
@@ -65,6 +68,14 @@ def ids() -> list[str]:
     return list(dict.fromkeys([*built_in(), *plugins.offered(), *_local.get()]))
 
 
+def unknown_family(name: str) -> str:
+    if name.lower().endswith((".py", ".toml")):
+        return (
+            f"{name} is a file. List it in a blueprint's `include`, and name the family by its id."
+        )
+    return unknown("family", name, ids())
+
+
 def load(family_id: str) -> "Family[Any]":
     if family_id in built_in():
         return import_built_in(family_id, built_in()[family_id].topic)
@@ -72,7 +83,7 @@ def load(family_id: str) -> "Family[Any]":
         return _local.get()[family_id]
     if family_id in plugins.offered():
         return plugins.load(family_id)
-    raise InputError(unknown("family", family_id, ids()))
+    raise InputError(unknown_family(family_id))
 
 
 @cache
@@ -136,14 +147,20 @@ def revision_for_marking(family_id: str) -> int | None:
     return None if family is None else family.revision
 
 
+def without_family(exam: Exam) -> dict[int, str]:
+    """By problem number, the families that are not to be had."""
+    problems = enumerate(exam.problems, 1)
+    return {
+        n: problem.family for n, problem in problems if revision_for_marking(problem.family) is None
+    }
+
+
 def missing_from(exam: Exam) -> list[str]:
-    """A warning for each problem whose family is not to be had."""
+    """A warning for each of those."""
     return [
-        f"Problem {number}: the family {problem.family!r} is not installed. "
-        "Its stored keys still hold, but follow-through is unavailable. "
-        "If a blueprint includes the family, give --blueprint FILE when you grade."
-        for number, problem in enumerate(exam.problems, 1)
-        if revision_for_marking(problem.family) is None
+        f"Problem {number}: the family {family!r} is not installed. Its stored keys still hold, "
+        "but grading carries no error forward without the --blueprint that includes it."
+        for number, family in without_family(exam).items()
     ]
 
 

@@ -29,3 +29,17 @@ def test_a_fault_names_its_seed_and_line_and_can_be_seen_again(edit, old, new, f
     again = run(re.search(r"To see that draw: mlexam (.*)", report)[1], status=1).stdout
     assert line[0] in again
     assert re.search(r"^x = \[\d+, \d+, \d+, \d+\]$", again, re.MULTILINE)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "fault"),
+    [
+        ("rng.integer(5, 20)", "next(COUNT)", "the same seed gives another problem"),
+        ("{SUM: total(x)}", "{'sum': total(x)}", "line 24): slips maps each Slip"),
+        ("total(x) / n,", "total(x) > n,", "Put bool(...) round it"),
+    ],
+)
+def test_an_authors_likely_mistakes_are_named(edit, old, new, fault):
+    edit("spread.py", "SUM = ", "COUNT = iter(range(5, 99))\nSUM = ")
+    edit("spread.py", old, new)
+    assert fault in run("check q/spread.py --draws 4", status=1).stdout

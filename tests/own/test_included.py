@@ -149,3 +149,17 @@ def test_a_bad_file_is_refused_with_its_line_and_cause(edit, name, old, new, mes
 def test_new_overwrites_nothing():
     Path("q/spread.py").unlink()
     assert "concepts.toml: it exists already" in refusal("new q")
+
+
+def test_a_class_graded_without_its_blueprint_is_flagged_where_that_may_cost_marks():
+    run(f"{GENERATE} --variants 2")
+    first, second = exams("exam").values()
+    Path("v001.txt").write_text(slipped(first), "utf-8")
+    Path("v002.txt").write_text(answer_text(second.code, {"1a": "-5"}), "utf-8")
+    found = json.loads(run("grade v001.txt v002.txt --key exam/private --json").stdout)
+    assert [student["status"] for student in found["students"]] == ["needs-review", "graded"]
+    assert "Grade with its --blueprint" in found["review"][0]["reason"]
+
+
+def test_a_file_given_for_an_id_is_explained():
+    assert "List it in a blueprint's `include`" in refusal("generate --family q/spread.py")

@@ -226,6 +226,8 @@ def infer(key: object) -> Kind[Any]:
         raise FamilyError(
             f"the key {key!r} is a float. Keep it exact, as solvers.exact.divide does"
         )
+    if str(key) in ("True", "False"):
+        raise FamilyError("the key is SymPy's or NumPy's truth value. Put bool(...) round it")
     raise FamilyError(f"the key {key!r} needs a kind, such as kind=label(...)")
 
 

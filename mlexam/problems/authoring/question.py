@@ -147,6 +147,8 @@ class Question:
         """
         if any(step.name == name for step in self.steps):
             raise FamilyError(f"two parts are called {name!r}")
+        if not all(isinstance(slip, Slip) for slip in slips or ()):
+            raise FamilyError("slips maps each Slip(id, advice) to the value that it gives")
         step = Step(
             name=name,
             prompt=prompt,

@@ -95,7 +95,10 @@ def read_bank(path: Path) -> Bank:
     try:
         bank = toml_files.load(path, Bank, format=FORMAT, faults=faults, names=NAMES)
     except InputError as error:
-        if re.search("Unknown key '(include|problems)'", str(error)):
+        if re.search(
+            "Unknown key '(include|problems|instructions|course|topics|families)'",
+            str(error),
+        ):
             raise InputError(f"{path}: this is a blueprint. Name a family or a bank.") from None
         raise
     name = bank.id or "-".join(re.findall(r"[a-z0-9]+", path.stem.lower()))[:60] or "concepts"
