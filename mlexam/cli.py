@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs, so that `--help` stays quick."""
 
+import codecs
 import io
 import json
 import sys
@@ -32,7 +33,8 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="replace")  # not every terminal has θ
+            codecs.register_error("mlexam", spell_out)
+            sys.stdout.reconfigure(errors="mlexam")
         from mlexam import parallel
 
         warn_once = cache(warn)  # or a class would repeat a warning for every sheet
@@ -43,6 +45,14 @@ class Commands(click.Group):
                 return parallel.with_room(partial(super().invoke, ctx))
             except MlexamError as error:
                 raise click.ClickException(str(error)) from None
+
+
+def spell_out(error: UnicodeError) -> tuple[str, int]:
+    """Not every terminal has θ, and one that prints a minus sign as ? changes the problem."""
+    from mlexam.writers.spelling import spelt
+
+    assert isinstance(error, UnicodeEncodeError)
+    return spelt(error.object[error.start : error.end]), error.end
 
 
 def warn(message: str) -> None:
@@ -207,8 +217,10 @@ def grade(
         if history:
             from mlexam.practice import exams
 
-            new = exams.add_to_history(*one)
-            click.echo(f"Added {new} answer{'s' * (new != 1)} to your history.", err=as_json)
+            if exams.add_to_history(*one):
+                click.echo("Added to your practice history.", err=as_json)
+            else:
+                warn("Not added to your history: it has no answers, or is there already.")
     if as_json:
         documents = [results.as_json(one.marks) for one in graded]
         echo_json(documents[0] if len(paths) == 1 else documents)

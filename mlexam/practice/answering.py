@@ -1,6 +1,7 @@
 """Reads, marks and records the answer to one part."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -56,6 +57,7 @@ def take_hint(history: History, round: Round, position: int, index: int) -> None
 def submit(history: History, round: Round, position: int, index: int, typed: str | None) -> Attempt:
     """Mark the next part, or give it up if `typed` is None, and return the attempt as it then is.
 
+    Giving up keeps the draft, unmarked, to set beside the solution.
     A part's first answer stands. One that comes later, or that cannot be read, is kept as a draft.
     """
     with history.transaction():
@@ -65,10 +67,10 @@ def submit(history: History, round: Round, position: int, index: int, typed: str
         if index == attempt.next_part and (
             typed is None or (reading.read_as and not reading.fault)
         ):
-            so_far = {i: answer.typed for i, answer in attempt.answers.items()}
+            so_far = {i: answer.typed for i, answer in attempt.answers.items() if answer.read_as}
             marks = mark(problem, so_far | {index: typed or ""})
             answer = answered(problem.parts[index], marks[index], history.now())
-            history.put_answer(attempt, index, answer)
+            history.put_answer(attempt, index, replace(answer, typed=typed or attempt.draft(index)))
         elif typed is not None and not (earlier and typed in ("", earlier.typed)):
             history.put_draft(attempt, index, typed)
         return current(history, round, position)

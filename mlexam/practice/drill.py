@@ -30,7 +30,7 @@ def run(scope: Scope, minutes: int | None, seed: str | None, figures: bool | Non
             import readline  # noqa: F401  # importing it gives `input` the arrow keys
     with open_history() as history:
         is_new = scope != Scope() or minutes or seed is not None
-        round = None if is_new else rounds.unfinished(history, "practice")
+        round = None if is_new else rounds.unfinished(history)
         if round is None:
             usual, usual_minutes = rounds.usual(history)
             token = secrets.token_hex(8) if seed is None else f"{seed} {len(history.rounds())}"
@@ -52,6 +52,7 @@ class Drill:
         history, round = self.history, self.round
         begun = history.attempts(round)
         is_open = begun and begun[-1].next_part is not None
+        is_open = is_open and (self.figures or not begun[-1].task.needs_figure)
         attempt = rounds.advance(history, round, len(begun) - bool(is_open), self.figures)
         screen.show_welcome(self.out, round)
         while attempt:
@@ -121,7 +122,9 @@ class Drill:
         """An answer, which goes on over several lines while a square bracket is open."""
         lines = [self._line("> ")]
         while lines[-1] and sum(line.count("[") - line.count("]") for line in lines) > 0:
-            lines.append(self._line("  "))
+            lines.append(self._line("... "))
+            if lines[-1].startswith("/"):
+                return lines[-1]
         return "\n".join(lines).strip()
 
     def _line(self, prompt: str) -> str:

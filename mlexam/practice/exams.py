@@ -46,24 +46,20 @@ def late_answers(round: Round, attempts: Sequence[Attempt]) -> int:
     return len(late) if round.kind == "mock" else 0
 
 
-def add_to_history(exam: Exam, marks: Marks) -> int:
-    """Add a graded exam, and return the number of answers that are new.
-
-    Adding it again fills in only what had no readable answer, since grading shows the keys.
-    """
+def add_to_history(exam: Exam, marks: Marks) -> bool:
+    """Say whether it was added. Only the first marking counts, since it showed the keys."""
+    if not any(mark.read_as for mark in marks.parts):
+        return False
     with open_history() as history, history.transaction():
         round, attempts = _add(history, exam, exam.code, "exam", Scope())
-        new, in_order = 0, iter(marks.parts)
-        for attempt in attempts:
-            for index, (part, mark) in enumerate(zip(attempt.task.parts, in_order, strict=False)):
-                earlier = attempt.answers.get(index)
-                if earlier is None or (mark.read_as and not earlier.read_as):
-                    history.put_answer(
-                        attempt, index, answering.answered(part, mark, history.now())
-                    )
-                    new += mark.verdict != "blank"
+        if round.finished is not None:
+            return False
+        places = ((attempt, index) for attempt in attempts for index in range(attempt.task.asked))
+        for (attempt, index), mark in zip(places, marks.parts, strict=True):
+            answer = answering.answered(attempt.task.parts[index], mark, history.now())
+            history.put_answer(attempt, index, answer)
         history.finish(round)
-    return new
+    return True
 
 
 def _add(

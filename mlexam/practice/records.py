@@ -15,7 +15,7 @@ Kind = Literal["practice", "mock", "exam"]
 Reason = Literal["diagnostic", "slip", "due", "weak", "new", "extra", "refresh", "another", "exam"]
 
 REASONS: dict[Reason, str] = {
-    "diagnostic": "Finding your level",
+    "diagnostic": "A quick check of your level",
     "slip": "Tests a slip that you have repeated",
     "due": "Due for review",
     "weak": "One of your weaker topics",

@@ -10,7 +10,7 @@ from mlexam.exam.drawing import draw_exam
 from mlexam.practice import scopes
 from mlexam.practice.history import History
 from mlexam.practice.learner import Learner
-from mlexam.practice.records import Attempt, Kind, Round, Scope, Task
+from mlexam.practice.records import Attempt, Round, Scope, Task
 from mlexam.practice.scheduling import Choice, choose
 from mlexam.problems.authoring.rng import Rng
 from mlexam.records.exam import Problem
@@ -18,6 +18,7 @@ from mlexam.records.exam import Problem
 DEFAULT_MINUTES = 20
 REMEMBERED = 30  # problems of a family whose numbers do not come again
 MAX_DRAWS = 60
+_NO_FIGURES = " without figures. Add --figures, or use `mlexam serve`."
 SLOWEST = 2  # times a problem's minutes; any longer is taken for a break
 
 
@@ -26,9 +27,9 @@ def start(history: History, scope: Scope, minutes: int, token: str) -> Round:
     return history.add_round(token, "practice", scope, minutes)
 
 
-def unfinished(history: History, kind: Kind) -> Round | None:
-    """The latest round of this kind, if it is still open."""
-    rounds = [round for round in history.rounds() if round.kind == kind]
+def unfinished(history: History) -> Round | None:
+    """The latest round of practice, if it is still open."""
+    rounds = [round for round in history.rounds() if round.kind == "practice"]
     return rounds[-1] if rounds and rounds[-1].finished is None else None
 
 
@@ -75,7 +76,7 @@ def advance(history: History, round: Round, after: int, figures: bool = True) ->
         pool = [family for family in pool if family.id != choice.family]
     else:
         history.finish(round)
-        raise InputError(f"Nothing here can be practised{'' if figures else ' without figures'}.")
+        raise InputError("Nothing here can be practised" + ("." if figures else _NO_FIGURES))
     is_cut = task.reason != "diagnostic" and task.asked < len(task.problem.parts)
     if used and (task.minutes > left or is_cut):
         history.finish(round)
@@ -111,6 +112,9 @@ def _draw(history: History, round: Round, position: int, choice: Choice) -> Task
 
 
 def _fitted(problem: Problem, choice: Choice) -> Task:
-    """As many parts as fit in the time, and at least one."""
+    """As many parts as fit in the time: at least one, or two if a coin could answer the first."""
+    form = problem.parts[0].form
+    least = 1 + (form.kind == "bool" or (len(form.options) == 2 and form.shape == (1, 1)))
     tasks = [Task(problem, asked, choice.reason) for asked in range(1, len(problem.parts) + 1)]
-    return next((task for task in tasks[::-1] if task.minutes <= choice.minutes), tasks[0])
+    fitting = sum(task.minutes <= choice.minutes for task in tasks)
+    return tasks[: max(fitting, least)][-1]

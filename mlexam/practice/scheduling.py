@@ -10,6 +10,13 @@ from mlexam.problems.authoring.rng import Rng
 from mlexam.problems.listings import Listing
 
 DIAGNOSTIC_MINUTES = 3  # the most for one topic
+# Their first parts are short, and test the topic's idea. In other topics the first part is plain
+# arithmetic or is long, so concept questions tell more.
+TELLING = {
+    *("model-selection", "learning-types", "matrix-product", "bayes-rule", "knn-cost"),
+    *("confusion-matrix", "error-curves", "learning-rate", "naive-bayes-parameters"),
+    *("logistic-step", "kmeans-step"),
+}
 WEAK = 0.6
 FLOOR = 0.01  # the need of a topic that is mastered
 DUE_FACTOR = 1.5
@@ -34,8 +41,7 @@ def choose(
     waited = _problems_since(learner.outcomes)
     if (unmet := [topic for topic in topics if topic not in waited]) and len(topics) > 1:
         offers = [family for family in pool if family.topic == unmet[0]]
-        # True or false can be guessed, so it says little.
-        family = min(offers, key=lambda f: (f.style == "concept", f.level, f.minutes > 6))
+        family = min(offers, key=lambda f: (f.id not in TELLING, f.style != "concept"))
         return Choice(family.id, "diagnostic", min(round.minutes / len(topics), DIAGNOSTIC_MINUTES))
 
     def within(topic: str) -> Choice:

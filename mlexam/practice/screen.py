@@ -41,6 +41,8 @@ def show_problem(out: Console, round: Round, attempts: Sequence[Attempt]) -> Non
     topic = printable(scopes.topic_title(task.problem.topic))
     out.print(f"{topic} · {REASONS[task.reason]} · {left:.0f} min left\n", style="dim")
     show_blocks(out, task.problem.stem)
+    if task.asked < len(task.problem.parts):
+        out.print("Only the start of this problem is asked.", style="dim")
 
 
 def show_part(out: Console, part: Part, index: int) -> None:

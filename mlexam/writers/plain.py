@@ -91,7 +91,7 @@ def _element(element: Element) -> str:
         case "mroot":
             return f"{_script(element[1], '^')}√{_grouped(element[:1])}"
         case "mtable":
-            return "; ".join(map(_table_row, element))
+            return "; ".join(_table_row(row).rstrip(",") for row in element)
         case "mrow" | "menclose" | "mpadded":
             return _row(element)
         case _:

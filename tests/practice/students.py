@@ -1,6 +1,7 @@
 """A simulated student, who plays rounds through the real scheduler, families and grader."""
 
 import random
+import time
 from itertools import pairwise
 from pathlib import Path
 
@@ -15,7 +16,7 @@ MINUTES = 20
 
 class Clock:
     def __init__(self):
-        self.time = 1_800_000_000.0
+        self.time = float(int(time.time()))
 
     def __call__(self):
         self.time += 1

@@ -184,6 +184,20 @@ def test_enter_does_not_hand_a_mock_in_and_the_button_asks_first(page, address, 
     assert history.attempt(round, 1).answers[3].typed == "5"
 
 
+def test_a_mock_outlasts_a_server_that_is_down_when_the_time_is_up(page, address, history):
+    round = exams.start_mock(history, Scope(families=("normal-equations",)), 7, "mock")
+    page.clock.install()
+    page.goto(f"{address}/rounds/1")
+    page.route("**/*", lambda route: route.abort())
+    enter(page, "1d", history.attempt(round, 1).task.parts[3].form, "5")
+    expect(page.locator("#part-1d .preview")).to_contain_text("Not saved")
+    page.clock.fast_forward("07:30")
+    expect(page.locator("#answered")).to_contain_text("Start mlexam serve again")
+    page.unroute("**/*")
+    expect(page.locator("h1")).to_have_text("Mock exam results")
+    assert history.attempt(round, 1).answers[3].typed == "5"
+
+
 @both_widths
 def test_progress_has_its_plots(page, address, history, size):
     page.set_viewport_size(size)

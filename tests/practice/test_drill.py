@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -67,6 +68,20 @@ def test_a_killed_process_has_lost_nothing(history):
         next(line for line in process.stdout if "Correct" in line)
         process.kill()
     assert [a.verdict for a in history.attempt(round, 1).answers.values()] == ["correct"]
+
+
+def test_a_command_ends_an_open_bracket(history):
+    begin(history, "normal-equations")
+    assert "Hint:" in practise("[1, 2", "/hint")
+
+
+def test_a_terminal_without_unicode_has_the_maths_spelt_out():
+    runner = CliRunner(charset="ascii")
+    for family in ("ridge", "svm-hinge", "em-gaussian-mixture"):
+        shown = runner.invoke(main, f"practice --family {family} --seed 1", input="/show\n" * 3)
+        assert "Answer:" in shown.stdout
+        assert not re.search(r"\?\S| \?", shown.stdout)
+    assert "sigma" in shown.stdout
 
 
 def test_a_figure_that_is_needed_is_opened(monkeypatch):

@@ -69,19 +69,15 @@ def test_a_graded_exam_is_added_on_request_and_only_once():
     exam = key_file.load(Path("exam/key.json"))
     right = right_answers(exam)
     first = {name: text for name, text in right.items() if name[0] == "1"}
-    first["1a"] = right["1a"].replace("[", "[1000 + ") if "[" in right["1a"] else "1000"
+    assert "no answers" in run("grade exam --history").stderr
     Path("exam/answers.txt").write_text(answer_text(exam.code, first), "utf-8")
     run("grade exam")
     assert not default_path().exists()
 
     marks = json.loads(run("grade exam --history --json").stdout)
-    assert "Added 0 answers" in run("grade exam --history").stdout
-    assert (progress()["problems"], progress()["score"]) == (2, marks["score"])
-
-    # Having seen the keys, they correct 1a and do problem 2. Only the second is news.
     Path("exam/answers.txt").write_text(answer_text(exam.code, right), "utf-8")
-    run("grade exam --history")
-    assert progress()["score"] == marks["score"] + exam.problems[1].points < exam.points
+    assert "there already" in run("grade exam --history").stderr
+    assert (progress()["problems"], progress()["score"]) == (2, marks["score"])
     assert [one["kind"] for one in progress()["rounds"]] == ["exam"]
 
 

@@ -5,7 +5,7 @@ import pytest
 from fsrs import Card, Rating, Scheduler
 
 from mlexam.errors import InputError
-from mlexam.practice import answering, rounds, scopes
+from mlexam.practice import answering, rounds, scheduling, scopes
 from mlexam.practice.learner import Learner
 from mlexam.practice.records import Scope
 from tests.practice.students import HOUR, longest_wait, play, simulate
@@ -36,6 +36,12 @@ def test_by_the_third_round_three_weak_topics_get_twice_their_share():
         order = [topic for round in played for topic in round]
         assert sorted(order[: len(topics)]) == topics  # the diagnostic
         assert all(a != b for a, b in pairwise(order))
+
+
+def test_the_diagnostic_names_real_families_and_asks_more_than_a_coin_can_answer(history):
+    assert {family.id for family in scopes.pool(Scope())} > scheduling.TELLING
+    round = rounds.start(history, Scope(topics=("em", "svm")), 2, "short")
+    assert [part.form.kind for part in rounds.advance(history, round, 0).task.parts] == ["bool"] * 2
 
 
 def test_no_topic_is_starved():

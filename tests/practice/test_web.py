@@ -113,6 +113,17 @@ def test_a_side_trip_keeps_to_the_usual_course_and_does_not_replace_it(client, h
     assert rounds.usual(history) == (Scope("foundations"), 30)
 
 
+def test_giving_up_keeps_what_was_typed(client, history, parts):
+    shown = post(client, "/rounds/1/1/0", action="show", **{"1a": "[1 2; 3 4]"}).text
+    assert "Not answered" in shown
+    assert "<code>[1 2; 3 4]</code>" in shown
+
+
+def test_every_open_mock_can_be_reached(client, history, mock):
+    exams.start_mock(history, Scope(families=("ridge",)), 9, "second")
+    assert re.findall(r'href="/rounds/(\d)"', client.get("/").text) == ["1", "2"]
+
+
 def test_a_second_tabs_answer_is_kept_and_the_first_stands(client, history, parts):
     post(client, "/rounds/1/1/0", **{"1a": "[1 2; 3 4]"})
     assert client.post("/rounds/1/1/0/draft", data={"1a": "[5"}).status_code == 409

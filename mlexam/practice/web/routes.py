@@ -61,12 +61,13 @@ def asset(name: str) -> Reply:
 @with_history
 def home(history: History) -> Reply:
     scope, minutes = rounds.usual(history)
-    open_rounds = [rounds.unfinished(history, kind) for kind in ("mock", "practice")]
+    mocks = [r for r in history.rounds() if r.kind == "mock" and r.finished is None]
     return page(
         "home",
         scope=scope,
         minutes=minutes,
-        open_rounds=[round for round in open_rounds if round],
+        open_rounds=list(filter(None, [*mocks, rounds.unfinished(history)])),
+        now=history.now(),
         summary=progress.summary(history),
         courses=COURSES,
         topics=TOPICS,
@@ -161,8 +162,9 @@ def answer(history: History, round: Round, attempt: Attempt, index: int) -> Repl
         abort(404)
     place, typed = (history, round, attempt.position, index), _typed(attempt, index)
     name, action = part_id(attempt.position, index), request.form.get("action")
-    if action == "hint":
+    if action in ("hint", "show"):
         answering.keep_draft(*place, typed)
+    if action == "hint":
         answering.take_hint(*place)
         return _to_attempt(round, attempt)
     attempt = answering.submit(*place, None if action == "show" else typed)

@@ -1,6 +1,7 @@
 "use strict";
 
 const PAUSE = 150; // milliseconds without typing before a draft is saved
+const RETRY = 2000;
 const boxes = [...document.querySelectorAll("[data-draft]")];
 
 function fieldsOf(box) {
@@ -27,16 +28,20 @@ async function save(box) {
     preview.innerHTML = (await response.text()).trim();
   } catch {
     preview.innerHTML = '<span class="fault">Not saved. Is mlexam serve still running?</span>';
+    saveAfter(RETRY, box);
   }
 }
 
 const waiting = new Map();
+
+function saveAfter(delay, box) {
+  clearTimeout(waiting.get(box));
+  const later = () => waiting.delete(box) && (saving = saving.then(() => save(box)));
+  waiting.set(box, setTimeout(later, delay));
+}
+
 for (const box of boxes) {
-  box.addEventListener("input", () => {
-    clearTimeout(waiting.get(box));
-    const later = () => waiting.delete(box) && (saving = saving.then(() => save(box)));
-    waiting.set(box, setTimeout(later, PAUSE));
-  });
+  box.addEventListener("input", () => saveAfter(PAUSE, box));
   box.querySelector("textarea")?.addEventListener("keydown", (event) => {
     const check = box.closest("form").querySelector("[value=check]");
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) check?.click();
@@ -46,6 +51,9 @@ addEventListener("pagehide", () => waiting.forEach((_, box) => save(box)));
 addEventListener("submit", (event) => {
   if (!event.defaultPrevented && event.target.querySelector("[data-draft]")) waiting.clear();
 });
+
+// A page that Back has restored would show an old state, and start the same round again.
+addEventListener("pageshow", (event) => event.persisted && location.reload());
 
 // After a mistake the address names the verdict, which is to be read first.
 const form = document.querySelector("[data-focus]");
@@ -74,8 +82,19 @@ if (exam) {
     document.getElementById("answered").textContent = count;
     if (!left) {
       clearInterval(timer);
+      handIn();
+    }
+  }
+
+  // Leaving this page while the server is down would lose what it could not save.
+  async function handIn() {
+    try {
+      await fetch("/assets/app.js", { cache: "no-store" });
       waiting.clear();
       exam.submit();
+    } catch {
+      document.getElementById("answered").textContent = "Start mlexam serve again to hand in.";
+      setTimeout(handIn, RETRY);
     }
   }
 
