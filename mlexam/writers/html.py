@@ -4,7 +4,8 @@ import re
 from base64 import b64encode
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from xml.etree.ElementTree import Element, tostring
+from html import escape as escape_xml
+from xml.etree.ElementTree import Element
 
 from markupsafe import Markup, escape
 
@@ -23,6 +24,7 @@ from mlexam.writers.operators import Term, inline_terms, steps
 
 # A browser would break a line between a formula and the punctuation that touches it.
 _PUNCTUATED = re.compile(r"\(?<math>.*?</math>[-.,;:?)]*")
+_PRIME = re.compile("<mo>(?=[′″‴]<)")
 
 
 def exam_html(exam: Exam, student: Student | None = None) -> str:
@@ -65,6 +67,7 @@ def _font() -> Markup:
     return Markup(b64encode((TEMPLATES / "font" / "maths.woff2").read_bytes()).decode("ascii"))
 
 
+@lru_cache(maxsize=4096)
 def _markup(markup: str) -> Markup:
     html = "".join(map(_span, spans(markup)))
     return Markup(_PUNCTUATED.sub(r'<span class="unbroken">\g<0></span>', html))
@@ -90,8 +93,15 @@ def _formula(formula: Formula) -> Markup:
 def _math(term: Term, display: bool) -> str:
     math = Element("math", {"displaystyle": "true"} if display else {})
     math.extend(term)
-    xml = tostring(math, encoding="unicode", short_empty_elements=False)
-    return re.sub("<mo>(?=[′″‴]<)", '<mo class="prime">', xml)
+    return _PRIME.sub('<mo class="prime">', _xml(math))
+
+
+def _xml(element: Element) -> str:
+    """What `tostring` gives, more quickly."""
+    attributes = "".join([f' {name}="{escape_xml(value)}"' for name, value in element.items()])
+    inside = escape_xml(element.text or "", quote=False) + "".join(map(_xml, element))
+    tail = escape_xml(element.tail, quote=False) if element.tail else ""
+    return f"<{element.tag}{attributes}>{inside}</{element.tag}>{tail}"
 
 
 def _reading(mark: PartMark) -> Markup:
