@@ -32,6 +32,15 @@ def serious_violations(page):
     ]
 
 
+def tab_to(page, target):
+    element = target.first.element_handle()
+    for _ in range(150):
+        if element.evaluate("it => it === document.activeElement"):
+            return
+        page.keyboard.press("Tab")
+    pytest.fail(f"Tab never reaches {target}")
+
+
 @pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:

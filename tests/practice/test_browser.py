@@ -13,7 +13,7 @@ from mlexam.practice.records import Scope, Task
 from mlexam.practice.web import server
 from mlexam.records.exam import part_id
 from mlexam.writers.wording import labelled_options
-from tests.browser import DESKTOP, PHONE, serious_violations
+from tests.browser import DESKTOP, PHONE, serious_violations, tab_to
 from tests.practice.students import HOUR, play
 from tests.samples import EXAM, HOSTILE, exam_saying
 
@@ -40,15 +40,6 @@ def look(page, name):
     if folder := os.environ.get("MLEXAM_SCREENS"):
         path = Path(folder) / f"{name}-{page.viewport_size['width']}.png"
         page.screenshot(path=path, full_page=True)
-
-
-def tab_to(page, target):
-    element = target.first.element_handle()
-    for _ in range(150):
-        if element.evaluate("it => it === document.activeElement"):
-            return
-        page.keyboard.press("Tab")
-    pytest.fail(f"Tab never reaches {target}")
 
 
 def press(page, name, role="button"):

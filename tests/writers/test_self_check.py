@@ -11,7 +11,7 @@ from mlexam.records.blocks import Table, Text
 from mlexam.records.exam import Credit, Form, SlipValue
 from mlexam.writers.self_check import self_check_html
 from tests.answers.cases import CASES
-from tests.browser import DESKTOP, PHONE, serious_violations
+from tests.browser import DESKTOP, PHONE, serious_violations, tab_to
 from tests.samples import EXAM, HOSTILE, exam, exam_saying, part, problem
 from tests.writers.typed_answers import by_script, disagreements, fuzzed, part_for
 
@@ -173,14 +173,14 @@ def test_a_sitting(page, visit, size):
 def test_by_keyboard_alone(visit):
     parts = part(), *WORDED[1:4], EXAM.problems[1].parts[0]
     page = visit(self_check_html(exam(problem(*parts))))
-    to_next_part = "Tab Tab Tab"
-    for keys in (
-        "Tab 3 2 . 1 Enter Tab Tab Enter Tab Enter Tab",
-        f"ArrowDown Tab Space {to_next_part}",
-        f"Tab Space Tab Enter {to_next_part}",
-        f"A Tab B Tab Enter {to_next_part}",
-        "4 Space 1 0 Enter 1 0 Space 3 0 Tab Enter",
-    ):
+    for name, keys in {
+        "1a": "3 2 . 1 Enter Tab Tab Enter Tab Enter",
+        "1b": "ArrowDown Tab Space",
+        "1c": "Tab Space Tab Enter",
+        "1d": "A Tab B Tab Enter",
+        "1e": "4 Space 1 0 Enter 1 0 Space 3 0 Tab Enter",
+    }.items():
+        tab_to(page, page.locator(f"[name='{name}']"))  # a formula that scrolls is a stop too
         for key in keys.split():
             page.keyboard.press(key)
     assert tally(page) == "5 of 5 correct · 10 / 10 points"
