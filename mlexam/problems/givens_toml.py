@@ -3,7 +3,9 @@
 import inspect
 import math
 import re
+import sys
 from collections.abc import Iterator, Mapping
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
@@ -13,6 +15,7 @@ from sympy import Rational
 
 from mlexam.errors import FamilyError
 from mlexam.problems.authoring import Family, Givens
+from mlexam.problems.authoring.notation import LARGEST_SHOWN_DENOMINATOR, PLACES, plain
 from mlexam.toml_files import Place, explained
 
 MAX_NUMBER = 1_000_000  # also for a denominator
@@ -48,6 +51,12 @@ def from_table(family: Family[Any], table: Mapping[str, Any]) -> Givens:
     return given
 
 
+def has_decimal_data(family: Family[Any], table: Mapping[str, Any]) -> bool:
+    """Whether a `Number` that is not whole was typed as a decimal."""
+    stored = _as_stored(table, types.type_info(family.given), ())
+    return any(isinstance(value, Decimal) for _, value in values_in(stored))
+
+
 def values_in(value: Any, place: Place = ()) -> Iterator[tuple[Place, Any]]:
     """A value and all that it holds, each with its place."""
     yield place, value
@@ -57,7 +66,7 @@ def values_in(value: Any, place: Place = ()) -> Iterator[tuple[Place, Any]]:
 
 
 def as_toml(family: Family[Any], given: Givens) -> str:
-    """A blueprint's entry that pins these givens. It is ASCII, so that any terminal keeps it."""
+    """A blueprint's entry that pins these givens. It is ASCII unless the terminal is UTF-8."""
     notes = (inspect.cleandoc(family.given.__doc__ or "")).splitlines()
     lines = ["[[problems]]", f"family = {_written(family.id)}", "", "[problems.given]"]
     lines += [f"# {note}".rstrip() for note in notes]
@@ -99,12 +108,12 @@ def _as_stored(value: Any, wanted: types.Type, place: Place) -> Any:
             return [_as_stored(x, t, (*place, i)) for i, (x, t) in pairs] + value[len(items) :]
         case types.DictType(value_type=item) if isinstance(value, dict):
             return {key: _as_stored(x, item, (*place, key)) for key, x in value.items()}
-        case types.CustomType():
-            return _fraction(value, place)
-        case types.IntType() if isinstance(value, float):
-            if not value.is_integer():
-                raise IllPosed(place, f"{_name(place)}: Expected a whole number, got {value}.")
-            return int(value)
+        case types.CustomType(cls=cls):
+            return str(_fraction(value, place)) if cls is Rational else _measurement(value, place)
+        case types.Metadata(type=types.IntType(), extra_json_schema={"description": advice}):
+            return _whole(value, place, advice)
+        case types.IntType():
+            return _whole(value, place)
         case types.LiteralType(values=values) if isinstance(value, str) and value not in values:
             return next((v for v in values if str(v).lower() == value.lower()), value)
     return value
@@ -127,11 +136,32 @@ def _fields(table: dict[str, Any], wanted: types.StructType, place: Place) -> di
     return stored
 
 
-def _fraction(value: Any, place: Place) -> str:
+def _whole(value: Any, place: Place, advice: str = "") -> Any:
+    is_numeral = isinstance(value, str) and _NUMBER.fullmatch(value) and Fraction(value) % 1
+    if is_numeral or (isinstance(value, float) and not value.is_integer()):
+        cause = f"Expected a whole number, got {value}. {advice}".strip()
+        raise IllPosed(place, f"{_name(place)}: {cause}")
+    return int(value) if isinstance(value, float) else value
+
+
+def _measurement(value: Any, place: Place) -> int | Decimal | str:
+    """A sheet prints these as they were typed, so it must be able to print them in full."""
+    number = _fraction(value, place)
+    if number.denominator == 1:
+        return number.numerator
+    if "/" not in str(value) and 10**PLACES % number.denominator == 0:
+        return Decimal(plain(number))
+    if number.denominator > LARGEST_SHOWN_DENOMINATOR:
+        cause = f"Give up to six places, or a denominator up to 1,000, not {value}."
+        raise IllPosed(place, f"{_name(place)}: {cause}")
+    return str(number)
+
+
+def _fraction(value: Any, place: Place) -> Fraction:
     if isinstance(value, float) or _NUMBER.fullmatch(text := str(value).replace(" ", "")):
         number = Fraction(repr(value) if isinstance(value, float) else text)
         if abs(number) <= MAX_NUMBER >= number.denominator:
-            return str(number)
+            return number
     cause = f'Expected a number of up to six places, or a fraction such as "1/3", got {value!r}.'
     raise IllPosed(place, f"{_name(place)}: {cause}")
 
@@ -161,12 +191,20 @@ def _written(value: Any) -> str:
         raise FamilyError("These givens cannot be pinned, as a list in TOML cannot hold None.")
     if not isinstance(value, str):
         return repr(value).lower()
-    if "\\" in value and "'" not in value and value.isascii() and value.isprintable():
+    if "\\" in value and "'" not in value and _is_shown(value):
         return f"'{value}'"
     return '"' + re.sub(r'[\\"]|[^ -~]', _escaped, value) + '"'
+
+
+def _is_shown(text: str) -> bool:
+    """Whether text can be copied from the terminal, or saved from it to a blueprint, as it is."""
+    is_utf8 = str(getattr(sys.stdout, "encoding", "")).lower() == "utf-8"
+    return text.isprintable() and (is_utf8 or text.isascii())
 
 
 def _escaped(match: re.Match[str]) -> str:
     if match[0] in '\\"':
         return f"\\{match[0]}"
+    if _is_shown(match[0]):
+        return match[0]
     return f"\\u{code:04x}" if (code := ord(match[0])) <= 0xFFFF else f"\\U{code:08x}"

@@ -3,12 +3,20 @@
 from collections.abc import Collection, Iterator
 from itertools import pairwise
 from operator import attrgetter
-from typing import Any
+from typing import Annotated, Any
+
+from msgspec import Meta
 
 from mlexam.problems.authoring import Givens, listed, require
+from mlexam.problems.authoring.notation import plain
 
 FITS_A_PAGE = 12  # columns of a table
 IN_A_FIGURE = 50  # how far from the origin `plots.line` is sure to reach
+
+# A measurement that has to be whole. The description is shown to whoever pins a decimal.
+ReadOff = Annotated[
+    int, Meta(description="Students read it off a figure, so choose a unit that makes it whole.")
+]
 
 
 class Needs:
@@ -36,15 +44,15 @@ class Needs:
     def within(self, names: str, low: int, high: int | None = None) -> None:
         wanted = f"at least {low}" if high is None else f"from {low} to {high}"
         for name, x in self._entries(names):
-            self(low <= x and (high is None or x <= high), f"{name} is {wanted}, not {x}")
+            self(low <= x and (high is None or x <= high), f"{name} is {wanted}, not {plain(x)}")
 
     def positive(self, names: str) -> None:
         for name, x in self._entries(names):
-            self(x > 0, f"{name} is above 0, not {x}")
+            self(x > 0, f"{name} is above 0, not {plain(x)}")
 
     def probability(self, names: str) -> None:
         for name, x in self._entries(names):
-            self(0 < x < 1, f"{name} is a probability above 0 and below 1, not {x}")
+            self(0 < x < 1, f"{name} is a probability above 0 and below 1, not {plain(x)}")
 
     def distribution(self, names: str, whole: int = 1) -> None:
         """A list, or each of its rows, holds the shares of a whole."""
@@ -52,12 +60,12 @@ class Needs:
         for name, value in self._fields(names):
             nested = isinstance(value[0], list)
             for row in value if nested else [value]:
-                what = f"{'each row of ' * nested}{name} adds up to {whole}, not {sum(row)}"
+                what = f"{'each row of ' * nested}{name} adds up to {whole}, not {plain(sum(row))}"
                 self(sum(row) == whole, what)
 
     def index(self, names: str, count: int) -> None:
         for name, x in self._entries(names):
-            self(0 <= x < count, f"{name} is an index from 0 to {count - 1}, not {x}")
+            self(0 <= x < count, f"{name} is an index from 0 to {count - 1}, not {plain(x)}")
 
     def among(self, names: str, values: Collection[object]) -> None:
         for name, x in self._entries(names):
@@ -66,6 +74,10 @@ class Needs:
     def classes(self, name: str, values: Collection[int] = (0, 1)) -> None:
         self.among(name, values)
         self(len({x for _, x in self._entries(name)}) > 1, f"{name} has both classes")
+
+    def varied(self, names: str) -> None:
+        for name, value in self._fields(names):
+            self(len(set(value)) > 1, f"{name} has at least two different values")
 
     def distinct(self, names: str) -> None:
         for name, value in self._fields(names):

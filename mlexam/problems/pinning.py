@@ -11,9 +11,10 @@ from mlexam import answers
 from mlexam.errors import FamilyError
 from mlexam.problems import drawing
 from mlexam.problems.authoring import Family, Givens, Question, require
+from mlexam.problems.authoring.notation import decimal_data
 from mlexam.problems.authoring.question import Redraw, Step
 from mlexam.problems.faults import blamed_on
-from mlexam.problems.givens_toml import IllPosed, from_table
+from mlexam.problems.givens_toml import IllPosed, from_table, has_decimal_data
 from mlexam.records.exam import MAX_PARTS
 from mlexam.solvers import Undefined
 from mlexam.toml_files import Place
@@ -27,19 +28,20 @@ class _Pinned(Question):
 def pin(family: Family[Any], table: Mapping[str, Any]) -> drawing.Draw:
     """The problem for a blueprint's table of givens. Raises `IllPosed`."""
     given, q = from_table(family, table), _Pinned()
+    is_decimal = has_decimal_data(family, table)
     try:
-        with blamed_on(family, "with these givens"):
+        with blamed_on(family, "with these givens"), decimal_data(is_decimal):
             given.check()
             family.pose(q, given)
             for step in q.steps:
                 for fault in _faults(step):
                     raise Undefined(f"its part {step.name!r} {fault}")
-            require(len(q.steps) <= MAX_PARTS, f"at most {MAX_PARTS} parts")
+            require(len(q.steps) <= MAX_PARTS, f"there are at most {MAX_PARTS} parts")
             return drawing.pin(family, given)
     except FamilyError as error:
         cause = error.__cause__
         if isinstance(cause, Redraw):
-            message = f"These givens fail a condition of {family.id}: {cause}."
+            message = f"{family.id} needs givens where {cause}."
             raise IllPosed(_first_named(given, str(cause)), message) from None
         if isinstance(cause, Undefined | answers.Unreadable):
             is_later = q.steps and not str(cause).startswith("its part")

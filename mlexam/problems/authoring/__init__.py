@@ -8,7 +8,7 @@ from mlexam.problems.authoring.conditions import (
     symmetric_with_positive_diagonal,
     tidy,
 )
-from mlexam.problems.authoring.family import Family, FewInstances, Givens
+from mlexam.problems.authoring.family import Family, FewInstances, Givens, Number, Numbers, Point
 from mlexam.problems.authoring.kinds import (
     DIRECTION,
     choice,
@@ -22,7 +22,15 @@ from mlexam.problems.authoring.kinds import (
     subset,
     vector,
 )
-from mlexam.problems.authoring.notation import formula, listed, tex, typeset
+from mlexam.problems.authoring.notation import (
+    exactly,
+    formula,
+    listed,
+    numeral,
+    series,
+    tex,
+    typeset,
+)
 from mlexam.problems.authoring.question import Question, Slip, Work, maybe, require
 from mlexam.problems.authoring.rng import Rng
 from mlexam.problems.authoring.tables import grid, table, wide_table
@@ -40,6 +48,9 @@ __all__ = [
     "Family",
     "FewInstances",
     "Givens",
+    "Number",
+    "Numbers",
+    "Point",
     "Question",
     "Rng",
     "Slip",
@@ -51,6 +62,7 @@ __all__ = [
     "calc_array",
     "choice",
     "direction",
+    "exactly",
     "expression",
     "formula",
     "grid",
@@ -61,11 +73,13 @@ __all__ = [
     "matching",
     "maybe",
     "nonnegative",
+    "numeral",
     "plots",
     "positive",
     "product_of",
     "require",
     "select",
+    "series",
     "subset",
     "sum_of",
     "symmetric_with_positive_diagonal",

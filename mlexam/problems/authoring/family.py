@@ -1,9 +1,10 @@
 """What a family declares about itself."""
 
+import numbers
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, Generic, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeAlias, TypeVar
 
 import msgspec
 from sympy import Rational
@@ -13,9 +14,17 @@ from mlexam.problems.authoring.question import Question
 Option = str | int | bool
 Style = Literal["calculation", "figure", "concept"]
 
+# A measurement among the givens: an `int` when it is whole, and a SymPy `Rational` otherwise.
+if TYPE_CHECKING:
+    Number: TypeAlias = int | Rational
+else:
+    Number = numbers.Rational  # one class that both belong to, since msgspec takes no such union
+Numbers: TypeAlias = Sequence[Number]
+Point: TypeAlias = tuple[Number, Number]
+
 
 class Givens(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """The base of a family's givens. Fields hold JSON values, `Rational`s or other `Givens`."""
+    """The base of a family's givens, which hold JSON, `Number`s, `Rational`s or other `Givens`."""
 
     def check(self) -> None:
         """`require` what `pose` relies on and only `draw` ensures. Pinned givens are held to it."""
@@ -74,8 +83,11 @@ def _text(value: object) -> str:
     return str(value)
 
 
-def _rational(_: type, value: object) -> Rational:
+def _rational(wanted: type, value: object) -> Number:
+    if wanted is not Rational and type(value) is int:
+        return value
     text = str(value)
     if "e" in text.lower() or text.endswith("/0"):  # 1e999999999 would take minutes to expand
         raise ValueError(f"{text!r} is not a plain decimal or a fraction")
-    return Rational(Fraction(text))
+    number = Rational(Fraction(text))
+    return number.p if wanted is not Rational and number.q == 1 else number

@@ -1,6 +1,8 @@
 """How values are written: in full for the key file, and briefly for people."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import cache, lru_cache
 from typing import TypeAlias
@@ -16,6 +18,29 @@ Value: TypeAlias = Scalar | Sequence[Scalar] | Matrix
 STORED_DIGITS = 40  # the grammar takes a decimal this long to stand for a real number
 LONGEST_FRACTION = 10**STORED_DIGITS
 LARGEST_SHOWN_DENOMINATOR = 1000
+PLACES = 6  # that a given may have
+
+_DECIMAL_DATA = ContextVar("decimal data", default=False)
+
+
+@contextmanager
+def decimal_data(typed_so: bool) -> Iterator[None]:
+    """While a problem is posed from data typed as decimals, its numbers are written as they were.
+
+    >>> with decimal_data(True):
+    ...     brief(exact("1234.5678")), brief(exact("1/3"))
+    ('1234.5678', '1/3')
+    """
+    token = _DECIMAL_DATA.set(typed_so)
+    try:
+        yield
+    finally:
+        _DECIMAL_DATA.reset(token)
+
+
+def is_like_the_data(value: Expr) -> bool:
+    """Whether the data are decimals, and this is one that could be among them."""
+    return _DECIMAL_DATA.get() and _has_few_places(value)
 
 
 @lru_cache(maxsize=256)
@@ -55,16 +80,13 @@ def full(value: Expr) -> str:
     return f"{digits:.{STORED_DIGITS - 1}e}" if digits else "0"
 
 
-@lru_cache(maxsize=4096, typed=True)
 def brief(value: Expr, decimals: bool = False) -> str:
     """A value as a teacher writes it: exact while that is short, or else as a decimal.
 
     >>> brief(exact("3/8")), brief(exact("3/8"), decimals=True), brief(formula("e^-2"))
     ('3/8', '0.375', '0.1353')
     """
-    if value.free_symbols or (is_short(value) and not decimals):
-        return full(value)
-    return decimal(value)
+    return to_figures(value, STORED_DIGITS) if is_like_the_data(value) else _brief(value, decimals)
 
 
 def decimal(value: Expr) -> str:
@@ -117,9 +139,39 @@ def tex(value: Value, decimals: bool = False) -> str:
     if isinstance(value, Matrix):
         return bmatrix([[tex(x, decimals) for x in row] for row in value.tolist()])
     if isinstance(value, Sequence) and not isinstance(value, str):
-        inside = ", ".join(tex(x, decimals) for x in value)
-        return rf"\left({inside}\right)" if "frac" in inside else f"({inside})"
+        return _bracketed(", ".join(tex(x, decimals) for x in value))
     return typeset(brief(exact(value), decimals or isinstance(value, float)))
+
+
+def exactly(value: Scalar | Sequence[Scalar]) -> str:
+    r"""LaTeX for a given: a decimal where that loses nothing, and otherwise a fraction.
+
+    >>> print(exactly("12.34567"), exactly("1/3"))
+    12.34567 \frac{1}{3}
+    """
+    if isinstance(value, Sequence) and not isinstance(value, str):
+        return _bracketed(", ".join(map(exactly, value)))
+    return typeset(plain(value))
+
+
+def plain(value: Scalar) -> str:
+    """The same in the answer grammar."""
+    number = exact(value)
+    return to_figures(number, STORED_DIGITS) if _has_few_places(number) else brief(number)
+
+
+def numeral(value: Scalar) -> str:
+    """A number for a sentence, outside dollars.
+
+    >>> numeral(-20), numeral(exact("1/3"))
+    ('−20', '1/3')
+    """
+    return brief(exact(value)).replace("-", "−")
+
+
+def series(values: Iterable[Scalar]) -> str:
+    """LaTeX for values with commas between them, and no brackets."""
+    return ", ".join(map(tex, values))
 
 
 def bmatrix(cells: Sequence[Sequence[str]]) -> str:
@@ -136,7 +188,8 @@ def stated(value: Expr | list[Expr] | Matrix, decimals: bool = False) -> tuple[s
     entries = [value] if isinstance(value, Expr) else list(value)
     if any(x.free_symbols for x in entries):
         return "=", tex(value)
-    relation = "=" if all(map(ends, entries)) else r"\approx"
+    decimals = decimals or _DECIMAL_DATA.get()
+    relation = "=" if all(ends(x) or is_like_the_data(x) for x in entries) else r"\approx"
     if (decimals and relation == "=") or not all(map(is_short, entries)):
         return relation, tex(value, decimals=True)
     if all(x.is_Integer for x in entries) or (len(entries) > 2 and not decimals):
@@ -151,6 +204,21 @@ def listed(words: Sequence[str]) -> str:
     'A, B and C'
     """
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _brief(value: Expr, decimals: bool) -> str:
+    if value.free_symbols or (is_short(value) and not decimals):
+        return full(value)
+    return decimal(value)
+
+
+def _has_few_places(value: Expr) -> bool:
+    return isinstance(value, Rational) and 10**PLACES % value.q == 0
+
+
+def _bracketed(inside: str) -> str:
+    return rf"\left({inside}\right)" if "frac" in inside else f"({inside})"
 
 
 def _round(digits: Decimal, figures: int) -> Decimal:

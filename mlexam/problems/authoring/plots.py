@@ -30,10 +30,14 @@ def figure(alt: str, *plots: Plot) -> Figure:
 def plane(*layers: Layer, x: str = "x₁", y: str = "x₂", title: str = "") -> Plot:
     """Equal axes that leave a margin round the markers and arrows. Other layers are clipped."""
     marked = [p for layer in layers for p in _marked(layer)]
-    across, up = (
-        Axis(math.floor(min(values) - 0.5), math.ceil(max(values) + 0.5), name)
-        for values, name in zip(zip(*marked, strict=True), (x, y), strict=True)
-    )
+    ends = [(min(values), max(values)) for values in zip(*marked, strict=True)]
+    span = max(high - low for low, high in ends)
+    if 0 < span < 2 and any(value % 1 for point in marked for value in point):
+        # Whole units would crowd these points into a corner.
+        ends = [(_float(low - span / 6), _float(high + span / 6)) for low, high in ends]
+    else:
+        ends = [(math.floor(low - 0.5), math.ceil(high + 0.5)) for low, high in ends]
+    across, up = (Axis(*pair, name) for pair, name in zip(ends, (x, y), strict=True))
     return Plot(across, up, layers, equal=True, title=title)
 
 

@@ -106,17 +106,22 @@ def _line(key: Expr | Matrix, entries: Sequence[Terms], decimals: bool) -> tuple
     else:
         (work,) = cells
     relation, result = notation.stated(key, decimals)
-    if not all(_lossless(x) for terms in entries for x in terms.leaves()):
+    leaves = (x for terms in entries for x in terms.leaves())
+    if not all(_lossless(x) or notation.is_like_the_data(x) for x in leaves):
         return r"\approx", rf"{work} \approx {result}"
     if work == notation.tex(key) and result.startswith(work):  # 3/8 needs no "= 3/8" after it
         return "=", result
     return "=", f"{work} {relation} {result}"
 
 
-@lru_cache(maxsize=4096, typed=True)
 def _shown(value: Expr, decimals: bool) -> str:
     """Asking for decimals never turns an exact third into 0.3333."""
-    return notation.brief(value, decimals and not value.free_symbols and notation.ends(value))
+    return notation.brief(value, decimals and _ends(value))
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _ends(value: Expr) -> bool:
+    return not value.free_symbols and notation.ends(value)
 
 
 @lru_cache(maxsize=4096, typed=True)

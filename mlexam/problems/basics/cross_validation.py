@@ -9,6 +9,8 @@ from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Number,
+    Numbers,
     Question,
     Rng,
     Slip,
@@ -21,6 +23,7 @@ from mlexam.problems.authoring import (
     listed,
     maybe,
     nonnegative,
+    numeral,
     require,
     sum_of,
     table,
@@ -62,9 +65,9 @@ class Given(Givens, frozen=True):
 
     story: str
     learner: Learner
-    x: list[int]
-    y: list[int]
-    rival: list[int]
+    x: Numbers
+    y: Numbers
+    rival: Numbers
 
     def check(self) -> None:
         need = needs.Needs(self)
@@ -73,11 +76,11 @@ class Given(Givens, frozen=True):
         need.within("rival", 0)
 
 
-def by_mean(x: list[int], y: list[int], query: int) -> Expr:
+def by_mean(x: Numbers, y: Numbers, query: Number) -> Expr:
     return mean(y)
 
 
-def by_nearest(x: list[int], y: list[int], query: int) -> Expr:
+def by_nearest(x: Numbers, y: Numbers, query: Number) -> Expr:
     return knn.regress([[value] for value in x], y, [query], 1, manhattan)
 
 
@@ -171,7 +174,7 @@ def pose(q: Question, given: Given) -> None:
     rival = given.rival
     q.ask(
         "choice",
-        f"On the same folds, learner 2 has errors {listed([str(e) for e in rival])}. "
+        f"On the same folds, learner 2 has errors {listed([numeral(e) for e in rival])}. "
         "Which learner does cross-validation choose?",
         argmin([error, mean(rival)]),
         kind=label([0, 1], ["learner 1", "learner 2"]),
@@ -185,7 +188,7 @@ def pose(q: Question, given: Given) -> None:
     )
 
 
-def squares(fold: Sequence[int], predictions: Vec, y: list[int]) -> Terms:
+def squares(fold: Sequence[int], predictions: Vec, y: Numbers) -> Terms:
     return sum_of("({} - {})^2", [predictions[i] for i in fold], [y[i] for i in fold])
 
 
@@ -203,7 +206,7 @@ def predicting(given: Given, predictions: Vec) -> Work:
         ]
     else:
         columns["Nearest of them"] = [
-            names[rest[argmin(abs(x[i] - query) for i in rest)]]
+            names[rest[argmin(manhattan([x[i]], [query]) for i in rest)]]
             for query, rest in zip(x, rests, strict=True)
         ]
         columns["Prediction"] = predictions

@@ -1,8 +1,8 @@
 """Find the feature that lets a threshold split two classes that no straight line can."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sympy import Expr
 
@@ -10,6 +10,7 @@ from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Point,
     Question,
     Rng,
     Slip,
@@ -35,13 +36,11 @@ NEGATIVE_SQUARE = Slip("negative-square", "The square of a negative number is po
 SIGNS_DROPPED = Slip("signs-dropped", "Keep the sign of each coordinate when you put it in.")
 CLASS_MEANS = Slip("class-means", "That is midway between the class means. Use the gap's ends.")
 
-Point = tuple[int, int]
-
 
 class Feature(NamedTuple):
     text: str
     template: str
-    of: Callable[[int, int], int]
+    of: Callable[[Any, Any], Any]
 
 
 FEATURES = {
@@ -73,7 +72,7 @@ STORIES = (
 class Given(Givens, frozen=True):
     story: str
     classes: tuple[str, str]
-    points: list[Point]
+    points: Sequence[Point]
     y: list[int]
     offered: list[str]
     query: Point
@@ -112,7 +111,7 @@ def draw(rng: Rng) -> Given:
     return Given(story, classes, points, y, offered, query)
 
 
-def values(name: str, points: list[Point]) -> Vec:
+def values(name: str, points: Sequence[Point]) -> Vec:
     return exact.vector(FEATURES[name].of(*p) for p in points)
 
 
@@ -144,7 +143,10 @@ def pose(q: Question, given: Given) -> None:
     feature, transformed = FEATURES[name], values(name, points)
     if "^2" in feature.template:
         slip = NEGATIVE_SQUARE
-        wrong = [a * abs(a) * feature.of(1, 0) + b * abs(b) * feature.of(0, 1) for a, b in points]
+        wrong = [
+            a * abs(a) * feature.of(1, 0) + b * abs(b) * feature.of(0, 1)
+            for a, b in exact.rows(points)
+        ]
     else:
         slip, wrong = SIGNS_DROPPED, [feature.of(abs(a), abs(b)) for a, b in points]
     z = q.ask(
@@ -200,7 +202,7 @@ def comparing(given: Given) -> Work:
         z = values(name, given.points)
         groups = [[v for v, c in zip(z, given.y, strict=True) if c == k] for k in (0, 1)]
         rows[FEATURES[name].text] = [
-            *(f"${min(group)}$ to ${max(group)}$" for group in groups),
+            *(f"${tex(min(group))}$ to ${tex(max(group))}$" for group in groups),
             "yes" if thresholds.separable(z, given.y) else "no",
         ]
     return [
@@ -213,7 +215,7 @@ def splitting(given: Given, z: Vec, t: Expr) -> Work:
     below, above = max(v for v in z if v < t), min(v for v in z if v > t)
     moved = [(p[0], value) for p, value in zip(given.points, z, strict=True)]
     return [
-        f"The gap runs from ${below}$ to ${above}$. With $z$ as an axis, a straight line "
+        f"The gap runs from ${tex(below)}$ to ${tex(above)}$. With $z$ as an axis, a straight line "
         "separates the classes." + (" Some points coincide." if len(set(moved)) < len(z) else ""),
         calc("t", t, "({} + {}) / 2", below, above),
         plots.figure(

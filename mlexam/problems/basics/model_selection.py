@@ -8,11 +8,14 @@ from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Numbers,
+    Point,
     Question,
     Rng,
     Slip,
     between_0_and_1,
     calc,
+    exactly,
     label,
     letters,
     require,
@@ -43,12 +46,12 @@ class Given(Givens, frozen=True):
 
     story: str
     setting: str
-    values: list[int]
-    training: list[int]
-    validation: list[int]
-    test: list[int]
+    values: Numbers
+    training: Numbers
+    validation: Numbers
+    test: Numbers
     future: int
-    other: tuple[int, int]
+    other: Point
 
     def check(self) -> None:
         need = needs.Needs(self)
@@ -61,7 +64,13 @@ class Given(Givens, frozen=True):
         (trained, validated), worst = self.other, max(self.validation)
         overfits = trained <= min(self.training) and validated > worst + 5
         underfits = worst < trained <= validated <= trained + 5 and trained > min(self.training)
-        need(overfits or underfits, "other clearly overfits or clearly underfits")
+        need(
+            overfits or underfits,
+            "other clearly overfits, with the least training error and a validation error over 5 "
+            "above "
+            "the table's, or underfits, with both errors above the table's and within 5 of each "
+            "other",
+        )
 
 
 def draw(rng: Rng) -> Given:
@@ -158,7 +167,7 @@ def pose(q: Question, given: Given) -> None:
 
 
 def shown(error: Expr) -> str:
-    return f"${float(error):.2f}$"
+    return f"${float(error):.2f}$" if (100 * error).is_Integer else f"${exactly(error)}$"
 
 
 FAMILY = Family(

@@ -9,12 +9,14 @@ from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Numbers,
     Question,
     Rng,
     Slip,
     Terms,
     calc,
     expression,
+    numeral,
     require,
     sum_of,
     tex,
@@ -72,12 +74,12 @@ MODELS = {
 class Given(Givens, frozen=True):
     story: str
     distribution: Distribution
-    x: list[int]
+    x: Numbers
 
     def check(self) -> None:
         need = needs.Needs(self)
         need.length("x", 2, 20)
-        need(len(set(self.x)) > 1, "x has values that differ")
+        need.varied("x")
         if self.distribution == "bernoulli":
             need.among("x", (0, 1))
         elif self.distribution == "exponential":
@@ -101,7 +103,7 @@ def pose(q: Question, given: Given) -> None:
     model, law = MODELS[given.distribution]
     q.show(
         f"{given.story} The {len(given.x)} observations are",
-        "$$" + r", \; ".join(map(str, given.x)) + "$$",
+        "$$" + r", \; ".join(map(tex, given.x)) + "$$",
         f"Model them as independent draws from {model}",
         f"$${law}$$",
         r"Let $\ell$ be the natural log of the likelihood of this sequence. "
@@ -111,7 +113,7 @@ def pose(q: Question, given: Given) -> None:
     parts[given.distribution](q, given.x)
 
 
-def bernoulli(q: Question, x: list[int]) -> None:
+def bernoulli(q: Question, x: Numbers) -> None:
     ones, zeros = x.count(1), x.count(0)
     ell = ask_log_likelihood(
         q,
@@ -135,25 +137,26 @@ def bernoulli(q: Question, x: list[int]) -> None:
     ask_estimate(q, p, slope, slips, equation, Terms("{0} / ({0} + {1})", ones, zeros))
 
 
-def exponential(q: Question, x: list[int]) -> None:
+def exponential(q: Question, x: Numbers) -> None:
     n, time = len(x), sum(x)
     ell = ask_log_likelihood(
         q,
         rate,
         maximum_likelihood.exponential_log_likelihood(x, rate),
         {NO_LOG: rate**n * exp(-time * rate), LOG_ONCE: log(rate) - time * rate},
-        rf"The data sum to {time}, so the likelihood is $\lambda^{{{n}}} e^{{-{time}\lambda}}$.",
+        f"The data sum to {numeral(time)}, so the likelihood is "
+        rf"$\lambda^{{{n}}} e^{{-{tex(time)}\lambda}}$.",
         Terms("{} * ln(lambda) - {} * lambda", n, time),
     )
     idea = r"Differentiate term by term. The derivative of $\ln \lambda$ is $1/\lambda$."
     terms = Terms("{} / lambda - {}", n, time)
     slope = ask_slope(q, rate, derivative(ell, rate), {CONSTANT: n / rate}, idea, terms)
     slips = {MEAN_FOR_RATE: statistics.mean(x)}
-    equation = rf"${time}\lambda = {n}$. The estimate is one over the mean."
+    equation = rf"${tex(time)}\lambda = {n}$. The estimate is one over the mean."
     ask_estimate(q, rate, slope, slips, equation, Terms("{} / {}", n, time))
 
 
-def gaussian(q: Question, x: list[int]) -> None:
+def gaussian(q: Question, x: Numbers) -> None:
     n = len(x)
     by_mean = together(derivative(maximum_likelihood.gaussian_log_likelihood(x, mu, v), mu))
     slope = ask_slope(
@@ -163,10 +166,10 @@ def gaussian(q: Question, x: list[int]) -> None:
         {SIGN: -by_mean, TWO_KEPT: by_mean / 2, MEAN_ONCE: (sum(x) - mu) / v},
         f"The logs of the $n = {n}$ densities add up to "
         r"$\ell = -\frac{n}{2} \ln(2\pi v) - \frac{1}{2v} \sum (x_i - \mu)^2$. "
-        rf"Each square gives $(x_i - \mu)/v$, and the data sum to {sum(x)}.",
+        rf"Each square gives $(x_i - \mu)/v$, and the data sum to {numeral(sum(x))}.",
         Terms("({} - {} * mu) / v", sum(x), n),
     )
-    equation = rf"${n}\mu = {sum(x)}$, whatever $v$ is. The estimate is the sample mean."
+    equation = rf"${n}\mu = {tex(sum(x))}$, whatever $v$ is. The estimate is the sample mean."
     centre = ask_estimate(q, mu, slope, {SUM: total(x)}, equation, Terms("{} / {}", sum(x), n))
 
     gaps = [value - centre for value in x]

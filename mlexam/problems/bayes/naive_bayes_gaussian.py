@@ -1,17 +1,21 @@
 """Fit a Gaussian to one feature in each class, and classify with naive Bayes."""
 
+from collections.abc import Sequence
+
 from sympy import pi, sqrt
 
 from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Numbers,
     Question,
     Rng,
     Slip,
     Work,
     calc,
     grid,
+    numeral,
     positive,
     sum_of,
     tex,
@@ -47,10 +51,10 @@ class Given(Givens, frozen=True):
     examples: str
     classes: tuple[str, str]
     features: tuple[str, str]
-    samples: list[list[int]]
-    means: list[int]
-    variances: list[int]
-    query: list[int]
+    samples: Sequence[Numbers]
+    means: Numbers
+    variances: Numbers
+    query: Numbers
 
     def check(self) -> None:
         need = needs.Needs(self)
@@ -90,7 +94,7 @@ def pose(q: Question, given: Given) -> None:
             ["Class", "Values of $x_1$", "Mean of $x_2$", "Variance of $x_2$"],
             {
                 f"$y = {c}$ ({name})": [
-                    ", ".join(map(str, samples[c])),
+                    ", ".join(map(numeral, samples[c])),
                     given.means[c],
                     given.variances[c],
                 ]
@@ -188,7 +192,7 @@ def pose(q: Question, given: Given) -> None:
     ask_class(q, posterior, priors, likelihoods)
 
 
-def multiplying(query: list[int], model: gaussian_naive_bayes.Model, key: Vec) -> Work:
+def multiplying(query: Numbers, model: gaussian_naive_bayes.Model, key: Vec) -> Work:
     factors = gaussian_naive_bayes.factors(query, model)
     density = "1 / sqrt(2 * pi * {2}) * exp(-({0} - {1})^2 / (2 * {2}))"
     lines = ["Naive Bayes multiplies one density for each feature."]

@@ -5,12 +5,14 @@ from functools import cache
 from math import lcm
 from operator import mul
 
-from sympy import Expr, Symbol
+from sympy import Expr, Rational, Symbol
 
 from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Number,
+    Numbers,
     Question,
     Rng,
     Slip,
@@ -18,6 +20,7 @@ from mlexam.problems.authoring import (
     calc,
     expression,
     grid,
+    numeral,
     require,
     sum_of,
     tex,
@@ -50,10 +53,10 @@ class Given(Givens, frozen=True):
     """Feature j has mean `slopes[j]` * y. `prior` is the mean and the variance of y."""
 
     story: str
-    prior: tuple[int, int]
-    slopes: list[int]
-    variances: list[int]
-    x: list[int]
+    prior: tuple[Number, Number]
+    slopes: Numbers
+    variances: Numbers
+    x: Numbers
 
     def check(self) -> None:
         need = needs.Needs(self)
@@ -92,11 +95,15 @@ def pose(q: Question, given: Given) -> None:
         grid(
             ["Factor", "$p(y)$", r"$p(x_1 \mid y)$", r"$p(x_2 \mid y)$"],
             {
-                r"Mean $\mu$": [mean, *(f"${tex(m)}$" for m in means)],
+                r"Mean $\mu$": [
+                    mean,
+                    *(f"${tex(a * y)}$" if isinstance(a, int) else f"${tex(a)} y$" for a in slopes),
+                ],
                 r"Variance $\sigma^2$": [spread, *variances],
             },
         ),
-        f"The features are $x_1 = {x[0]}$ and $x_2 = {x[1]}$. Put these numbers into your answers.",
+        f"The features are $x_1 = {tex(x[0])}$ and $x_2 = {tex(x[1])}$. Put these numbers into "
+        "your answers.",
     )
 
     slope = log_slope(y, mean, spread)
@@ -125,7 +132,7 @@ def pose(q: Question, given: Given) -> None:
             SIGN: -total(terms),
             TWO_KEPT: total(terms) / 2,
             NO_VARIANCE: linalg.dot(terms, variances),
-            INNER_DROPPED: total(map(divide, terms, slopes)) if max(slopes) > 1 else None,
+            INNER_DROPPED: total(map(divide, terms, slopes)) if set(slopes) != {1} else None,
         },
         work=lambda key: [
             r"The logs add. A feature with mean $ay$ gives $-(x_j - ay)^2 / (2\sigma^2)$, whose "
@@ -157,7 +164,7 @@ def pose(q: Question, given: Given) -> None:
         work=lambda key: [
             r"The log keeps the maximum in place, and $\ln p(x, y)$ is a downward parabola. "
             "So add the two derivatives, and find where the sum is zero.",
-            *solving(prior + likelihood, lcm(*variances, spread), key),
+            *solving(prior + likelihood, clearing(*variances, spread), key),
         ],
         standalone=True,
     )
@@ -173,14 +180,14 @@ def pose(q: Question, given: Given) -> None:
         },
         work=lambda key: [
             "A flat prior has derivative zero, so only the likelihood counts.",
-            *solving(likelihood, lcm(*variances), key),
-            f"The Gaussian prior pulled this estimate towards its own mean, {mean}.",
+            *solving(likelihood, clearing(*variances), key),
+            f"The Gaussian prior pulled this estimate towards its own mean, {numeral(mean)}.",
         ],
     )
 
 
 @cache  # differentiating is slow, and the same few factors recur
-def log_slope(value: Expr | int, mean: Expr | int, variance: int) -> Expr:
+def log_slope(value: Expr | int, mean: Expr | int, variance: Number) -> Expr:
     density = maximum_likelihood.gaussian_log_likelihood([value], mean, variance)
     return calculus.derivative(density, y)
 
@@ -189,8 +196,15 @@ def peak(slope: Expr) -> Expr:
     return maximum_likelihood.stationary_point(slope, y)
 
 
-def pull(a: int, x: int, variance: int) -> Terms:
-    return Terms("({} - y) / {}" if a == 1 else f"{a} * ({{}} - {a}y) / {{}}", x, variance)
+def pull(a: Number, x: Number, variance: Number) -> Terms:
+    if a == 1:
+        return Terms("({} - y) / {}", x, variance)
+    return Terms("{0} * ({1} - {0}y) / {2}", a, x, variance)
+
+
+def clearing(*variances: Number) -> int:
+    """A factor that clears these divisors."""
+    return lcm(*(Rational(v).p for v in variances))
 
 
 def solving(slope: Expr, scale: int, key: Expr) -> list[str]:

@@ -4,6 +4,7 @@ from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Number,
     Question,
     Rng,
     Slip,
@@ -12,6 +13,7 @@ from mlexam.problems.authoring import (
     grid,
     listed,
     product_of,
+    tex,
     vector,
 )
 from mlexam.problems.bayes._posterior import ask_posterior
@@ -57,7 +59,7 @@ class Given(Givens, frozen=True):
     story: Story
     counts: list[list[list[int]]]
     query: list[int]
-    r: int
+    r: Number
 
     def check(self) -> None:
         need = needs.Needs(self)
@@ -68,10 +70,15 @@ class Given(Givens, frozen=True):
         for table, values, v in zip(self.counts, self.story.values, self.query, strict=True):
             shape = [len(values)] * len(self.story.classes)
             need([*map(len, table)] == shape, "counts has a number for each class and each value")
-            need(0 <= v < len(values) <= 5, "query has the index of one of up to 5 values")
+            need(
+                0 <= v < len(values) <= 5,
+                "query picks a value of each feature by its index, and a feature has up to 5 "
+                "values",
+            )
         first, second = ([sum(row) for row in table] for table in self.counts)
         need(
-            first == second and all(first), "counts gives each class the same total, above 0, twice"
+            first == second and all(first),
+            "counts gives a class the same total, above 0, for both features",
         )
         seen = [row[v] for table, v in zip(self.counts, self.query, strict=True) for row in table]
         need(0 in seen, "query has a value that some class never has")
@@ -141,7 +148,7 @@ def pose(q: Question, given: Given) -> None:
     )
 
     q.show(
-        f"From here on, smooth with $r = {given.r}$. For a feature with $K$ values, estimate",
+        f"From here on, smooth with $r = {tex(given.r)}$. For a feature with $K$ values, estimate",
         r"$$P(x_j = v \mid y) = \frac{\text{count} + r}{\text{class total} + Kr}$$",
         "Do not smooth the priors, which are the classes' shares of the examples.",
     )
@@ -150,7 +157,7 @@ def pose(q: Question, given: Given) -> None:
     ask_posterior(q, priors, smoothed, unseen)
 
 
-def estimates(given: Given, j: int, r: int) -> Vec:
+def estimates(given: Given, j: int, r: Number) -> Vec:
     return [naive_bayes.frequencies(row, r)[given.query[j]] for row in given.counts[j]]
 
 

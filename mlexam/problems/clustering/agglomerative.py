@@ -1,6 +1,6 @@
-"""Agglomerative clustering of five items from a table of dissimilarities."""
+"""Agglomerative clustering of a few items from a table of dissimilarities."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import combinations, permutations
 from typing import Literal
 
@@ -8,12 +8,12 @@ from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Numbers,
     Question,
     Rng,
     Slip,
     Work,
     arithmetic,
-    grid,
     letters,
     listed,
     maybe,
@@ -24,8 +24,9 @@ from mlexam.problems.authoring import (
     tex,
     vector,
 )
+from mlexam.problems.embedding._distances import distance_grid
 from mlexam.records.figures import Figure
-from mlexam.solvers import linkage
+from mlexam.solvers import linkage, mds
 from mlexam.solvers.exact import Vec, rows
 from mlexam.solvers.linkage import Cluster, Merge
 
@@ -44,23 +45,24 @@ STORIES = (
     "A tasting panel scores how different five cheeses are.",
     "An editor scores how different five news stories are.",
 )
-NAMES = letters(range(5))
+MOST_ITEMS = 7
+NAMES = letters(range(MOST_ITEMS))
 
 
 class Given(Givens, frozen=True):
     story: str
-    distances: list[list[int]]
+    distances: Sequence[Numbers]
     linkage: Rule
 
     def check(self) -> None:
         need = needs.Needs(self)
-        need.distances("distances", 5)
-        first, second, *_ = sorted(self.distances[i][j] for i, j in combinations(range(5), 2))
+        need.distances("distances", 4, MOST_ITEMS)
+        first, second, *_ = sorted(mds.pairs(self.distances))
         need(first < second, "distances has no tie for the nearest pair")
 
 
 def draw(rng: Rng, linkage: Rule) -> Given:
-    distances = [[0] * 5 for _ in NAMES]
+    distances = [[0] * 5 for _ in range(5)]
     for (i, j), d in zip(combinations(range(5), 2), rng.sample(range(2, 21), 10), strict=True):
         distances[i][j] = distances[j][i] = d
     return Given(rng.choice(STORIES), distances, linkage)
@@ -68,21 +70,22 @@ def draw(rng: Rng, linkage: Rule) -> Given:
 
 def pose(q: Question, given: Given) -> None:
     D, rule = rows(given.distances), given.linkage
+    items, names = range(len(D)), letters(D)
     q.show(
         given.story,
-        grid(["", *NAMES], dict(zip(NAMES, D, strict=True))),
+        distance_grid(D),
         "Agglomerative clustering starts with each item alone, and keeps merging the two nearest "
         f"clusters. Use **{rule} linkage**: the distance between two clusters is the {RULES[rule]} "
         "of the table's values over all pairs with one item from each.",
     )
 
-    nearest = min(combinations(range(5), 2), key=lambda pair: D[pair[0]][pair[1]])
+    nearest = min(combinations(items, 2), key=lambda pair: D[pair[0]][pair[1]])
     a, b = sorted(
         q.ask(
             "first",
             "Which two items merge first?",
             set(nearest),
-            kind=subset(NAMES),
+            kind=subset(names),
             hint="At the start, the distances between clusters are those in the table.",
             possible=lambda pair: len(pair) == 2,
             work=lambda key: [
@@ -92,7 +95,7 @@ def pose(q: Question, given: Given) -> None:
         )
     )
 
-    others, rivals = [i for i in range(5) if i not in (a, b)], [r for r in RULES if r != rule]
+    others, rivals = [i for i in items if i not in (a, b)], [r for r in RULES if r != rule]
 
     def from_pair(method: Rule) -> Vec:
         return [linkage.between(D, (a, b), (i,), method) for i in others]
@@ -118,9 +121,9 @@ def pose(q: Question, given: Given) -> None:
         "second",
         "Which items are in the cluster that the second merge makes?",
         set(nearest_next.members),
-        kind=subset(NAMES),
+        kind=subset(names),
         hint="Compare your new distances with those between the items that are still alone.",
-        possible=lambda items: (len(items), len(items & {a, b})) in ((2, 0), (3, 2)),
+        possible=lambda found: (len(found), len(found & {a, b})) in ((2, 0), (3, 2)),
         work=lambda key: [
             f"The nearest clusters are now {name(nearest_next.left)} and "
             f"{name(nearest_next.right)}, at ${tex(nearest_next.height, True)}$. "
@@ -128,10 +131,15 @@ def pose(q: Question, given: Given) -> None:
         ],
     )
 
-    heights, smaller = finish(merged, {a, b}, second, rule)
-    q.require(len(set(heights)) == 3, "merges at different heights", pinned=True)
+    heights, part = finish(merged, {a, b}, second, rule)
+    q.require(
+        len(set(heights)) == len(heights),
+        "distances give each merge a different height",
+        pinned=True,
+    )
+    numbers = [str(number) for number in range(2, len(D))]
     # After a wrong (b), a student may still take the later distances from the printed table.
-    afresh = maybe(lambda: finish(D, {a, b}, second, rule)) or (heights, smaller)
+    afresh = maybe(lambda: finish(D, {a, b}, second, rule)) or (heights, part)
 
     def heights_by(method: linkage.Method) -> Vec | None:
         found = maybe(lambda: [merge.height for merge in linkage.merges(D, method)[1:]])
@@ -140,9 +148,9 @@ def pose(q: Question, given: Given) -> None:
     q.ask(
         "heights",
         "A merge's height is the distance between the two clusters that it joins. "
-        "Find the heights of merges 2, 3 and 4.",
+        f"Find the heights of merges {listed(numbers)}.",
         heights,
-        kind=vector(["merge 2", "merge 3", "merge 4"]),
+        kind=vector([f"merge {number}" for number in numbers]),
         points=3,
         hint="After each merge, find the new cluster's distance to each cluster that is left.",
         slips={
@@ -156,19 +164,23 @@ def pose(q: Question, given: Given) -> None:
 
     q.ask(
         "cut",
-        "Stop when two clusters are left. Which items are in the smaller one?",
-        smaller,
-        kind=subset(NAMES),
+        "Stop when two clusters are left. Which items are in "
+        + ("the smaller one?" if len(D) % 2 else "the one that holds A?"),
+        part,
+        kind=subset(names),
         hint="Undo the last merge.",
         also=[afresh[1]],
         work=lambda key: [
-            f"Before the last merge, the clusters are {name(key)} and {name(set(range(5)) - key)}."
+            f"Before the last merge, the clusters are {name(key)} and {name(set(items) - key)}."
         ],
     )
 
 
 def finish(D: list[Vec], first: set[int], second: set[int], rule: Rule) -> tuple[Vec, set[int]]:
-    """The heights of merges 2 to 4 and the last one's smaller part, whichever merges came first."""
+    """The heights from merge 2 on and a part of the last merge, whichever merges came first.
+
+    That is the smaller part, unless an even number of items could leave two of one size.
+    """
     newcomer = max(second - first)
     height = linkage.between(D, second - {newcomer}, [newcomer], rule)
     # Shrinking the distances inside those two clusters forces their merges, and moves no other.
@@ -176,8 +188,9 @@ def finish(D: list[Vec], first: set[int], second: set[int], rule: Rule) -> tuple
     for cluster, distance in ((second, least / 2), (first, least / 4)):
         for i, j in permutations(cluster, 2):
             forced[i][j] = distance
-    *_, third, last = linkage.merges(forced, rule)
-    return [height, third.height, last.height], min(set(last.left), set(last.right), key=len)
+    later = linkage.merges(forced, rule)[2:]
+    part = min(later[-1].left, later[-1].right, key=len if len(D) % 2 else min)
+    return [height, *(merge.height for merge in later)], set(part)
 
 
 def name(cluster: Iterable[int]) -> str:
@@ -214,7 +227,7 @@ def merging(given: Given) -> Work:
         "Merge the nearest pair, find the new cluster's distances from the table, and repeat.",
         table(
             {
-                "Merge": [2, 3, 4],
+                "Merge": range(2, len(merges) + 1),
                 "Joins": [f"{name(m.left)} and {name(m.right)}" for m in merges[1:]],
                 "Height": [merge.height for merge in merges[1:]],
                 "New distances": updates,
@@ -226,7 +239,8 @@ def merging(given: Given) -> Work:
 
 
 def dendrogram(merges: list[Merge]) -> Figure:
-    leaves: dict[Cluster, list[int]] = {(i,): [i] for i in range(5)}
+    n, top = len(merges) + 1, merges[-1].height
+    leaves: dict[Cluster, list[int]] = {(i,): [i] for i in range(n)}
     for merge in merges:
         leaves[merge.members] = leaves[merge.left] + leaves[merge.right]
     order = leaves[merges[-1].members]
@@ -239,10 +253,10 @@ def dendrogram(merges: list[Merge]) -> Figure:
     return plots.figure(
         "The dendrogram, which joins the clusters at the heights of their merges.",
         plots.axes(
-            plots.axis(-0.5, 4.5, step=0),
-            plots.axis(0, int(merges[-1].height) + 2, "height"),
+            plots.axis(-0.5, n - 0.5, step=0),
+            plots.axis(0, int(top) + 2 if top >= 3 else top * 6 / 5, "height"),
             *brackets,
-            plots.scatter([tops[i,] for i in range(5)], names=NAMES),
+            plots.scatter([tops[i,] for i in range(n)], names=NAMES[:n]),
         ),
     )
 

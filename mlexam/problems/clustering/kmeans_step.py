@@ -1,7 +1,7 @@
 """A round of k-means in detail, and then the rest of the run to convergence."""
 
 from collections.abc import Sequence
-from itertools import product
+from itertools import pairwise, product
 
 from sympy import Expr, Matrix, sqrt
 
@@ -9,6 +9,7 @@ from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Point,
     Question,
     Rng,
     Slip,
@@ -29,11 +30,13 @@ from mlexam.problems.authoring import (
     tidy,
     wide_table,
 )
+from mlexam.problems.authoring.notation import bmatrix
 from mlexam.records.blocks import Table
 from mlexam.records.figures import Figure, Points
 from mlexam.solvers import kmeans, knn
 from mlexam.solvers.distances import squared_euclidean
 from mlexam.solvers.exact import Rows, rows, total
+from mlexam.solvers.kmeans import Clustering
 from mlexam.solvers.statistics import centroid
 
 SUMMED = Slip("not-averaged", "Those are the sums. Divide each by the size of its cluster.")
@@ -42,7 +45,7 @@ OLD_CENTRES = Slip("old-centres", "That is the cost before the update. Measure t
 UNSQUARED = Slip("unsquared", "You added distances. The cost adds their squares.")
 STOPPED = Slip("stopped-early", "Those are the centres after one round. Assign the points again.")
 
-Point = tuple[int, int]
+Cell = tuple[int, int]
 
 STORIES = (
     "A shop groups its customers by their visits and purchases in a month.",
@@ -54,18 +57,18 @@ STORIES = (
 
 class Given(Givens, frozen=True):
     story: str
-    points: list[Point]
-    centres: list[Point]
+    points: Sequence[Point]
+    centres: Sequence[Point]
 
     def check(self) -> None:
         need = needs.Needs(self)
         need.length("points", 3, needs.FITS_A_PAGE)
-        need.length("centres", 2)
+        need.length("centres", 2, len(plots.CLASS_MARKERS))
 
 
 def draw(rng: Rng) -> Given:
     """Work backwards: the final clusters, then a first round that misplaces one point."""
-    strays: list[Point] = []
+    strays: list[Cell] = []
     while not strays:
         anchors = rng.shuffled([(2, rng.integer(2, 7)), (rng.integer(6, 7), rng.integer(2, 7))])
         if rng.chance(50):
@@ -82,32 +85,32 @@ def draw(rng: Rng) -> Given:
     return Given(rng.choice(STORIES), rng.shuffled([*home, *away]), rng.shuffled(centres))
 
 
-def blob(rng: Rng, anchor: Point, size: int) -> list[Point]:
+def blob(rng: Rng, anchor: Cell, size: int) -> list[Cell]:
     """Points whose mean is the anchor, so that the final centres come out whole."""
     x, y = (rng.summing_to_zero(size, 2) for _ in anchor)
     return [(anchor[0] + dx, anchor[1] + dy) for dx, dy in zip(x, y, strict=True)]
 
 
-def split(stray: Point, home: list[Point], away: list[Point]) -> list[list[Point]]:
+def split(stray: Cell, home: list[Cell], away: list[Cell]) -> list[list[Cell]]:
     return [[p for p in home if p != stray], [*away, stray]]
 
 
-def middle(group: list[Point]) -> tuple[float, float]:
+def middle(group: list[Cell]) -> tuple[float, float]:
     return sum(x for x, _ in group) / len(group), sum(y for _, y in group) / len(group)
 
 
-def around(group: list[Point]) -> list[Point]:
+def around(group: list[Cell]) -> list[Cell]:
     x, y = map(int, middle(group))
     return list(product(range(max(0, x - 3), x + 4), range(max(0, y - 3), y + 4)))
 
 
-def returns(stray: Point, home: list[Point], away: list[Point]) -> bool:
+def returns(stray: Cell, home: list[Cell], away: list[Cell]) -> bool:
     """Whether the first means are halves, which floats hold exactly, and bring the stray home."""
     means = [middle(group) for group in split(stray, home, away)]
     return all(2 * x % 1 == 0 for mean in means for x in mean) and separates(means, home, away)
 
 
-def separates(centres: Sequence[tuple[float, float]], one: list[Point], two: list[Point]) -> bool:
+def separates(centres: Sequence[tuple[float, float]], one: list[Cell], two: list[Cell]) -> bool:
     """A quick test in plain numbers that the centres attract these two groups."""
     (a, b), (c, d) = centres
     return all(
@@ -121,6 +124,7 @@ def pose(q: Question, given: Given) -> None:
     points, old, names = given.points, given.centres, letters(given.points)
     k = len(old)
     starts = listed([f"$c_{j} = {tex(centre)}$" for j, centre in enumerate(old, 1)])
+    *most, last = (f"cluster {j + 1}" for j in range(k))
     q.show(
         f"{given.story} Run $k$-means with Euclidean distance from the centres {starts}. "
         "Parts (a) to (c) are about its first round.",
@@ -133,7 +137,7 @@ def pose(q: Question, given: Given) -> None:
 
     clusters = q.ask(
         "assignments",
-        "Assign each point to cluster 1 or cluster 2.",
+        f"Assign each point to {', '.join(most)} or {last}.",
         kmeans.assign(points, old),
         kind=labels(names, range(k), [str(j + 1) for j in range(k)]),
         points=2,
@@ -145,7 +149,8 @@ def pose(q: Question, given: Given) -> None:
     means = kmeans.update(points, clusters, k)
     centres = q.ask(
         "centres",
-        "Find the new centres. Give $c_1$ as the first row and $c_2$ as the second.",
+        "Find the new centres. Give $c_1$ as the first row"
+        + (" and $c_2$ as the second." if k == 2 else ", $c_2$ as the second, and so on."),
         Matrix(means),
         points=2,
         hint="A centre moves to the middle of the points that were assigned to it.",
@@ -156,7 +161,7 @@ def pose(q: Question, given: Given) -> None:
         work=lambda key: [
             "Each centre moves to the mean of its points, one coordinate at a time.",
             calc_array(
-                r"\begin{bmatrix} c_1 \\ c_2 \end{bmatrix}",
+                bmatrix([[f"c_{j + 1}"] for j in range(k)]),
                 key,
                 [
                     Terms("{} / {}", sum_of("{}", xs), len(g))
@@ -188,7 +193,6 @@ def pose(q: Question, given: Given) -> None:
     later = kmeans.rounds(points, centres)
     final = Matrix(later[-1].centres)
     q.require(len(later) == 2 and tidy(final, 2), "one more move, to tidy centres")
-    q.require(len(later) == 2, "round 2 moves a point, and round 3 moves none", pinned=True)
     q.ask(
         "converged",
         "Carry on until no point changes cluster. Find the final centres, with $c_1$ as the first "
@@ -197,7 +201,7 @@ def pose(q: Question, given: Given) -> None:
         points=3,
         hint="Assign the points to the new centres, update, and check whether anything would move.",
         slips={STOPPED: centres},
-        work=lambda key: converging(given, clusters, centres, later[-1]),
+        work=lambda key: converging(given, clusters, centres, later),
     )
 
 
@@ -217,16 +221,24 @@ def comparing(given: Given, centres: Rows, clusters: list[int]) -> Table:
     return wide_table({"Point": letters(clusters), **distances, "Cluster": numbers}, decimals=True)
 
 
-def converging(given: Given, first: list[int], centres: Matrix, end: kmeans.Clustering) -> Work:
-    moved = [name for name, a, b in zip(letters(first), first, end.labels, strict=True) if a != b]
-    means = listed([f"$c_{j} = {tex(centre, True)}$" for j, centre in enumerate(end.centres, 1)])
-    return [
+def converging(given: Given, before: list[int], centres: Matrix, later: list[Clustering]) -> Work:
+    work: list[str | Table] = [
         "Round 2 assigns the points to the centres from (b).",
-        comparing(given, centres, end.labels),
-        f"That moves {listed(moved)}, and the means become {means}. Round 3 assigns them again.",
-        comparing(given, end.centres, end.labels),
-        f"No point moves, so $k$-means has converged, with a cost of ${tex(end.cost, True)}$.",
+        comparing(given, centres, later[0].labels),
     ]
+    for number, (done, then) in enumerate(pairwise(later), 3):
+        moved = [
+            name for name, a, b in zip(letters(before), before, done.labels, strict=True) if a != b
+        ]
+        means = listed([f"$c_{j} = {tex(c, True)}$" for j, c in enumerate(done.centres, 1)])
+        work += [
+            f"That moves {listed(moved)}, and the means become {means}. "
+            f"Round {number} assigns them again.",
+            comparing(given, done.centres, then.labels),
+        ]
+        before = done.labels
+    cost = tex(later[-1].cost, True)
+    return [*work, f"No point moves, so $k$-means has converged, with a cost of ${cost}$."]
 
 
 def costing(given: Given, clusters: list[int], centres: Matrix, cost: Expr) -> Work:
@@ -244,14 +256,18 @@ def costing(given: Given, clusters: list[int], centres: Matrix, cost: Expr) -> W
 
 
 def crosses(centres: Rows, legend: str) -> Points:
-    return plots.scatter(rows(centres), "cross", ["c₁", "c₂"], legend)
+    return plots.scatter(
+        rows(centres), "cross", [f"c{j}" for j in "₁₂₃₄"[: len(rows(centres))]], legend
+    )
 
 
 def clustered(given: Given, clusters: list[int], centres: Matrix) -> Figure:
-    points = plots.by_class(given.points, clusters, ["cluster 1", "cluster 2"], letters(clusters))
+    legends = [f"cluster {j + 1}" for j in range(centres.rows)]
+    points = plots.by_class(given.points, clusters, legends, letters(clusters))
     moves = [plots.arrow(a, b, "thin") for a, b in zip(given.centres, rows(centres), strict=True)]
     return plots.figure(
-        "The two clusters, with an arrow from each old centre to its new one.",
+        f"The {('two', 'three', 'four')[centres.rows - 2]} clusters, with an arrow from each old "
+        "centre to its new one.",
         plots.plane(*moves, *points, crosses(centres, "new centre")),
     )
 

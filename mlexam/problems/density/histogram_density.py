@@ -50,10 +50,10 @@ WIDTHS = {
 
 class Given(Givens, frozen=True):
     story: str
-    x: list[int]
-    edges: list[int]
+    x: list[needs.ReadOff]
+    edges: list[needs.ReadOff]
     query: Rational
-    interval: tuple[int, int]
+    interval: tuple[needs.ReadOff, needs.ReadOff]
     bins: int
     features: int
 

@@ -11,6 +11,8 @@ from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Number,
+    Numbers,
     Question,
     Rng,
     Slip,
@@ -21,6 +23,7 @@ from mlexam.problems.authoring import (
     letters,
     plots,
     require,
+    series,
     sum_of,
     tex,
     vector,
@@ -59,8 +62,8 @@ SHAPES = ("a narrow spike at each value", "two humps", "one wide hump")
 class Given(Givens, frozen=True):
     story: str
     kernel: Kernel
-    x: list[int]
-    query: int
+    x: Numbers
+    query: Number
     h: Rational
     sample: tuple[float, ...]
     bandwidths: tuple[float, ...]  # increasing
@@ -101,7 +104,7 @@ def draw(rng: Rng, kernel: Kernel) -> Given:
 def pose(q: Question, given: Given) -> None:
     x, at, h, kernel = given.x, given.query, given.h, given.kernel
     q.show(
-        f"{given.story}: ${', '.join(map(str, x))}$. Their kernel density estimate is",
+        f"{given.story}: ${series(x)}$. Their kernel density estimate is",
         r"$$p(x) = \frac{1}{nh} \sum_{i=1}^{n} K(u_i), \qquad u_i = \frac{x - x_i}{h}.$$",
         f"Use the bandwidth $h = {tex(h, decimals=True)}$ and the {KERNELS[kernel]}.",
     )
@@ -111,7 +114,7 @@ def pose(q: Question, given: Given) -> None:
     constant = precise(sqrt(2 * pi)) if kernel == "gaussian" else 2
     values = q.ask(
         "kernels",
-        f"At $x = {at}$, find $K(u_i)$ for each value.",
+        f"At $x = {tex(at)}$, find $K(u_i)$ for each value.",
         true,
         kind=vector([f"$K(u_{i})$" for i in range(1, len(x) + 1)]),
         points=2,
@@ -119,7 +122,7 @@ def pose(q: Question, given: Given) -> None:
         slips={
             UNSCALED: unscaled if any(unscaled) else None,
             NO_CONSTANT: linalg.scale(constant, true) if kernel != "triangle" else None,
-            NOT_CLIPPED: [1 - abs(at - v) / h for v in x] if kernel == "triangle" else None,
+            NOT_CLIPPED: [1 - abs((at - v) / h) for v in x] if kernel == "triangle" else None,
         },
         possible=between_0_and_1,
         work=lambda key: ["Each $u_i$ is a gap measured in bandwidths.", *weighing(given, h, key)],
@@ -127,7 +130,7 @@ def pose(q: Question, given: Given) -> None:
 
     q.ask(
         "density",
-        f"Find $p({at})$.",
+        f"Find $p({tex(at)})$.",
         mean(values) / h,
         hint="Add the kernel values, and scale the sum as the formula says.",
         slips={NO_H: mean(values), NO_N: total(values) / h},
@@ -142,7 +145,7 @@ def pose(q: Question, given: Given) -> None:
     wide = density.kernel_values(x, at, 2 * h, kernel)
     q.ask(
         "wider",
-        f"Find $p({at})$ again with $h = {tex(2 * h)}$.",
+        f"Find $p({tex(at)})$ again with $h = {tex(2 * h)}$.",
         mean(wide) / (2 * h),
         points=2,
         hint="The bandwidth appears twice: inside each kernel, and in front of the sum.",
@@ -185,9 +188,9 @@ def weighing(given: Given, h: Expr, values: Vec) -> Work:
     return [wide_table({"$x_i$": given.x, "$u_i$": u, "$K(u_i)$": values})]
 
 
-def adding(at: int, values: Vec, h: Expr, key: Expr) -> str:
+def adding(at: Number, values: Vec, h: Expr, key: Expr) -> str:
     return calc(
-        f"p({at})", key, "{} / ({} * {})", sum_of("{}", values), len(values), h, decimals=True
+        f"p({tex(at)})", key, "{} / ({} * {})", sum_of("{}", values), len(values), h, decimals=True
     )
 
 

@@ -9,6 +9,8 @@ from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Number,
+    Numbers,
     Question,
     Rng,
     Slip,
@@ -16,10 +18,12 @@ from mlexam.problems.authoring import (
     calc,
     positive,
     require,
+    series,
     sum_of,
-    table,
+    tex,
     vector,
 )
+from mlexam.problems.em._mixture import components
 from mlexam.solvers import density, gaussian_mixture, linalg, probability, statistics
 from mlexam.solvers.exact import Scalar, precise, total
 
@@ -60,14 +64,14 @@ GAUSSIAN = r"$$N(x; \mu, \sigma^2) = \frac{1}{\sqrt{2\pi\sigma^2}} e^{-(x - \mu)
 
 
 class Sample(Givens, frozen=True, tag="sample"):
-    x: list[int]
-    limit: int = 0  # where an exponential's tail starts
+    x: Numbers
+    limit: Number = 0  # where an exponential's tail starts
 
 
 class Components(Givens, frozen=True, tag="components"):
     weight: Rational
-    means: tuple[int, int]
-    variances: tuple[int, int]
+    means: tuple[Number, Number]
+    variances: tuple[Number, Number]
     larger: int  # how many components the last part's mixture has
 
 
@@ -75,7 +79,7 @@ class Given(Givens, frozen=True):
     story: str
     model: Model
     data: Sample | Components
-    query: int
+    query: Number
 
     def check(self) -> None:
         need = needs.Needs(self)
@@ -88,7 +92,7 @@ class Given(Givens, frozen=True):
             need.within("data.larger", 2)
             return
         need.length("data.x", 2, 20)
-        need(len(set(self.data.x)) > 1, "data.x has values that differ")
+        need.varied("data.x")
         if self.model == "exponential":
             need.within("data.x data.limit query", 0)
 
@@ -119,14 +123,14 @@ def pose(q: Question, given: Given) -> None:
     if isinstance(given.data, Components):
         mixture(q, given.story, given.data, given.query)
         return
-    q.show(f"{given.story}, are ${', '.join(map(str, given.data.x))}$.")
+    q.show(f"{given.story}, are ${series(given.data.x)}$.")
     if given.model == "gaussian":
         gaussian(q, given.data.x, given.query)
     else:
         exponential(q, given.data, given.query)
 
 
-def gaussian(q: Question, x: list[int], at: int) -> None:
+def gaussian(q: Question, x: Numbers, at: Number) -> None:
     n = len(x)
     q.show(
         "Fit a Gaussian to them by maximum likelihood, so that its variance divides by $n$.",
@@ -145,6 +149,7 @@ def gaussian(q: Question, x: list[int], at: int) -> None:
         ],
     )
     spread = statistics.weighted_variance(x, [1] * n, about=mean)
+    true = statistics.weighted_variance(x, [1] * n, about=statistics.mean(x))
     shortcut = linalg.squared_norm(x) / n - mean**2  # differs only after a wrong mean
     variance = q.ask(
         "variance",
@@ -154,7 +159,7 @@ def gaussian(q: Question, x: list[int], at: int) -> None:
         hint="Average the squared distances from the mean.",
         slips={SAMPLE: spread * n / (n - 1), DEVIATION: sqrt(spread), SUM: spread * n},
         also=[shortcut] if shortcut > 0 else [],
-        possible=lambda value: 10 * value > 1,
+        possible=lambda value: 10 * value > 1 or 10 * value > true,
         work=lambda key: [
             "The variance is the mean of the squared deviations.",
             calc(r"\sigma^2", key, "{} / {}", sum_of("{}^2", [v - mean for v in x]), n),
@@ -164,7 +169,7 @@ def gaussian(q: Question, x: list[int], at: int) -> None:
     factor = precise(probability.gaussian(0, 0, variance))
     q.ask(
         "density",
-        f"Find the fitted density at $x = {at}$.",
+        f"Find the fitted density at $x = {tex(at)}$.",
         height,
         points=2,
         hint="Put the point, and the mean and variance that you found, into the formula.",
@@ -175,12 +180,12 @@ def gaussian(q: Question, x: list[int], at: int) -> None:
         },
         work=lambda key: [
             "The two fitted parameters now stand in for all the data.",
-            calc(f"p({at})", key, "{}", bell(at, mean, variance), decimals=True),
+            calc(f"p({tex(at)})", key, "{}", bell(at, mean, variance), decimals=True),
         ],
     )
 
 
-def exponential(q: Question, data: Sample, at: int) -> None:
+def exponential(q: Question, data: Sample, at: Number) -> None:
     x, limit = data.x, data.limit
     q.show(
         r"Model them by the exponential density $p(x) = \lambda e^{-\lambda x}$ for $x \ge 0$, "
@@ -203,20 +208,20 @@ def exponential(q: Question, data: Sample, at: int) -> None:
     height = density.exponential(at, rate)
     q.ask(
         "density",
-        f"Find the fitted density at $x = {at}$.",
+        f"Find the fitted density at $x = {tex(at)}$.",
         height,
         hint="Put the point and the rate that you found into the formula.",
         slips={NO_FACTOR: height / rate},
         work=lambda key: [
             "The one fitted parameter now stands in for all the data.",
-            calc(f"p({at})", key, "{} * exp(-{} * {})", rate, rate, at, decimals=True),
+            calc(f"p({tex(at)})", key, "{} * exp(-{} * {})", rate, rate, at, decimals=True),
         ],
         standalone=True,
     )
     tail = density.exponential_tail(limit, rate)
     q.ask(
         "tail",
-        f"What probability does the fitted model give to $x > {limit}$?",
+        f"What probability does the fitted model give to $x > {tex(limit)}$?",
         tail,
         points=2,
         hint="Integrate the density from that value upwards.",
@@ -224,23 +229,22 @@ def exponential(q: Question, data: Sample, at: int) -> None:
         work=lambda key: [
             "A probability is an area: "
             r"$\int_t^\infty \lambda e^{-\lambda x} \, dx = e^{-\lambda t}$.",
-            calc(f"P(x > {limit})", key, "exp(-{} * {})", rate, limit, decimals=True),
+            calc(f"P(x > {tex(limit)})", key, "exp(-{} * {})", rate, limit, decimals=True),
         ],
     )
 
 
-def mixture(q: Question, story: str, data: Components, at: int) -> None:
+def mixture(q: Question, story: str, data: Components, at: Number) -> None:
     model = gaussian_mixture.mixture([data.weight, 1 - data.weight], data.means, data.variances)
-    columns = (r"Weight $\pi_k$", r"Mean $\mu_k$", r"Variance $\sigma_k^2$")
     q.show(
         f"{story} are modelled by a mixture of two Gaussians.",
-        table({"Component $k$": [1, 2], **dict(zip(columns, model, strict=True))}, decimals=True),
+        components(model),
         GAUSSIAN,
     )
     own = gaussian_mixture.densities(at, model)
     heights = q.ask(
         "components",
-        rf"Find each component's own density, $N(x; \mu_k, \sigma_k^2)$, at $x = {at}$.",
+        rf"Find each component's own density, $N(x; \mu_k, \sigma_k^2)$, at $x = {tex(at)}$.",
         own,
         kind=vector(["$k = 1$", "$k = 2$"]),
         points=3,
@@ -262,14 +266,14 @@ def mixture(q: Question, story: str, data: Components, at: int) -> None:
     )
     q.ask(
         "density",
-        f"Find the mixture's density at $x = {at}$.",
+        f"Find the mixture's density at $x = {tex(at)}$.",
         linalg.dot(model.weights, heights),
         hint="Each component contributes in proportion to its weight.",
         slips={NO_WEIGHTS: total(heights), EQUAL_WEIGHTS: statistics.mean(heights)},
         work=lambda key: [
             "The mixture is the weighted average of its components.",
             calc(
-                rf"p({at}) = \pi_1 N_1 + \pi_2 N_2",
+                rf"p({tex(at)}) = \pi_1 N_1 + \pi_2 N_2",
                 key,
                 "{}",
                 sum_of("{} * {}", model.weights, heights),
@@ -293,7 +297,7 @@ def mixture(q: Question, story: str, data: Components, at: int) -> None:
     )
 
 
-def bell(at: int, mean: Scalar, variance: Scalar) -> Terms:
+def bell(at: Number, mean: Scalar, variance: Scalar) -> Terms:
     return Terms(
         "(1 / sqrt(2 * pi * {})) * exp(-({} - {})^2 / (2 * {}))", variance, at, mean, variance
     )

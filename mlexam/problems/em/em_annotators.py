@@ -1,5 +1,6 @@
 """One round of EM that estimates true scores while it learns which annotators to trust."""
 
+from collections.abc import Sequence
 from functools import cache
 from itertools import product
 
@@ -9,6 +10,8 @@ from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Number,
+    Numbers,
     Question,
     Rng,
     Slip,
@@ -64,9 +67,9 @@ STORIES = (
 class Given(Givens, frozen=True):
     story: str
     item: str
-    scores: list[list[int]]
-    means: list[int]
-    variance: int
+    scores: Sequence[Numbers]
+    means: Numbers
+    variance: Number
     prior: Rational
     asked: int
 
@@ -111,7 +114,8 @@ def pose(q: Question, given: Given) -> None:
         f"score has the uniform density $1/{WIDTH}$. A good one's score $s$ for "
         f"{given.item.lower()} $i$ has the Gaussian density",
         r"$$\frac{1}{\sqrt{2\pi\sigma^2}} e^{-(s - \mu_i)^2 / (2\sigma^2)}$$",
-        rf"EM now has the estimates $\mu_i$ in the table, $\sigma^2 = {given.variance}$, and the "
+        rf"EM now has the estimates $\mu_i$ in the table, $\sigma^2 = {tex(given.variance)}$, and "
+        "the "
         rf"prior $\beta = {tex(prior, True)}$ that an annotator is good. Do one round.",
     )
 

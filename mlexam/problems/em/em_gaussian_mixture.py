@@ -6,6 +6,8 @@ from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Number,
+    Numbers,
     Question,
     Rng,
     Slip,
@@ -17,10 +19,10 @@ from mlexam.problems.authoring import (
     maybe,
     positive,
     sum_of,
-    table,
     tex,
     vector,
 )
+from mlexam.problems.em._mixture import components
 from mlexam.problems.em._slips import hardened
 from mlexam.solvers import gaussian_mixture, linalg, probability
 from mlexam.solvers.exact import Vec, total
@@ -47,15 +49,15 @@ STORIES = (
 
 class Given(Givens, frozen=True):
     story: str
-    x: list[int]
+    x: Numbers
     weight: Rational
-    means: tuple[int, int]
-    variance: int
+    means: tuple[Number, Number]
+    variance: Number
 
     def check(self) -> None:
         need = needs.Needs(self)
         need.length("x", 2, 9)
-        need(len(set(self.x)) > 1, "x has values that differ")
+        need.varied("x")
         need.probability("weight")
         need.positive("variance")
 
@@ -77,15 +79,7 @@ def pose(q: Question, given: Given) -> None:
     q.show(
         f"{given.story} A mixture of two Gaussians is being fitted to the data "
         f"$x = {tex(x)}$ by EM, and now has these parameters.",
-        table(
-            {
-                "Component $k$": [1, 2],
-                r"Weight $\pi_k$": model.weights,
-                r"Mean $\mu_k$": model.means,
-                r"Variance $\sigma_k^2$": model.variances,
-            },
-            decimals=True,
-        ),
+        components(model),
         "Do one round of EM, in which the M-step updates the weights, the means and the variances. "
         r"The Gaussian density is $\frac{1}{\sqrt{2\pi\sigma^2}} e^{-(x - \mu)^2 / (2\sigma^2)}$.",
     )
@@ -164,14 +158,14 @@ def pose(q: Question, given: Given) -> None:
     )
 
 
-def e_step(x: list[int], model: Mixture, r: Vec) -> Work:
-    def scored(value: int, weight: Expr, mu: Expr, variance: Expr) -> str:
+def e_step(x: Numbers, model: Mixture, r: Vec) -> Work:
+    def scored(value: Number, weight: Expr, mu: Expr, variance: Expr) -> str:
         score = weight * exp(-((value - mu) ** 2) / (2 * variance))
         term = "{} * exp(-({} - {})^2 / {})"
         return arithmetic(score, term, weight, value, mu, 2 * variance, decimals=True)
 
     rows = {
-        f"${value}$": [
+        f"${tex(value)}$": [
             *(scored(value, *part) for part in zip(*model, strict=True)),
             f"${tex(share)}$",
         ]
@@ -186,7 +180,7 @@ def e_step(x: list[int], model: Mixture, r: Vec) -> Work:
     ]
 
 
-def spreading(x: list[int], r: Vec, centre: Expr, variance: Expr) -> Work:
+def spreading(x: Numbers, r: Vec, centre: Expr, variance: Expr) -> Work:
     squares = sum_of("{} * ({} - {})^2", r, x, [centre] * len(x))
     return [
         "The variance is the weighted mean of the squared distances from the new mean.",

@@ -5,6 +5,7 @@ from math import isqrt
 
 from mlexam.problems.authoring import grid, letters
 from mlexam.records.blocks import Table
+from mlexam.solvers.exact import Scalar
 
 
 def rounded_distances(points: Sequence[tuple[int, int]]) -> list[list[int]]:
@@ -14,6 +15,6 @@ def rounded_distances(points: Sequence[tuple[int, int]]) -> list[list[int]]:
     ]
 
 
-def distance_grid(D: Sequence[Sequence[int]]) -> Table:
+def distance_grid(D: Sequence[Sequence[Scalar]]) -> Table:
     names = letters(D)
     return grid(["", *names], dict(zip(names, D, strict=True)))

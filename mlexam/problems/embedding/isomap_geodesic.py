@@ -1,7 +1,9 @@
 """Measure a distance along IsoMap's neighbour graph, and again with more neighbours."""
 
 from itertools import pairwise
+from typing import Annotated
 
+from msgspec import Meta
 from sympy import Expr
 
 from mlexam.problems import needs
@@ -46,10 +48,15 @@ STORIES = (
 )
 
 
+Rounded = Annotated[
+    int, Meta(description="D is rounded to whole units, so choose a unit that is small enough.")
+]
+
+
 class Given(Givens, frozen=True):
     story: str
-    points: list[tuple[int, int]]
-    D: list[list[int]]
+    points: list[tuple[Rounded, Rounded]]
+    D: list[list[Rounded]]
     asked: int
     ends: tuple[int, int]
 
@@ -57,7 +64,10 @@ class Given(Givens, frozen=True):
         need = needs.Needs(self)
         need.length("points", 7)
         need.distances("D", 7)
-        need(rounded_distances(self.points) == self.D, "D has the rounded distances between points")
+        need(
+            rounded_distances(self.points) == self.D,
+            "D has the distances between points, to the nearest whole number",
+        )
         need.index("asked ends", 7)
         need.distinct("ends")
 
@@ -115,7 +125,7 @@ def pose(q: Question, given: Given) -> None:
     for j in joined:
         theirs[j][i] = exact(D[i][j])
     route = isomap.shortest_path(theirs, start, end)
-    q.require(len(route) > 3, "a path of three edges or more", pinned=True)
+    q.require(len(route) > 3, "ends are three or more edges apart with k = 2", pinned=True)
     stops = q.ask(
         "path",
         f"Which other points does the shortest path {journey} pass through?",
@@ -152,7 +162,7 @@ def pose(q: Question, given: Given) -> None:
     denser = isomap.neighbour_graph(D, 3)
     shortcut = isomap.shortest_path(denser, start, end)
     shorter, before = isomap.path_length(D, shortcut), isomap.geodesics(graph, start)[end]
-    q.require(shorter < before, "a third neighbour shortens the path", pinned=True)
+    q.require(shorter < before, "ends have a shorter path with k = 3 than with k = 2", pinned=True)
     q.ask(
         "denser-geodesic",
         f"Find the geodesic distance {journey} with $k = 3$.",

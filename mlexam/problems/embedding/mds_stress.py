@@ -1,5 +1,6 @@
 """Compare two embeddings of four objects by their stress."""
 
+from collections.abc import Sequence
 from itertools import combinations
 from math import isqrt
 from typing import Literal
@@ -10,6 +11,7 @@ from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Numbers,
     Question,
     Rng,
     Slip,
@@ -56,9 +58,9 @@ STORIES = (
 
 class Given(Givens, frozen=True):
     story: str
-    D: list[list[int]]
-    P: list[list[int]]
-    Q: list[list[int]]
+    D: Sequence[Numbers]
+    P: Sequence[Numbers]
+    Q: Sequence[Numbers]
 
     def check(self) -> None:
         need = needs.Needs(self)
@@ -153,7 +155,7 @@ def pose(q: Question, given: Given) -> None:
     )
 
 
-def measuring(points: list[list[int]], distances: Vec) -> Work:
+def measuring(points: Sequence[Numbers], distances: Vec) -> Work:
     on_a_line = len(points[0]) == 1
     outer, term = ("{}", "abs({} - {})") if on_a_line else ("sqrt({})", "({} - {})^2")
     sums = [

@@ -9,11 +9,13 @@ from mlexam.problems.authoring import (
     DIRECTION,
     Family,
     Givens,
+    Point,
     Question,
     Rng,
     Slip,
     Work,
     arithmetic,
+    exactly,
     label,
     letters,
     listed,
@@ -49,7 +51,7 @@ STORIES = (
 class Given(Givens, frozen=True):
     story: str
     classes: tuple[str, str]
-    points: list[tuple[int, int]]
+    points: Sequence[Point]
     y: list[int]
 
     def check(self) -> None:
@@ -60,7 +62,11 @@ class Given(Givens, frozen=True):
         need(not any(map(sum, zip(*self.points, strict=True))), "points have the mean (0, 0)")
         C = pca.covariance(self.points, ddof=1)
         need(C[0, 1] != 0, "points have features that are correlated")
-        need(pca.eigenvalues(C)[0].is_Rational, "points give eigenvalues with no square root")
+        need(
+            pca.eigenvalues(C)[0].is_Rational,
+            "points give a covariance matrix whose eigenvalues are rational, since the sheet "
+            "prints them",
+        )
 
 
 def draw(rng: Rng) -> Given:
@@ -102,7 +108,7 @@ def pose(q: Question, given: Given) -> None:
         table({"Point": names, "$(x_1, x_2)$": points, "Class": [given.classes[c] for c in y]}),
         picture(given, "The points of the table, marked by class."),
         "Their covariance matrix $\\Sigma$, dividing by $n - 1$, has "
-        f"eigenvalues ${tex(smaller, decimals=True)}$ and ${tex(larger, decimals=True)}$.",
+        f"eigenvalues ${exactly(smaller)}$ and ${exactly(larger)}$.",
         rf"$$\Sigma = {tex(C, decimals=True)}$$",
     )
 
@@ -178,7 +184,7 @@ def pose(q: Question, given: Given) -> None:
     )
 
 
-def project(points: list[tuple[int, int]], direction: Vec) -> Vec:
+def project(points: Sequence[Point], direction: Vec) -> Vec:
     return [pca.scores(x, [direction], mean=(0, 0))[0] for x in points]
 
 

@@ -1,5 +1,6 @@
 """Find the first principal component of five points in the plane."""
 
+from collections.abc import Sequence
 from itertools import product
 from typing import Literal
 
@@ -10,6 +11,7 @@ from mlexam.problems.authoring import (
     DIRECTION,
     Family,
     Givens,
+    Point,
     Question,
     Rng,
     Slip,
@@ -51,7 +53,7 @@ STORIES = (
 
 class Given(Givens, frozen=True):
     story: str
-    points: list[tuple[int, int]]
+    points: Sequence[Point]
     divisor: Literal["n", "n - 1"]
 
     def check(self) -> None:
@@ -147,7 +149,7 @@ def pose(q: Question, given: Given) -> None:
     )
 
 
-def covarying(points: list[tuple[int, int]], mean: Vec, divisor: int, C: Matrix) -> Work:
+def covarying(points: Sequence[Point], mean: Vec, divisor: int, C: Matrix) -> Work:
     u, w = linalg.columns(pca.centre(points, mean))
     sums = [linalg.dot(a, b) for a in (u, w) for b in (u, w)]
     return [
@@ -177,8 +179,11 @@ def solving(C: Matrix, eigenvalue: Expr) -> Work:
     ]
 
 
-def arrow_along(points: list[tuple[int, int]], v: Vec) -> Figure:
-    mean, step = centroid(points), linalg.scale(3, linalg.unit(v))
+def arrow_along(points: Sequence[Point], v: Vec) -> Figure:
+    columns = linalg.columns(points)
+    is_whole = all(x.is_Integer for xs in columns for x in xs)
+    length = 3 if is_whole else max(max(xs) - min(xs) for xs in columns) / 2
+    mean, step = centroid(points), linalg.scale(length, linalg.unit(v))
     return picture(
         points,
         "The points, with an arrow from their mean along their longest spread.",
@@ -186,7 +191,7 @@ def arrow_along(points: list[tuple[int, int]], v: Vec) -> Figure:
     )
 
 
-def picture(points: list[tuple[int, int]], alt: str, *layers: Layer) -> Figure:
+def picture(points: Sequence[Point], alt: str, *layers: Layer) -> Figure:
     return plots.figure(alt, plots.plane(*layers, plots.scatter(points, names=letters(points))))
 
 

@@ -1,14 +1,16 @@
 """Compress a point with fitted principal components, rebuild it, and measure what is lost."""
 
 from math import isqrt
-from typing import Literal
+from typing import Annotated, Literal
 
+from msgspec import Meta
 from sympy import Expr, Rational
 
 from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Numbers,
     Question,
     Rng,
     Slip,
@@ -49,12 +51,15 @@ STORIES = (
 )
 
 
+Scaled = Annotated[int, Meta(description="Scale the direction up: give [0.6, 0.8] as [3, 4].")]
+
+
 class Given(Givens, frozen=True):
     story: str
-    mean: list[int]
-    directions: list[list[int]]
-    variances: list[int]
-    x: list[int]
+    mean: Numbers
+    directions: list[list[Scaled]]
+    variances: Numbers
+    x: Numbers
 
     def check(self) -> None:
         need = needs.Needs(self)

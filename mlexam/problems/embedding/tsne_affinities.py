@@ -8,6 +8,8 @@ from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Number,
+    Numbers,
     Question,
     Rng,
     Slip,
@@ -23,7 +25,7 @@ from mlexam.problems.authoring import (
     vector,
 )
 from mlexam.solvers import mds, tsne
-from mlexam.solvers.exact import Vec, argmax, total
+from mlexam.solvers.exact import Vec, argmax, divide, total
 from mlexam.solvers.probability import normalise
 
 SELF = Slip("self-included", "A point is not its own neighbour, so leave it out of the sum.")
@@ -48,11 +50,11 @@ STORIES = (
 
 class Given(Givens, frozen=True):
     story: str
-    distances: list[int]
-    variance: int
+    distances: Numbers
+    variance: Number
     partner: int
     reverse: Rational
-    places: list[int]
+    places: Numbers
 
     def check(self) -> None:
         need = needs.Needs(self)
@@ -84,7 +86,7 @@ def pose(q: Question, given: Given) -> None:
         "point $j$ as its neighbour with probability",
         r"$$p_{j|i} = \frac{\exp(-d_{ij}^2 / (2\sigma_i^2))}"
         r"{\sum_{k \ne i} \exp(-d_{ik}^2 / (2\sigma_i^2))}$$",
-        rf"Point A has $\sigma_A^2 = {given.variance}$, and these distances to the others.",
+        rf"Point A has $\sigma_A^2 = {tex(given.variance)}$, and these distances to the others.",
         grid(["Point $j$", *NAMES[1:]], {"Distance $d_{Aj}$": given.distances}),
     )
 
@@ -99,7 +101,7 @@ def pose(q: Question, given: Given) -> None:
         slips={
             SELF: normalise([1, *weights])[1:],
             UNNORMALISED: weights,
-            NO_TWO: tsne.conditional(given.distances, Rational(given.variance, 2)),
+            NO_TWO: tsne.conditional(given.distances, divide(given.variance, 2)),
         },
         possible=between_0_and_1,
         work=lambda key: picking(given, weights, key),

@@ -1,5 +1,6 @@
 """Weigh the edges of UMAP's neighbour graph, and make them symmetric."""
 
+from collections.abc import Sequence
 from itertools import permutations
 
 from sympy import Expr, exp
@@ -8,6 +9,8 @@ from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Number,
+    Numbers,
     Question,
     Rng,
     Slip,
@@ -20,6 +23,7 @@ from mlexam.problems.authoring import (
     listed,
     require,
     table,
+    tex,
     vector,
 )
 from mlexam.problems.embedding._distances import rounded_distances
@@ -45,8 +49,8 @@ STORIES = ("six cells from a tissue sample", "six news articles", "six songs", "
 
 class Given(Givens, frozen=True):
     story: str
-    D: list[list[int]]
-    sigmas: list[int]
+    D: Sequence[Numbers]
+    sigmas: Numbers
     source: int
     mutual: int
     one_way: int
@@ -61,7 +65,7 @@ class Given(Givens, frozen=True):
         need(self.mutual in a and self.source in b, "mutual and source are each other's neighbours")
         need(
             self.source in c and self.one_way not in a,
-            "one_way picks source, and is not picked by it",
+            "one_way has source among its 3 nearest neighbours, and source does not have one_way",
         )
 
 
@@ -173,7 +177,7 @@ def pose(q: Question, given: Given) -> None:
     )
 
 
-def rho(given: Given, i: int) -> int:
+def rho(given: Given, i: int) -> Number:
     return sorted(given.D[i])[1]
 
 
@@ -181,7 +185,7 @@ def neighbourhood(given: Given, i: int) -> str:
     names, near = letters(given.D), smallest(given.D[i], K + 1)[1:]
     return (
         f"The nearest neighbours of {names[i]} are {listed([names[j] for j in near])}, "
-        rf"and $\rho_{names[i]} = {rho(given, i)}$."
+        rf"and $\rho_{names[i]} = {tex(rho(given, i))}$."
     )
 
 

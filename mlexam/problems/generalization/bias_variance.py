@@ -4,12 +4,15 @@ from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Number,
+    Numbers,
     Question,
     Rng,
     Slip,
     calc,
     label,
     nonnegative,
+    numeral,
     require,
     sum_of,
     tex,
@@ -42,10 +45,10 @@ class Given(Givens, frozen=True):
     """`noise` is a standard deviation, and `rival` the bias and variance of method B."""
 
     story: str
-    predictions: list[int]
-    truth: int
-    noise: int
-    rival: tuple[int, int]
+    predictions: Numbers
+    truth: Number
+    noise: Number
+    rival: tuple[Number, Number]
 
     def check(self) -> None:
         need = needs.Needs(self)
@@ -75,8 +78,8 @@ def pose(q: Question, given: Given) -> None:
         "fitted model predicts for the same input. Treat these as all its possible predictions, "
         "equally likely.",
         wide_table({"Training set": range(1, n + 1), "Prediction": h}),
-        f"At this input the true function has the value {truth}. An observed target is that value "
-        f"plus independent noise with mean 0 and standard deviation {noise}.",
+        f"At this input the true function has the value {numeral(truth)}. An observed target is "
+        f"that value plus independent noise with mean 0 and standard deviation {numeral(noise)}.",
     )
     mean = q.ask(
         "mean",
@@ -139,8 +142,8 @@ def pose(q: Question, given: Given) -> None:
     rival = exact(bias**2 + rival_variance)
     q.ask(
         "better",
-        f"At this input, method B has bias ${bias}$ and variance ${rival_variance}$. Which method "
-        "has the lower expected squared error?",
+        f"At this input, method B has bias ${tex(bias)}$ and variance ${tex(rival_variance)}$. "
+        "Which method has the lower expected squared error?",
         "AB"[argmin([reducible, rival])],
         kind=label(["A", "B"]),
         hint="Neither bias nor variance decides alone. Add up the same three parts for B.",

@@ -130,9 +130,9 @@ class Given(Givens, frozen=True):
     story: str
     name: str
     axis: str
-    settings: list[int]
-    training: list[int]
-    validation: list[int]
+    settings: list[needs.ReadOff]
+    training: list[needs.ReadOff]
+    validation: list[needs.ReadOff]
     training_curve: Literal["A", "B"]
     probe: int
     remedies: list[Remedy]
@@ -160,7 +160,11 @@ class Given(Givens, frozen=True):
         need.index("probe", len(gaps))
         overfits = self.probe > best
         is_clear = self.probe != best and overfits == (gaps[self.probe] > gaps[best])
-        need(is_clear, "probe is before the best with no wider gap, or after it with a wider one")
+        need(
+            is_clear,
+            "probe is before the best setting with the curves no further apart than there, "
+            "or after it with them further apart",
+        )
         need.length("remedies", 2, 8)
         cures = {r.cures == ("overfits" if overfits else "underfits") for r in self.remedies}
         need(len(cures) == 2, "remedies has one that helps at probe, and one that does not")

@@ -123,7 +123,9 @@ def ask_neighbours(
     names, nearest = letters(distances), smallest(distances, k)
     return distances, q.ask(
         "neighbours",
-        f"Which points are the {k} nearest neighbours of $Q$?",
+        f"Which points are the {k} nearest neighbours of $Q$?"
+        if k > 1
+        else "Which point is the nearest neighbour of $Q$?",
         set(nearest),
         kind=subset(names),
         hint="Sort the points by the distances that you found.",
@@ -132,8 +134,8 @@ def ask_neighbours(
         },
         possible=lambda chosen: len(chosen) == k,
         work=lambda key: [
-            f"The {k} smallest values are those of "
-            f"{listed([f'{names[i]} (${tex(distances[i])}$)' for i in nearest])}.",
+            (f"The {k} smallest values are those of " if k > 1 else "The smallest is that of ")
+            + f"{listed([f'{names[i]} (${tex(distances[i])}$)' for i in nearest])}.",
             *([ringed(key)] if ringed else []),
         ],
     )

@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlexam.problems.authoring import Rng, letters, plots, require
+from mlexam.problems.needs import ReadOff
 from mlexam.records.figures import Figure
 
-Sample = tuple[tuple[int, int, int], ...]  # the two coordinates and the class of each point
+Sample = tuple[tuple[ReadOff, ReadOff, int], ...]  # each point's coordinates and class
 Map = NDArray[np.bool_]
 
 SIDE, CELL = 60, 10

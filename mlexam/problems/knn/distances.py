@@ -1,11 +1,14 @@
 """The Euclidean distance between vectors, and for the applied course L1 and cosine too."""
 
+from collections.abc import Sequence
+
 from sympy import Expr
 
 from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Numbers,
     Question,
     Rng,
     Slip,
@@ -45,8 +48,8 @@ EITHER_FORM = "You may leave a square root in your answer."
 
 class Given(Givens, frozen=True):
     story: str
-    query: list[int]
-    points: list[list[int]]  # three to rank by Euclidean distance, or one to measure every way
+    query: Numbers
+    points: Sequence[Numbers]  # three to rank by Euclidean distance, or one to measure every way
 
     def check(self) -> None:
         need = needs.Needs(self)
@@ -121,7 +124,7 @@ def pose(q: Question, given: Given) -> None:
         ask_cosine(q, query, a)
 
 
-def ask_nearest(q: Question, query: list[int], others: list[list[int]], first: Expr) -> None:
+def ask_nearest(q: Question, query: Numbers, others: Sequence[Numbers], first: Expr) -> None:
     rest = q.ask(
         "others",
         f"Find the Euclidean distances from $q$ to $b$ and to $c$. {EITHER_FORM}",
@@ -155,7 +158,7 @@ def ask_nearest(q: Question, query: list[int], others: list[list[int]], first: E
     )
 
 
-def ask_cosine(q: Question, query: list[int], a: list[int]) -> None:
+def ask_cosine(q: Question, query: Numbers, a: Numbers) -> None:
     lengths = q.ask(
         "lengths",
         "Find the Euclidean length of each vector.",

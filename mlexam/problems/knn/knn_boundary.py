@@ -8,6 +8,8 @@ from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Number,
+    Numbers,
     Question,
     Rng,
     Slip,
@@ -18,6 +20,7 @@ from mlexam.problems.authoring import (
     labels,
     letters,
     listed,
+    numeral,
     require,
     wide_table,
 )
@@ -57,7 +60,7 @@ class Given(Givens, frozen=True):
     sample: Sample
     ks: tuple[int, ...]
     overfit: bool
-    x: list[int]
+    x: Numbers
     y: list[int]
 
     def check(self) -> None:
@@ -153,7 +156,7 @@ def pose(q: Question, given: Given) -> None:
     )
 
 
-def halving(pairs: list[tuple[int, int]], cuts: Vec) -> Work:
+def halving(pairs: list[tuple[Number, Number]], cuts: Vec) -> Work:
     sums = [
         arithmetic(cut, "({} + {}) / 2", *pair, decimals=True)
         for cut, pair in zip(cuts, pairs, strict=True)
@@ -161,7 +164,7 @@ def halving(pairs: list[tuple[int, int]], cuts: Vec) -> Work:
     return [f"It changes halfway between adjacent points of different classes: {listed(sums)}."]
 
 
-def sliding(x: list[int], y: list[str], cut: Expr) -> Work:
+def sliding(x: Numbers, y: list[str], cut: Expr) -> Work:
     starts = range(len(x) - 2)
     votes = [knn.vote(y[i : i + 3]) for i in starts]
     last = votes.count(votes[0]) - 1
@@ -169,8 +172,8 @@ def sliding(x: list[int], y: list[str], cut: Expr) -> Work:
     return [
         "As the query moves to the right, its neighbours are each run of three points in turn.",
         wide_table({"Neighbours": [x[i : i + 3] for i in starts], "Vote": votes}),
-        f"The vote changes when the point at {joins} replaces the point at {leaves}, which "
-        "happens where the two are equally far from the query.",
+        f"The vote changes when the point at {numeral(joins)} replaces the point at "
+        f"{numeral(leaves)}, which happens where the two are equally far from the query.",
         calc("x", cut, "({} + {}) / 2", leaves, joins, decimals=True),
     ]
 

@@ -9,6 +9,7 @@ from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Point,
     Question,
     Rng,
     Slip,
@@ -29,7 +30,7 @@ from mlexam.solvers import knn, metrics
 from mlexam.solvers.distances import squared_euclidean
 from mlexam.solvers.exact import divide
 
-Points = tuple[tuple[int, int], ...]
+Points = tuple[Point, ...]
 
 OWN_KEPT = Slip("own-neighbour-kept", "A point that is left out cannot be its own neighbour.")
 OWN_DROPPED = Slip("own-neighbour-dropped", "For the training error, a point votes for itself too.")
@@ -133,7 +134,7 @@ def pose(q: Question, given: Given) -> None:
         ],
     )
     q.require(0 < len(missed) < 5, "some mistakes, but not too many")
-    q.require(missed, "a leave-one-out error above zero", pinned=True)
+    q.require(missed, "y has a point that leave-one-out misclassifies", pinned=True)
     left_out = divide(len(missed), n)
     q.ask(
         "leave-one-out",
@@ -166,7 +167,7 @@ def pose(q: Question, given: Given) -> None:
     near = [[j, a if a != j else b] for j, (a, b) in zip(nearest, near, strict=True)]
     votes = [knn.vote(y[j] for j in (i, *others)) for i, others in enumerate(near)]
     error = metrics.error_rate(y, votes)
-    q.require(error, "a training error above zero", pinned=True)
+    q.require(error, "y has a point that its two nearest others outvote", pinned=True)
     q.ask(
         "training-three",
         "Find the training error with $k = 3$.",

@@ -1,6 +1,6 @@
 """Predict a number from the targets of the nearest neighbours, for two values of k."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from sympy import Expr
 
@@ -8,6 +8,8 @@ from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Numbers,
+    Point,
     Question,
     Rng,
     Slip,
@@ -38,9 +40,9 @@ STORIES = (
 
 class Given(Givens, frozen=True):
     story: str
-    points: list[tuple[int, int]]
-    y: list[int]
-    query: tuple[int, int]
+    points: Sequence[Point]
+    y: Numbers
+    query: Point
     ks: tuple[int, int]
     metric: MetricName
 
@@ -48,7 +50,7 @@ class Given(Givens, frozen=True):
         need = needs.Needs(self)
         need.length("points y", 2, needs.FITS_A_PAGE)
         need.within("ks", 1, len(self.points))
-        need(1 < self.ks[0] != self.ks[1], "ks starts above 1, and has two different values")
+        need.distinct("ks")
 
 
 def draw(rng: Rng, course: str) -> Given:
@@ -101,7 +103,7 @@ def pose(q: Question, given: Given) -> None:
     )
 
 
-def averaging(y: list[int], neighbours: Collection[int], prediction: Expr) -> Work:
+def averaging(y: Numbers, neighbours: Collection[int], prediction: Expr) -> Work:
     chosen = sorted(neighbours)
     names = listed([letters(y)[i] for i in chosen])
     if len(chosen) == 1:

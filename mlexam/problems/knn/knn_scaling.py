@@ -1,11 +1,13 @@
 """The nearest neighbour before and after a change of scale or of metric."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Numbers,
     Question,
     Rng,
     Slip,
@@ -63,9 +65,9 @@ RIVALS = (((2, 2), (3, 0)), ((3, 2), (4, 0)), ((3, 3), (5, 0)), ((4, 2), (5, 0))
 class Given(Givens, frozen=True):
     story: str
     classes: tuple[str, str, str]
-    points: list[list[int]]
+    points: Sequence[Numbers]
     y: list[int]
-    query: list[int]
+    query: Numbers
     change: Change
 
     def check(self) -> None:
@@ -154,7 +156,7 @@ def pose(q: Question, given: Given) -> None:
     ask_class("new-class", "Which class is predicted now?", new, old, lesson)
 
 
-def ask_rescaled(q: Question, points: list[list[int]], query: list[int]) -> Vec:
+def ask_rescaled(q: Question, points: Sequence[Numbers], query: Numbers) -> Vec:
     ends = [(x, min(c), max(c)) for x, c in zip(query, zip(*points, strict=True), strict=True)]
     target, *scaled = knn.min_max_scale(points, [query, *points])
     wrong, *alike = (
@@ -194,7 +196,7 @@ def ask_rescaled(q: Question, points: list[list[int]], query: list[int]) -> Vec:
     return ask_distances(q, scaled, moved, "euclidean", "new-distances", prompt, also)
 
 
-def ask_cosine(q: Question, points: list[list[int]], query: list[int]) -> Vec:
+def ask_cosine(q: Question, points: Sequence[Numbers], query: Numbers) -> Vec:
     similarities = knn.distances(points, query, cosine_similarity)
     return q.ask(
         "new-distances",
@@ -210,7 +212,7 @@ def ask_cosine(q: Question, points: list[list[int]], query: list[int]) -> Vec:
     )
 
 
-def angles(points: list[list[int]], query: list[int], distances: Vec) -> Work:
+def angles(points: Sequence[Numbers], query: Numbers, distances: Vec) -> Work:
     size = linalg.norm(query)
     rows = [(linalg.dot(x, query), linalg.norm(x), x) for x in points]
     return [

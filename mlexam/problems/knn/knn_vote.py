@@ -1,11 +1,12 @@
 """Classify a point by the vote of its nearest neighbours, for two values of k."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Point,
     Question,
     Rng,
     Slip,
@@ -36,9 +37,9 @@ STORIES = (
 class Given(Givens, frozen=True):
     story: str
     classes: tuple[str, str]
-    points: list[tuple[int, int]]
+    points: Sequence[Point]
     y: list[int]
-    query: tuple[int, int]
+    query: Point
     ks: tuple[int, int]
     metric: MetricName
 
@@ -47,7 +48,7 @@ class Given(Givens, frozen=True):
         need.length("points y", 2, needs.FITS_A_PAGE)
         need.classes("y")
         need.within("ks", 1, len(self.points))
-        need(1 < self.ks[0] != self.ks[1], "ks starts above 1, and has two different values")
+        need.distinct("ks")
 
 
 def draw(rng: Rng, metric: MetricName) -> Given:
@@ -61,7 +62,7 @@ def draw(rng: Rng, metric: MetricName) -> Given:
 
 
 def pose(q: Question, given: Given) -> None:
-    points, query, (k, fewer) = given.points, given.query, given.ks
+    points, query, (k, other) = given.points, given.query, given.ks
     measure, names = MEASURES[given.metric], letters(points)
     y = [given.classes[c] for c in given.y]
     q.show(
@@ -89,7 +90,7 @@ def pose(q: Question, given: Given) -> None:
         )
 
     ask_vote("vote", neighbours)
-    ask_vote("smaller-vote", smallest(distances, fewer))
+    ask_vote("smaller-vote", smallest(distances, other))
 
 
 def counting(votes: dict[str, str], winner: str) -> Work:

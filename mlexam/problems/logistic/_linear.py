@@ -1,33 +1,35 @@
 """The stories, notation and first steps that the logistic families share."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from sympy import Expr
 
 from mlexam.problems.authoring import (
     Givens,
+    Numbers,
+    Point,
     Question,
     Rng,
     Slip,
     Terms,
     Work,
     arithmetic,
+    exactly,
     letters,
     listed,
     nonnegative,
     require,
     table,
-    tex,
     vector,
 )
 from mlexam.problems.needs import Needs
 from mlexam.records.blocks import Table
 from mlexam.solvers import logistic
-from mlexam.solvers.exact import Scalar, Vec, Vector, exact
+from mlexam.solvers.exact import Scalar, Vec, exact
 
 Course = Literal["foundations", "applied"]
-Point = tuple[int, int]
 
 MAX_SCORE = 8  # beyond this, a probability is 0 or 1 to four figures
 
@@ -50,9 +52,13 @@ STORIES = (
 class Notation(NamedTuple):
     """`negative` is the label of the class that is not 1."""
 
-    weights: tuple[str, str, str]
-    score: str
+    weights: tuple[str, ...]
     negative: int
+
+    @property
+    def score(self) -> str:
+        intercept, *weights = self.weights
+        return intercept + "".join(f" + {w} x_{j}" for j, w in enumerate(weights, 1))
 
     @property
     def together(self) -> str:
@@ -63,12 +69,11 @@ class Notation(NamedTuple):
         return [f"${name}$" for name in self.weights]
 
 
-NOTATIONS = {
-    "foundations": Notation(
-        (r"\theta_0", r"\theta_1", r"\theta_2"), r"\theta_0 + \theta_1 x_1 + \theta_2 x_2", 0
-    ),
-    "applied": Notation(("b", "w_1", "w_2"), "b + w_1 x_1 + w_2 x_2", -1),
-}
+def notation_of(course: Course, features: int = 2) -> Notation:
+    js = range(1, features + 1)
+    if course == "foundations":
+        return Notation((r"\theta_0", *(rf"\theta_{j}" for j in js)), 0)
+    return Notation(("b", *(f"w_{j}" for j in js)), -1)
 
 
 class Batch(Givens, frozen=True):
@@ -76,8 +81,8 @@ class Batch(Givens, frozen=True):
 
     story: str
     course: Course
-    halves: list[int]
-    points: list[Point]
+    halves: Numbers
+    points: Sequence[Point]
     y: list[int]
 
     @property
@@ -92,13 +97,16 @@ class Batch(Givens, frozen=True):
 def check_batch(need: Needs, batch: Batch) -> None:
     need.length("batch.halves", 3)
     need.length("batch.points batch.y", 2, 8)
-    need.among("batch.y", (NOTATIONS[batch.course].negative, 1))
-    need(max(map(abs, batch.scores)) <= MAX_SCORE, f"batch gives scores within ±{MAX_SCORE}")
+    need.among("batch.y", (notation_of(batch.course).negative, 1))
+    need(
+        max(map(abs, batch.scores)) <= MAX_SCORE,
+        f"batch gives scores within ±{MAX_SCORE}, so that no probability rounds to 0 or 1",
+    )
 
 
 def draw_batch(rng: Rng, course: Course) -> Batch:
     b, u, v = halves = [rng.nonzero(-2, 2), *rng.sample([-3, -2, -1, 1, 2, 3], 2)]
-    by_size: dict[int, list[Point]] = {size: [] for size in range(1, 7)}
+    by_size: dict[int, list[tuple[int, int]]] = {size: [] for size in range(1, 7)}
     for x1 in range(-2, 4):
         for x2 in range(-2, 4):
             if (size := abs(b + u * x1 + v * x2)) in by_size and (x1 or x2):
@@ -106,16 +114,16 @@ def draw_batch(rng: Rng, course: Course) -> Batch:
     # Scores of different sizes, since the sigmoids of z and -z would cancel in a sum.
     points = [rng.choice(xs) for xs in rng.sample([xs for xs in by_size.values() if xs], 3)]
     require(all(any(column) for column in zip(*points, strict=True)), "no feature is always 0")
-    negative = NOTATIONS[course].negative
+    negative = notation_of(course).negative
     y = rng.shuffled([1, negative, rng.choice([1, negative])])
     return Batch(rng.choice(STORIES), course, halves, points, y)
 
 
-def model(course: Course, theta: Vector) -> str:
-    notation = NOTATIONS[course]
-    weights = tex(list(theta), decimals=True)
+def model(course: Course, theta: Sequence[Scalar]) -> str:
+    notation = notation_of(course, len(theta) - 1)
     short = r"\theta \cdot x" if course == "foundations" else r"w^\top x + b"
-    return f"the score $z = {short} = {notation.score}$, where ${notation.together} = {weights}$"
+    values = f"{notation.together} = {exactly(theta)}"
+    return f"the score $z = {short} = {notation.score}$, where ${values}$"
 
 
 def show_batch(q: Question, batch: Batch) -> None:
@@ -132,10 +140,10 @@ def show_batch(q: Question, batch: Batch) -> None:
 
 
 def score_terms(theta: Sequence[Scalar], x: Sequence[Scalar]) -> Terms:
-    return Terms("{} + {} * {} + {} * {}", theta[0], theta[1], x[0], theta[2], x[1])
+    return Terms("{}" + " + {} * {}" * len(x), theta[0], *chain(*zip(theta[1:], x, strict=True)))
 
 
-def ask_scores(q: Question, theta: Vec, points: list[Point], marks: int) -> Vec:
+def ask_scores(q: Question, theta: Vec, points: Sequence[Point], marks: int) -> Vec:
     names = letters(points)
     return q.ask(
         "scores",
@@ -157,7 +165,7 @@ def ask_scores(q: Question, theta: Vec, points: list[Point], marks: int) -> Vec:
     )
 
 
-def scoring(theta: Vec, points: list[Point]) -> list[str]:
+def scoring(theta: Vec, points: Sequence[Point]) -> list[str]:
     return [
         arithmetic(logistic.score(theta, x), "{}", score_terms(theta, x), decimals=True)
         for x in points

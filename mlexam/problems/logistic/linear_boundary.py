@@ -1,9 +1,13 @@
 """A linear classifier's scores, labels and boundary, and a boundary read back from a figure."""
 
+from collections.abc import Sequence
+
 from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Numbers,
+    Point,
     Question,
     Rng,
     Slip,
@@ -20,7 +24,7 @@ from mlexam.problems.authoring import (
     wide_table,
 )
 from mlexam.problems.logistic import _linear
-from mlexam.problems.logistic._linear import NOTATIONS, Course, Point
+from mlexam.problems.logistic._linear import Course, notation_of
 from mlexam.records.figures import Figure
 from mlexam.solvers import exact, linalg, logistic
 from mlexam.solvers.exact import Vec
@@ -32,14 +36,17 @@ ALONG = Slip("along-the-line", "The weights point at right angles to the line, n
 INTERCEPT_SIGN = Slip("intercept-sign", "The constant has the wrong sign. Try $P$ in your line.")
 
 
+GridPoint = tuple[needs.ReadOff, needs.ReadOff]
+
+
 class Given(Givens, frozen=True):
     """The second boundary passes through the two points of `through`."""
 
     story: str
     course: Course
-    theta: list[int]
-    points: list[Point]
-    through: tuple[Point, Point]
+    theta: Numbers
+    points: Sequence[Point]
+    through: tuple[GridPoint, GridPoint]
     shaded_above: bool
 
     def check(self) -> None:
@@ -66,7 +73,7 @@ def draw(rng: Rng, course: Course) -> Given:
 
 
 def pose(q: Question, given: Given) -> None:
-    notation, names = NOTATIONS[given.course], letters(given.points)
+    notation, names = notation_of(given.course), letters(given.points)
     b, u, v = theta = exact.vector(given.theta)
     q.show(
         f"{given.story} Its linear classifier has {_linear.model(given.course, theta)}. "
@@ -157,7 +164,7 @@ def through(point: Point, normal: Vec) -> Vec:
 
 
 def solving(given: Given, classes: list[int], line: Vec) -> Work:
-    (b, u, v), (n0, n1, n2) = given.theta, NOTATIONS[given.course].weights
+    (b, u, v), (n0, n1, n2) = given.theta, notation_of(given.course).weights
     points = plots.by_class(given.points, classes, ["class 0", "class 1"], letters(classes))
     return [
         "The boundary is where $z = 0$. Solve that equation for $x_2$.",

@@ -8,6 +8,7 @@ from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Number,
     Question,
     Rng,
     Slip,
@@ -45,7 +46,7 @@ class Given(Givens, frozen=True):
 
     batch: Batch
     norm: Literal["l1", "squared"]
-    tenths: int
+    tenths: Number
 
     def check(self) -> None:
         need = needs.Needs(self)

@@ -6,10 +6,12 @@ from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Number,
     Question,
     Rng,
     Slip,
     calc,
+    exactly,
     label,
     maybe,
     positive,
@@ -17,7 +19,7 @@ from mlexam.problems.authoring import (
     tex,
 )
 from mlexam.problems.logistic import _linear
-from mlexam.problems.logistic._linear import NO_INTERCEPT, SIGN_FLIPPED, Course, Point
+from mlexam.problems.logistic._linear import NO_INTERCEPT, SIGN_FLIPPED, Course
 from mlexam.solvers import logistic
 from mlexam.solvers.exact import divide, precise
 
@@ -34,15 +36,19 @@ class Given(Givens, frozen=True):
     story: str
     course: Course
     theta: list[Rational]
-    x: Point
+    x: tuple[Number, ...]
     threshold: Rational
 
     def check(self) -> None:
         need = needs.Needs(self)
-        need.length("theta", 3)
+        need.length("x", 1, 4)
+        need(len(self.theta) == len(self.x) + 1, "theta has an intercept, then a weight for each x")
         need.probability("threshold")
         score = logistic.score(self.theta, self.x)
-        need(abs(score) <= _linear.MAX_SCORE, f"theta gives a score within ±{_linear.MAX_SCORE}")
+        need(
+            abs(score) <= _linear.MAX_SCORE,
+            f"theta gives a score within ±{_linear.MAX_SCORE}, so that p does not round to 0 or 1",
+        )
 
 
 def draw(rng: Rng, course: Course) -> Given:
@@ -58,11 +64,12 @@ def draw(rng: Rng, course: Course) -> Given:
 
 def pose(q: Question, given: Given) -> None:
     theta, x, threshold = given.theta, given.x, given.threshold
-    cut = tex(threshold, decimals=True)
+    cut, features = exactly(threshold), ", ".join(f"x_{j}" for j in range(1, len(x) + 1))
+    case = f"({features}) = {tex(x)}" if len(x) > 1 else f"{features} = {tex(x[0])}"
     q.show(
         f"{given.story} Its logistic regression has {_linear.model(given.course, theta)}. "
         r"The classes are 0 and 1, and class 1 has probability $\sigma(z) = 1 / (1 + e^{-z})$. "
-        f"A new case has $(x_1, x_2) = {tex(x)}$."
+        f"A new case has ${case}$."
     )
 
     z = q.ask(
@@ -139,9 +146,16 @@ def pose(q: Question, given: Given) -> None:
             rf"The sigmoid only rises, so $t$ is the score with $\sigma(t) = {cut}$. "
             "That is the log of the odds at the threshold.",
             calc("t", key, "ln({} / (1 - {}))", threshold, threshold, decimals=True),
-            "So a new threshold moves the boundary, which stays a straight line.",
+            moral(threshold, len(x)),
         ],
     )
+
+
+def moral(threshold: Rational, features: int) -> str:
+    if 2 * threshold == 1:
+        return "So this is the usual boundary, $z = 0$. Any other threshold would move it."
+    shape = {1: "a single point", 2: "a straight line"}.get(features, "flat")
+    return f"So a new threshold moves the boundary, which stays {shape}."
 
 
 FAMILY = Family(

@@ -21,7 +21,7 @@ from mlexam.problems.authoring import (
 )
 from mlexam.problems.authoring.notation import bmatrix
 from mlexam.problems.logistic import _linear
-from mlexam.problems.logistic._linear import NOTATIONS, Batch, Course
+from mlexam.problems.logistic._linear import Batch, Course, notation_of
 from mlexam.solvers import linalg, logistic, regression
 from mlexam.solvers.exact import Vec, exact
 
@@ -55,7 +55,7 @@ def draw(rng: Rng, course: Course) -> Given:
 
 def pose(q: Question, given: Given) -> None:
     batch, rate, theta, m = given.batch, given.rate, given.batch.theta, len(given.batch.y)
-    notation, averaged = NOTATIONS[batch.course], batch.course == "foundations"
+    notation, averaged = notation_of(batch.course), batch.course == "foundations"
     _linear.show_batch(q, batch)
     q.show(
         rf"Their scores are $z = {tex(batch.scores, True)}$, in order. An example's cost is "
@@ -171,7 +171,7 @@ def gathering(given: Given, slopes: Vec, gradient: Vec) -> Work:
                 entry(j, batch.theta[j]),
                 decimals=True,
             )
-            for j, name in enumerate(NOTATIONS[batch.course].weights)
+            for j, name in enumerate(notation_of(batch.course).weights)
         ),
     ]
 

@@ -7,6 +7,7 @@ from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Numbers,
     Question,
     Rng,
     Slip,
@@ -14,6 +15,7 @@ from mlexam.problems.authoring import (
     between_0_and_1,
     calc,
     grid,
+    numeral,
     require,
     sum_of,
 )
@@ -97,8 +99,8 @@ class Given(Givens, frozen=True):
     """Percentages for each case. The first case is the event A."""
 
     story: Story
-    priors: list[int]
-    rates: list[int]
+    priors: Numbers
+    rates: Numbers
 
     def check(self) -> None:
         need = needs.Needs(self)
@@ -136,7 +138,7 @@ def pose(q: Question, given: Given) -> None:
     priors, rates = scale("1/100", given.priors), scale("1/100", given.rates)
     prior, rate = priors[0], rates[0]
     figures = {"p": given.priors, "r": given.rates, "not_r": [100 - r for r in given.rates]}
-    named = {f"{name}{i}": x for name, xs in figures.items() for i, x in enumerate(xs)}
+    named = {f"{name}{i}": numeral(x) for name, xs in figures.items() for i, x in enumerate(xs)}
     q.show(given.story.text.format(**named), f"Let $A$ be the event that {given.story.events}.")
 
     stated = [1 - r if f"not_r{i}" in given.story.text else r for i, r in enumerate(rates)]

@@ -9,6 +9,7 @@ from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Number,
     Question,
     Rng,
     Slip,
@@ -60,7 +61,7 @@ class Given(Givens, frozen=True):
     outer: str
     rule: str
     inner: str
-    point: int
+    point: Number
 
     def check(self) -> None:
         need = needs.Needs(self)
@@ -141,7 +142,7 @@ def pose(q: Question, given: Given) -> None:
     q.require(tidy(value, size=300) and value != 0, "a small value that is not zero")
     q.ask(
         "value",
-        rf"Evaluate $\frac{{dz}}{{dx}}$ at $x = {point}$.",
+        rf"Evaluate $\frac{{dz}}{{dx}}$ at $x = {tex(point)}$.",
         value,
         hint="Work out $y$ at that point first.",
         also=[] if from_factors is None else [from_factors],
@@ -150,11 +151,11 @@ def pose(q: Question, given: Given) -> None:
     )
 
 
-def evaluating(key: Expr, point: int, inner: Expr, dz_dy: Expr, dy_dx: Expr) -> Work:
+def evaluating(key: Expr, point: Number, inner: Expr, dz_dy: Expr, dy_dx: Expr) -> Work:
     middle = value_at(inner, x, point)
     first, second = value_at(dz_dy, y, middle), value_at(dy_dx, x, point)
     return [
-        f"At $x = {point}$, $y = {tex(middle)}$. So $dz/dy = {tex(dz_dy)} = {tex(first)}$ and "
+        f"At $x = {tex(point)}$, $y = {tex(middle)}$. So $dz/dy = {tex(dz_dy)} = {tex(first)}$ and "
         f"$dy/dx = {tex(dy_dx)} = {tex(second)}$ there.",
         calc(r"\frac{dz}{dx}", key, "{} * {}", first, second),
     ]

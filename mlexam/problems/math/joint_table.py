@@ -1,7 +1,9 @@
 """Read joint, marginal and conditional probabilities from a two-way table."""
 
 from itertools import pairwise
+from typing import Annotated
 
+from msgspec import Meta
 from sympy import Expr
 
 from mlexam.problems import needs
@@ -62,11 +64,16 @@ STORIES = (
 )
 
 
+Count = Annotated[
+    int, Meta(description="For probabilities, give 0.15 as 15, and set counted = false.")
+]
+
+
 class Given(Givens, frozen=True):
     """Unless `counted`, the sheet shows each count's share of the total, and hides `cell`."""
 
     story: Story
-    counts: list[list[int]]
+    counts: list[list[Count]]
     cell: tuple[int, int]
     counted: bool
 

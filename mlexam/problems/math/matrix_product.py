@@ -1,11 +1,14 @@
 """Multiply two matrices in both orders, and regroup a longer product."""
 
+from collections.abc import Sequence
+
 from sympy import Matrix
 
 from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Numbers,
     Question,
     Rng,
     Slip,
@@ -40,9 +43,9 @@ class Given(Givens, frozen=True):
     """`factors` holds the shapes of M and N, and `entry` a row and a column, counted from 1."""
 
     story: str
-    A: list[list[int]]
-    B: list[list[int]]
-    C: list[int]
+    A: Sequence[Numbers]
+    B: Sequence[Numbers]
+    C: Numbers
     entry: tuple[int, int]
     factors: tuple[tuple[int, int], tuple[int, int]]
     offered: list[tuple[int, int]]

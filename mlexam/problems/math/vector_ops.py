@@ -6,6 +6,7 @@ from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Numbers,
     Question,
     Rng,
     Slip,
@@ -39,8 +40,8 @@ STORIES = (
 
 class Given(Givens, frozen=True):
     story: str
-    x: list[int]
-    y: list[int]
+    x: Numbers
+    y: Numbers
     a: Rational
 
     def check(self) -> None:

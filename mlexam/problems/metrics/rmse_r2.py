@@ -6,6 +6,7 @@ from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Numbers,
     Question,
     Rng,
     Slip,
@@ -45,13 +46,13 @@ STORIES = (
 
 class Given(Givens, frozen=True):
     story: str
-    y: list[int]
-    predictions: list[int]
+    y: Numbers
+    predictions: Numbers
 
     def check(self) -> None:
         need = needs.Needs(self)
         need.length("y predictions", 2, needs.FITS_A_PAGE)
-        need(len(set(self.y)) > 1, "y has values that differ")
+        need.varied("y")
 
 
 def draw(rng: Rng) -> Given:
@@ -139,7 +140,7 @@ def pose(q: Question, given: Given) -> None:
     )
 
 
-def comparing(y: list[int], sse: Expr, r2: Expr) -> Work:
+def comparing(y: Numbers, sse: Expr, r2: Expr) -> Work:
     spread = deviations(y)
     sst = linalg.squared_norm(spread)
     return [

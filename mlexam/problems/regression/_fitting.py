@@ -4,7 +4,7 @@ from sympy import Matrix
 
 from mlexam.problems.authoring import Slip, Terms, Work, calc, calc_array, tex
 from mlexam.solvers import linalg
-from mlexam.solvers.exact import Vec
+from mlexam.solvers.exact import Vec, exact
 
 NO_INTERCEPT = Slip("no-intercept", "Add the intercept to the prediction.")
 
@@ -19,6 +19,18 @@ STORIES = (
 
 def weight_symbol(course: str) -> str:
     return r"\theta" if course == "foundations" else "w"
+
+
+def caution(A: Matrix, moment: Vec) -> str:
+    """A sentence for a 2x2 system whose products four figures would not hold, or else nothing.
+
+    Solving it subtracts those products, which may leave little but their rounding errors.
+    """
+    (a, b, c, d), (u, v) = A, moment
+    products = (a * d, b * c, d * u, b * v, a * v, c * u)
+    if all(exact(f"{float(x):.4g}") == x for x in products):
+        return ""
+    return " Keep exact values until the last step: four figures may not be enough here."
 
 
 def inverting(w: str, name: str, A: Matrix, moment: Vec, theta: Vec) -> Work:

@@ -1,5 +1,6 @@
 """Write a table as X and y, and decide whether the normal equation can be used."""
 
+from collections.abc import Sequence
 from itertools import combinations
 
 from sympy import Matrix
@@ -8,6 +9,7 @@ from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Numbers,
     Question,
     Rng,
     Slip,
@@ -59,9 +61,9 @@ class Given(Givens, frozen=True):
 
     story: str
     names: list[str]
-    examples: list[list[int]]
+    examples: Sequence[Numbers]
     target: str
-    y: list[int]
+    y: Numbers
     position: int
     larger: tuple[int, int]
     sizes: list[tuple[int, int]]
@@ -131,7 +133,7 @@ def pose(q: Question, given: Given) -> None:
     q.ask(
         "targets",
         "Write down $y$.",
-        given.y,
+        list(given.y),
         hint="Look for the column that the model is to predict.",
         work=lambda key: [
             f"It is the column “{given.target}”, with one entry for each row of $X$."

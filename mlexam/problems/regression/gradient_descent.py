@@ -6,6 +6,7 @@ from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Numbers,
     Question,
     Rng,
     Slip,
@@ -52,9 +53,9 @@ WEIGHTS = vector([r"$\theta_0$", r"$\theta_1$"])
 
 class Given(Givens, frozen=True):
     story: str
-    x: list[int]
-    y: list[int]
-    start: list[int]
+    x: Numbers
+    y: Numbers
+    start: Numbers
     rate: Rational
     scaling: Scaling
     steps: int

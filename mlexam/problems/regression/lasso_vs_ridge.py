@@ -9,6 +9,8 @@ from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Number,
+    Numbers,
     Question,
     Rng,
     Slip,
@@ -59,11 +61,11 @@ class Given(Givens, frozen=True):
 
     story: str
     weight: str
-    x: list[int]
-    y: list[int]
-    strength: int
+    x: Numbers
+    y: Numbers
+    strength: Number
     half_penalty: bool
-    starts: list[int]
+    starts: list[needs.ReadOff]
     panels: list[Path]
 
     def check(self) -> None:
@@ -120,7 +122,7 @@ def pose(q: Question, given: Given) -> None:
         wide_table({"$x$": x, "$y$": y}),
         rf"The model $h(x) = {w} x$ has one weight and no intercept. Its squared error is "
         rf"$E = \sum (y - {w} x)^2$, summed over the examples. With strength "
-        rf"$\lambda = {strength}$, "
+        rf"$\lambda = {tex(strength)}$, "
         "ridge ($L_2$) minimises $J_2$ and the lasso ($L_1$) minimises $J_1$:",
         rf"$$J_2 = E + {times} {w}^2, \qquad J_1 = E + \lambda |{w}|.$$",
     )

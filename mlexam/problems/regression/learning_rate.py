@@ -8,6 +8,7 @@ from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Number,
     Question,
     Rng,
     Slip,
@@ -21,7 +22,7 @@ from mlexam.problems.authoring import (
     tex,
 )
 from mlexam.records.figures import Figure, Stroke
-from mlexam.solvers.exact import divide
+from mlexam.solvers.exact import divide, exact
 from mlexam.solvers.gradient_descent import behaviour, contraction, critical_rate, step
 
 ASCENT = Slip("ascent", "The derivative points uphill, so subtract it.")
@@ -56,8 +57,8 @@ class Given(Givens, frozen=True):
 
     story: str
     scale: Rational
-    best: int
-    start: int
+    best: Number
+    start: Number
     rate: Rational
     rates: list[Rational]
 
@@ -68,7 +69,11 @@ class Given(Givens, frozen=True):
         need.length("rates", 4)
         sizes = sorted(abs(contraction(2 * self.scale, alpha)) for alpha in self.rates)
         differ = all(10 * (b - a) >= 1 for a, b in pairwise(sizes)) and sizes[-1] <= 2
-        need(differ, "rates give curves that can be told apart, with |r| up to 2 and 0.1 apart")
+        need(
+            differ,
+            "rates give curves that can be told apart: the sizes of 1 - 2 * scale * rate are "
+            "at most 2, and at least 0.1 apart",
+        )
 
 
 def draw(rng: Rng) -> Given:
@@ -84,11 +89,11 @@ def draw(rng: Rng) -> Given:
 
 def pose(q: Question, given: Given) -> None:
     a, best, start, rate = given.scale, given.best, given.start, given.rate
-    gap, curvature = rf"\theta {'-' if best > 0 else '+'} {abs(best)}", 2 * a
+    gap, curvature = rf"\theta {'-' if best > 0 else '+'} {tex(abs(exact(best)))}", 2 * a
     twice = "" if curvature == 1 else tex(curvature)
     q.show(
         rf"{given.story}, $\theta$, with loss $J(\theta) = {'' if a == 1 else tex(a)} ({gap})^2$. "
-        rf"Gradient descent starts at $\theta = {start}$ and repeats "
+        rf"Gradient descent starts at $\theta = {tex(start)}$ and repeats "
         r"$\theta \leftarrow \theta - \alpha J'(\theta)$, where $\alpha$ is the learning rate."
     )
     slope = curvature * (start - best)
@@ -116,8 +121,8 @@ def pose(q: Question, given: Given) -> None:
         kind=choice(list(FATES.values())),
         hint="Compare the gap to the minimum before and after your step, in size and in sign.",
         work=lambda key: [
-            rf"The minimum is at $\theta = {best}$. On a parabola, every step multiplies the gap "
-            f"${gap}$ by the same factor $r$. The gap shrinks if $|r| < 1$, and changes "
+            rf"The minimum is at $\theta = {tex(best)}$. On a parabola, every step multiplies the "
+            f"gap ${gap}$ by the same factor $r$. The gap shrinks if $|r| < 1$, and changes "
             "side if $r < 0$.",
             calc("r", factor, "({} - {}) / ({} - {})", theta, best, start, best, decimals=True),
         ],

@@ -1,11 +1,14 @@
 """Predict with a fitted linear model, read its weights, and see where it extrapolates."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Number,
+    Numbers,
     Question,
     Rng,
     Slip,
@@ -13,6 +16,7 @@ from mlexam.problems.authoring import (
     calc,
     grid,
     letters,
+    numeral,
     positive,
     require,
     subset,
@@ -89,13 +93,13 @@ class Given(Givens, frozen=True):
     noun: str
     weight: str
     names: list[str]
-    ranges: list[tuple[int, int]]
-    theta: list[int]
-    x: list[int]
+    ranges: Sequence[tuple[Number, Number]]
+    theta: Numbers
+    x: Numbers
     changed: int
-    change: int
-    goal: int
-    queries: list[list[int]]
+    change: Number
+    goal: Number
+    queries: Sequence[Numbers]
 
     def check(self) -> None:
         need = needs.Needs(self)
@@ -134,7 +138,9 @@ def pose(q: Question, given: Given) -> None:
             {
                 "Feature": [f"$x_{j}$" for j in (1, 2, 3)],
                 "Meaning": given.names,
-                "Range in the training data": [f"{low} to {high}" for low, high in given.ranges],
+                "Range in the training data": [
+                    f"{numeral(low)} to {numeral(high)}" for low, high in given.ranges
+                ],
             }
         ),
     )
@@ -145,7 +151,7 @@ def pose(q: Question, given: Given) -> None:
         hint="Multiply each feature by its weight, and add the results to the intercept.",
         slips={
             NO_INTERCEPT: linalg.dot(theta[1:], x),
-            SIGN_LOST: regression.predict(map(abs, theta), x),
+            SIGN_LOST: regression.predict([abs(exact(t)) for t in theta], x),
         },
         possible=positive,
         work=lambda key: [
@@ -159,7 +165,8 @@ def pose(q: Question, given: Given) -> None:
     q.ask(
         "effect",
         f"By how much does $h(x)$ change if $x_{j}$ {'rises' if change > 0 else 'falls'} "
-        f"by {abs(change)} and the other features stay as they are? Give a fall as negative.",
+        f"by {numeral(abs(exact(change)))} and the other features stay as they are? Give a fall as "
+        "negative.",
         effect,
         hint="A weight is the change in the prediction when its feature rises by one.",
         slips={ONE_UNIT: exact(theta[j]), NEW_VALUE: prediction + effect},
@@ -173,13 +180,14 @@ def pose(q: Question, given: Given) -> None:
     rise = divide(given.goal - prediction, theta[1])
     q.ask(
         "goal",
-        f"With $x_2 = {x[1]}$ and $x_3 = {x[2]}$, what value of $x_1$ gives $h(x) = {given.goal}$?",
+        f"With $x_2 = {tex(x[1])}$ and $x_3 = {tex(x[2])}$, what value of $x_1$ gives "
+        f"$h(x) = {tex(given.goal)}$?",
         x[0] + rise,
         hint="Find how far your first prediction falls short, and what one unit of $x_1$ adds.",
         slips={RISE_ONLY: rise},
         work=lambda key: [
-            f"At $x_1 = {x[0]}$ the prediction is {prediction}, and each further unit "
-            f"adds {theta[1]}.",
+            f"At $x_1 = {tex(x[0])}$ the prediction is {numeral(prediction)}, and each further "
+            f"unit adds {numeral(theta[1])}.",
             calc("x_1", key, "{} + ({} - {}) / {}", x[0], given.goal, prediction, theta[1]),
         ],
         standalone=True,
@@ -204,13 +212,13 @@ def pose(q: Question, given: Given) -> None:
     )
 
 
-def strays(given: Given, query: list[int]) -> list[int]:
+def strays(given: Given, query: Numbers) -> list[int]:
     return [j for j, (low, high) in enumerate(given.ranges) if not low <= query[j] <= high]
 
 
 def checking(given: Given) -> Work:
     found = [
-        ", ".join(f"$x_{j + 1} = {query[j]}$" for j in strays(given, query)) or "none"
+        ", ".join(f"$x_{j + 1} = {tex(query[j])}$" for j in strays(given, query)) or "none"
         for query in given.queries
     ]
     return [

@@ -9,6 +9,7 @@ from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Numbers,
     Question,
     Rng,
     Slip,
@@ -66,8 +67,8 @@ class Given(Givens, frozen=True):
 
     story: str
     weight: str
-    theta: list[int]
-    second: list[int]
+    theta: Numbers
+    second: Numbers
     p: str
     panels: list[str]
 
@@ -174,8 +175,8 @@ def pose(q: Question, given: Given) -> None:
     )
 
 
-def powering(v: list[int], p: Expr, norm: Expr) -> list[str]:
-    sizes = [abs(entry) for entry in v]
+def powering(v: Numbers, p: Expr, norm: Expr) -> list[str]:
+    sizes = [abs(exact(entry)) for entry in v]
     if p < 1:
         return [
             "Add the square roots of the sizes, and square the sum.",

@@ -6,6 +6,8 @@ from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Number,
+    Numbers,
     Question,
     Rng,
     Slip,
@@ -14,11 +16,12 @@ from mlexam.problems.authoring import (
     calc_array,
     sum_of,
     symmetric_with_positive_diagonal,
+    tex,
     tidy,
     vector,
     wide_table,
 )
-from mlexam.problems.regression._fitting import NO_INTERCEPT, inverting, weight_symbol
+from mlexam.problems.regression._fitting import NO_INTERCEPT, caution, inverting, weight_symbol
 from mlexam.solvers import linalg, regression
 from mlexam.solvers.exact import divide
 
@@ -40,9 +43,9 @@ STORIES = (
 class Given(Givens, frozen=True):
     story: str
     weight: str
-    x: list[int]
-    y: list[int]
-    query: int
+    x: Numbers
+    y: Numbers
+    query: Number
 
     def check(self) -> None:
         need = needs.Needs(self)
@@ -110,7 +113,7 @@ def pose(q: Question, given: Given) -> None:
     q.require(tidy(solution) and all(solution), "tidy weights that are not zero")
     theta = q.ask(
         "theta",
-        f"Solve the normal equations for $({w}_0, {w}_1)$.",
+        f"Solve the normal equations for $({w}_0, {w}_1)$.{caution(gram, moment)}",
         solution,
         points=3,
         kind=vector([f"${w}_0$", f"${w}_1$"]),
@@ -130,13 +133,13 @@ def pose(q: Question, given: Given) -> None:
     q.require(prediction >= 0, "a prediction that makes sense")
     q.ask(
         "prediction",
-        f"What does the fitted line predict at $x = {given.query}$?",
+        f"What does the fitted line predict at $x = {tex(given.query)}$?",
         prediction,
         hint="Put $x$ into $h$ with the weights that you found.",
         slips={NO_INTERCEPT: theta[1] * given.query},
         work=lambda key: [
             "Start from the intercept, and add the slope times $x$.",
-            calc(f"h({given.query})", key, "{} + {} * {}", *theta, given.query),
+            calc(f"h({tex(given.query)})", key, "{} + {} * {}", *theta, given.query),
         ],
     )
 

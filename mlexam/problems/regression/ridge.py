@@ -11,6 +11,8 @@ from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Number,
+    Numbers,
     Question,
     Rng,
     Slip,
@@ -25,9 +27,10 @@ from mlexam.problems.authoring import (
     vector,
     wide_table,
 )
-from mlexam.problems.regression._fitting import STORIES, inverting, weight_symbol
+from mlexam.problems.authoring.notation import brief
+from mlexam.problems.regression._fitting import STORIES, caution, inverting, weight_symbol
 from mlexam.solvers import linalg, regression, ridge
-from mlexam.solvers.exact import Vec
+from mlexam.solvers.exact import Vec, exact
 
 NO_PENALTY = Slip("no-penalty", "That leaves out the penalty.")
 HALF_DROPPED = Slip(
@@ -49,9 +52,9 @@ class Given(Givens, frozen=True):
 
     story: str
     weight: str
-    x: list[int]
-    y: list[int]
-    strength: int
+    x: Numbers
+    y: Numbers
+    strength: Number
     half_penalty: bool
     free_intercept: bool
     order: list[int]
@@ -101,6 +104,7 @@ def pose(q: Question, given: Given) -> None:
     X = regression.design(x).tolist()
     gram, moment = regression.gram(X), regression.moment(X, y)
     plain = linalg.solve(gram, moment)
+    printed = [exact(brief(weight)) for weight in plain]  # rounded, unless they are short
     times = r"\frac{\lambda}{2}" if half else r"\lambda"
     squares = f"{w}_1^2" if free else f"({w}_0^2 + {w}_1^2)"
     q.show(
@@ -108,14 +112,14 @@ def pose(q: Question, given: Given) -> None:
         wide_table({"$x$": x, "$y$": y}),
         f"Ridge regression fits $h(x) = {w}_0 + {w}_1 x$ by minimising",
         rf"$$J({w}) = \sum_i \left(y^{{(i)}} - h(x^{{(i)}})\right)^2 + {times} {squares},$$",
-        rf"with strength $\lambda = {strength}$. The intercept is "
+        rf"with strength $\lambda = {tex(strength)}$. The intercept is "
         f"{'not ' if free else ''}penalised. "
         f"With no penalty, least squares gives $({w}_0, {w}_1) = {tex(plain)}$.",
     )
     rivals = {HALF_DROPPED if half else HALVED: (not half, free), OTHER_INTERCEPT: (half, not free)}
 
-    def loss(half: bool, free: bool) -> Expr:
-        return ridge.loss(X, y, plain, strength, half_penalty=half, free_intercept=free)
+    def loss(half: bool, free: bool, theta: Vec = plain) -> Expr:
+        return ridge.loss(X, y, theta, strength, half_penalty=half, free_intercept=free)
 
     def system(half: bool, free: bool) -> Matrix:
         return ridge.system(X, strength, half_penalty=half, free_intercept=free)
@@ -127,6 +131,7 @@ def pose(q: Question, given: Given) -> None:
         points=2,
         hint="Add up the squared errors of that line, and then add the penalty.",
         slips={NO_PENALTY: regression.loss(X, y, plain)} | {s: loss(*c) for s, c in rivals.items()},
+        also=[] if printed == plain else [loss(half, free, printed)],
         work=lambda key: scoring(given, plain, key),
         standalone=True,
     )
@@ -153,7 +158,7 @@ def pose(q: Question, given: Given) -> None:
     solution = linalg.solve(A, moment)
     q.ask(
         "theta",
-        f"Find the ridge weights $({w}_0, {w}_1)$.",
+        f"Find the ridge weights $({w}_0, {w}_1)$.{caution(A, moment)}",
         solution,
         points=3,
         kind=vector([f"${w}_0$", f"${w}_1$"]),

@@ -8,6 +8,7 @@ from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Number,
     Question,
     Rng,
     Slip,
@@ -29,7 +30,7 @@ from mlexam.solvers import knn, linalg, lsh
 from mlexam.solvers.distances import squared_euclidean
 from mlexam.solvers.exact import Vec, argmin
 
-Point = tuple[int, ...]
+Point = tuple[Number, ...]
 Tables = tuple[tuple[Point, ...], ...]
 
 FLIPPED = Slip("bits-flipped", "Here a positive dot product gives the bit 1.")
@@ -65,7 +66,7 @@ class Given(Givens, frozen=True):
     tables: Tables
     points: tuple[Point, ...]
     query: Point
-    index: tuple[int, int, int]
+    index: tuple[Number, int, int]
 
     def check(self) -> None:
         need = needs.Needs(self)
@@ -75,7 +76,7 @@ class Given(Givens, frozen=True):
         shape = [[len(w) for w in normals] for normals in self.tables]
         need(
             shape == [[len(self.query)] * BITS] * 2,
-            "tables has two tables of three vectors like query",
+            "tables has two tables of three vectors, each as long as query",
         )
         own, *stored = hashed(self.tables, (self.query, *self.points))
         is_found = all(any(row[t] == own[t] for row in stored) for t in (0, 1))
@@ -88,13 +89,13 @@ class Given(Givens, frozen=True):
 def draw(rng: Rng) -> Given:
     query = tuple(rng.nonzero(-4, 4) for _ in range(3))
 
-    def side(w: Point, x: Point) -> int:
+    def side(w: tuple[int, ...], x: tuple[int, ...]) -> int:
         score = w[0] * x[0] + w[1] * x[1] + w[2] * x[2]
         return (score > 0) - (score < 0)
 
     normals = rng.sample([w for w in NORMALS if side(w, query)], 2 * BITS)
     own = [side(w, query) for w in normals]
-    groups: dict[tuple[bool, bool], list[Point]] = {}
+    groups: dict[tuple[bool, bool], list[tuple[int, ...]]] = {}
     for x in dict.fromkeys(tuple(a + rng.integer(-4, 4) for a in query) for _ in range(60)):
         sides = [side(w, x) for w in normals]
         if all(sides) and x != query:
@@ -178,12 +179,12 @@ def pose(q: Question, given: Given) -> None:
     ask_chances(q, *given.index)
 
 
-def ask_chances(q: Question, angle: int, bits: int, tables: int) -> None:
+def ask_chances(q: Question, angle: Number, bits: int, tables: int) -> None:
     p = lsh.bit_agreement(angle)
     q.show(
         f"A second index has {tables} tables with {bits} bits in each, and draws every $w$ "
         r"independently at random. Two vectors at an angle of $\theta$ degrees agree in any one "
-        rf"bit with probability $1 - \theta / 180$. Take two vectors with $\theta = {angle}$."
+        rf"bit with probability $1 - \theta / 180$. Take two vectors with $\theta = {tex(angle)}$."
     )
     one = q.ask(
         "one-table",

@@ -8,6 +8,8 @@ from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Number,
+    Numbers,
     Question,
     Rng,
     Slip,
@@ -20,6 +22,7 @@ from mlexam.problems.authoring import (
     require,
     sum_of,
     table,
+    tex,
     vector,
     wide_table,
 )
@@ -71,10 +74,10 @@ class Given(Givens, frozen=True):
     story: str
     fit: Fit
     loss: Loss
-    c: int
-    x: list[int]  # all 1 for a centre
-    y: list[int]
-    start: int
+    c: Number
+    x: Numbers  # all 1 for a centre
+    y: Numbers
+    start: Number
 
     def check(self) -> None:
         need = needs.Needs(self)
@@ -106,8 +109,8 @@ def pose(q: Question, given: Given) -> None:
         ("Fit $y = bx$, with no intercept," if is_slope else "Estimate the true value $m$")
         + " by iteratively reweighted least squares (IRLS). A pass finds a weight for each "
         rf"residual $r_i = y_i - {fitted}$, and then, with the weights fixed, chooses ${symbol}$ "
-        rf"to minimise $\sum w_i (y_i - {fitted})^2$. Use {WEIGHTS[given.loss].format(c=c)}. "
-        f"The current estimate is ${symbol} = {start}$.",
+        rf"to minimise $\sum w_i (y_i - {fitted})^2$. Use {WEIGHTS[given.loss].format(c=tex(c))}. "
+        f"The current estimate is ${symbol} = {tex(start)}$.",
     )
 
     true = linalg.subtract(y, linalg.scale(start, x))
@@ -165,7 +168,12 @@ def pose(q: Question, given: Given) -> None:
 
     (plain,), (new,) = (robust.weighted_least_squares(X, y, w) for w in ([1] * n, weights))
     q.require(2 * abs(new - start) < plain - start, "an outlier that pulls least squares further")
-    q.require(2 * abs(new - start) < abs(plain - start), "y has an outlier", pinned=True)
+    q.require(
+        2 * abs(new - start) < abs(plain - start),
+        "y has an outlier, which moves least squares over twice as far from start as this pass "
+        "does",
+        pinned=True,
+    )
     q.require(20 * abs(new - start) > 1, "a new estimate that does not round to the old one")
     top = linalg.dot(weights, linalg.elementwise(x, y))
     q.ask(

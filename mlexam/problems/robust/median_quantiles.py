@@ -8,6 +8,8 @@ from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Number,
+    Numbers,
     Question,
     Rng,
     Slip,
@@ -15,8 +17,10 @@ from mlexam.problems.authoring import (
     arithmetic,
     calc,
     listed,
+    numeral,
     require,
     select,
+    series,
     tex,
     vector,
 )
@@ -48,9 +52,9 @@ SUMMARY = vector(["mean", "median", "range"])
 
 class Given(Givens, frozen=True):
     story: str
-    x: list[int]
-    outlier: int
-    worse: int
+    x: Numbers
+    outlier: Number
+    worse: Number
     p: Rational
     rule: Rule
 
@@ -62,7 +66,7 @@ class Given(Givens, frozen=True):
         is_beyond = min(both) > max(clean) or max(both) < min(clean)
         need(
             is_beyond and self.worse != self.outlier,
-            "outlier and worse differ, beyond one end of x",
+            "outlier and worse differ, and are both above or both below the rest of x",
         )
         need.probability("p")
         position = statistics.quantile_position(len(self.x), self.p, self.rule)
@@ -83,7 +87,7 @@ def draw(rng: Rng, rule: Rule) -> Given:
 
 def pose(q: Question, given: Given) -> None:
     x, n, p, rule = given.x, len(given.x), given.p, given.rule
-    q.show(f"{given.story}: ${', '.join(map(str, x))}$. The value {given.outlier} is a mistake.")
+    q.show(f"{given.story}: ${series(x)}$. The value {numeral(given.outlier)} is a mistake.")
 
     mean, median, spread = summary(x)
     middle = statistics.mean(x[(n - 1) // 2 : n // 2 + 1])
@@ -128,7 +132,8 @@ def pose(q: Question, given: Given) -> None:
     new_mean, *rest = summary(clean)
     q.ask(
         "cleaned",
-        f"Leave out the {given.outlier}, and find the mean, the median and the range again.",
+        f"Leave out the {numeral(given.outlier)}, and find the mean, the median and the range "
+        "again.",
         [new_mean, *rest],
         kind=SUMMARY,
         points=2,
@@ -154,7 +159,8 @@ def pose(q: Question, given: Given) -> None:
     changed = [text for text, a, b in zip(names, before, after, strict=True) if a != b]
     q.ask(
         "changed",
-        f"Suppose that the mistake had been {given.worse} and not {given.outlier}. Which of these "
+        f"Suppose that the mistake had been {numeral(given.worse)} and not "
+        f"{numeral(given.outlier)}. Which of these "
         f"summaries of all {n} values would be different?",
         set(changed),
         kind=select(names),
@@ -172,17 +178,17 @@ def pose(q: Question, given: Given) -> None:
     )
 
 
-def summary(x: list[int]) -> Vec:
+def summary(x: Numbers) -> Vec:
     return [statistics.mean(x), statistics.median(x), exact(max(x) - min(x))]
 
 
-def read(values: list[int], position: Expr) -> Expr:
+def read(values: Numbers, position: Expr) -> Expr:
     """What a student reads off a list that is not the right one, or at the wrong place."""
     i = int(position)
     return values[i - 1] + (position - i) * (values[min(i, len(values) - 1)] - values[i - 1])
 
 
-def summarising(x: list[int], key: Vec) -> Work:
+def summarising(x: Numbers, key: Vec) -> Work:
     ordered, n = sorted(x), len(x)
     middle = (
         f"the middle value, ${tex(key[1])}$"
@@ -191,7 +197,7 @@ def summarising(x: list[int], key: Vec) -> Work:
         + arithmetic(key[1], "({} + {}) / 2", *ordered[n // 2 - 1 : n // 2 + 1], decimals=True)
     )
     return [
-        f"In order, the {n} values are ${', '.join(map(str, ordered))}$. The mean is "
+        f"In order, the {n} values are ${series(ordered)}$. The mean is "
         f"{arithmetic(key[0], '{} / {}', sum(x), n)}. The median is {middle}. The range is "
         f"{arithmetic(key[2], '{} - {}', max(x), min(x))}."
     ]
@@ -206,7 +212,7 @@ def locating(given: Given, position: Expr, key: Expr) -> Work:
         return [f"{found}{rounding}. The sorted list has ${tex(key)}$ there."]
     low, high = ordered[i - 1 : i + 1]
     return [
-        f"{found}, between {low} at position {i} and {high} at position {i + 1}.",
+        f"{found}, between {numeral(low)} at position {i} and {numeral(high)} at position {i + 1}.",
         calc(
             f"q_{{{tex(given.p, decimals=True)}}}",
             key,

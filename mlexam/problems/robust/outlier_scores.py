@@ -1,5 +1,6 @@
 """Find an outlier as the least probable, the most isolated or the least compressible point."""
 
+from collections.abc import Sequence
 from itertools import accumulate
 from typing import Literal
 
@@ -9,6 +10,9 @@ from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Number,
+    Numbers,
+    Point,
     Question,
     Rng,
     Slip,
@@ -18,7 +22,9 @@ from mlexam.problems.authoring import (
     letters,
     maybe,
     nonnegative,
+    numeral,
     positive,
+    series,
     sum_of,
     table,
     tex,
@@ -56,10 +62,10 @@ STORIES = (
 class Given(Givens, frozen=True):
     story: str
     score: Score
-    points: list[list[int]]
-    mean: tuple[int, int] = (0, 0)
-    deviations: tuple[int, int] = (1, 1)
-    direction: tuple[int, int] = (3, 4)
+    points: Sequence[Numbers]
+    mean: Point = (0, 0)
+    deviations: tuple[Number, Number] = (1, 1)
+    direction: Point = (3, 4)
     k: int = 2
 
     def check(self) -> None:
@@ -135,7 +141,7 @@ def by_probability(q: Question, given: Given) -> None:
         possible=nonnegative,
         work=lambda key: [
             "A gap is surprising only in comparison with that feature's usual spread. "
-            f"So divide the gaps by {s1} and {s2} before squaring.",
+            f"So divide the gaps by {numeral(s1)} and {numeral(s2)} before squaring.",
             table(
                 {
                     "Point": names,
@@ -191,11 +197,11 @@ def by_neighbours(q: Question, given: Given) -> None:
         },
         possible=positive,
         work=lambda key: [
-            f"In order, the readings are ${', '.join(str(x) for (x,) in sorted(points))}$.",
+            f"In order, the readings are ${series(sorted(x for (x,) in points))}$.",
             wide_table(
                 {
                     "Point": names,
-                    "Nearest distances": [", ".join(map(str, row)) for row in near],
+                    "Nearest distances": [", ".join(map(numeral, row)) for row in near],
                     "$d$": key,
                 },
                 decimals=True,

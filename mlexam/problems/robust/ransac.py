@@ -9,11 +9,13 @@ from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Point,
     Question,
     Rng,
     Slip,
     Work,
     calc,
+    exactly,
     grid,
     label,
     letters,
@@ -51,7 +53,7 @@ STROKES: tuple[Stroke, ...] = ("solid", "dashed", "dotted")
 
 class Given(Givens, frozen=True):
     story: str
-    points: list[tuple[int, int]]
+    points: Sequence[Point]
     samples: list[tuple[int, int]]
     threshold: Rational
     confidence: Rational
@@ -221,10 +223,10 @@ def pose(q: Question, given: Given) -> None:
 
 def equation(line: Vec) -> str:
     intercept, slope = line
-    term = "x" if abs(slope) == 1 else f"{tex(abs(slope), decimals=True)}x"
+    term = "x" if abs(slope) == 1 else f"{exactly(abs(slope))}x"
     if not intercept:
         return f"y = {'-' * bool(slope < 0)}{term}"
-    return f"y = {tex(intercept, decimals=True)} {'-' if slope < 0 else '+'} {term}"
+    return f"y = {exactly(intercept)} {'-' if slope < 0 else '+'} {term}"
 
 
 def joining(given: Given, line: Vec) -> Work:

@@ -6,6 +6,8 @@ from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Number,
+    Numbers,
     Question,
     Rng,
     Slip,
@@ -13,8 +15,10 @@ from mlexam.problems.authoring import (
     arithmetic,
     calc,
     nonnegative,
+    numeral,
     sum_of,
     table,
+    tex,
     vector,
     wide_table,
 )
@@ -44,21 +48,25 @@ LOSSES = ("squared", "absolute", "huber")
 
 class Given(Givens, frozen=True):
     story: str
-    y: list[int]
-    predicted: list[int]
-    delta: int
+    y: Numbers
+    predicted: Numbers
+    delta: Number
     outlier: int  # an index
-    moved: int  # that example's y, further from its prediction
+    moved: Number  # that example's y, further from its prediction
 
     def check(self) -> None:
         need = needs.Needs(self)
         need.length("y predicted", 2, 9)
         need.positive("delta")
         need.index("outlier", len(self.y))
-        others = [p - y for p, y in zip(self.predicted, self.y, strict=True)]
+        others = metrics.residuals(self.y, self.predicted)
         r = others.pop(self.outlier)
-        is_far = abs(r) > max(self.delta, *map(abs, others)) and any(others)
-        need(is_far, "outlier has the largest of several residuals, and one beyond delta")
+        is_far = all(abs(r) > abs(x) for x in [exact(self.delta), *others]) and any(others)
+        need(
+            is_far,
+            "outlier is the index of the largest residual, which is beyond delta, and is not the "
+            "only one",
+        )
         need((self.y[self.outlier] - self.moved) * r > 0, "moved takes the outlier further out")
 
 
@@ -83,7 +91,7 @@ def pose(q: Question, given: Given) -> None:
             {"Example $i$": examples, "True $y_i$": given.y, "Predicted $f(x_i)$": given.predicted}
         ),
         "For a residual $r$, the squared loss is $r^2$, the absolute loss is $|r|$, and the Huber "
-        rf"loss is $H(r)$ below. Use the threshold $\delta = {delta}$.",
+        rf"loss is $H(r)$ below. Use the threshold $\delta = {tex(delta)}$.",
         r"$$H(r) = \begin{cases} r^2/2 & \text{if } |r| \le \delta, \\ "
         r"\delta \, (|r| - \delta/2) & \text{otherwise.} \end{cases}$$",
     )
@@ -175,8 +183,8 @@ def pose(q: Question, given: Given) -> None:
     by_huber = new[2] - each[worst]
     q.ask(
         "rises",
-        f"Suppose that $y_{worst + 1}$ were {given.moved}, with the predictions unchanged. By how "
-        "much would the total of each of the three losses rise?",
+        f"Suppose that $y_{worst + 1}$ were {numeral(given.moved)}, with the predictions "
+        "unchanged. By how much would the total of each of the three losses rise?",
         rises,
         kind=vector(["squared", "absolute", "Huber"]),
         points=2,
@@ -184,7 +192,7 @@ def pose(q: Question, given: Given) -> None:
         slips={NEW_LOSS: new, STEP_SQUARED: [rises[1] ** 2, *rises[1:]]},
         also=[linalg.subtract(shifted, old), [*rises[:2], by_huber], [*by_totals, by_huber]],
         work=lambda key: [
-            f"Only $r_{worst + 1}$ changes, from ${r[worst]}$ to ${moved}$.",
+            f"Only $r_{worst + 1}$ changes, from ${tex(r[worst])}$ to ${tex(moved)}$.",
             wide_table(
                 {
                     "Squared": [arithmetic(key[0], "{}^2 - {}^2", abs(moved), abs(r[worst]))],
@@ -200,7 +208,7 @@ def pose(q: Question, given: Given) -> None:
     )
 
 
-def huber(r: Expr, delta: int) -> Terms:
+def huber(r: Expr, delta: Number) -> Terms:
     if abs(r) <= delta:
         return Terms("0.5 * {}^2", r)
     return Terms("{} * ({} - {})", delta, abs(r), exact(delta) / 2)

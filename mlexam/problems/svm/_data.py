@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 
-from mlexam.problems.authoring import letters, plots, wide_table
+from mlexam.problems.authoring import Point, exactly, letters, plots, wide_table
 from mlexam.records.blocks import Table
 from mlexam.records.figures import Points
 from mlexam.solvers.exact import Scalar
-
-Point = tuple[int, int]
 
 STORIES = (
     "A quarry sorts rocks into ore ($y = +1$) and waste ($y = -1$) by two sensor readings.",
@@ -18,10 +16,9 @@ STORIES = (
 
 
 def listing(points: Sequence[Point], y: Sequence[int], alpha: Sequence[Scalar] = ()) -> Table:
-    signs, extra = [f"${sign:+}$" for sign in y], {r"$\alpha$": alpha} if alpha else {}
-    return wide_table(
-        {"Point": letters(y), "$(x_1, x_2)$": points, "$y$": signs, **extra}, decimals=True
-    )
+    signs, multipliers = [f"${sign:+}$" for sign in y], [f"${exactly(a)}$" for a in alpha]
+    extra = {r"$\alpha$": multipliers} if alpha else {}
+    return wide_table({"Point": letters(y), "$(x_1, x_2)$": points, "$y$": signs, **extra})
 
 
 def markers(points: Sequence[Point], y: Sequence[int]) -> list[Points]:

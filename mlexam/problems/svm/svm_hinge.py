@@ -1,5 +1,6 @@
 """The soft-margin objective at given weights, and one subgradient step."""
 
+from collections.abc import Sequence
 from itertools import product
 
 from sympy import Expr, Rational
@@ -8,6 +9,7 @@ from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Point,
     Question,
     Rng,
     Slip,
@@ -26,7 +28,6 @@ from mlexam.problems.authoring import (
     vector,
 )
 from mlexam.problems.svm import _data
-from mlexam.problems.svm._data import Point
 from mlexam.solvers import linalg, svm
 from mlexam.solvers.exact import Vec, total
 
@@ -48,7 +49,7 @@ GRID = [x for x in product(range(-3, 4), range(-3, 4)) if any(x)]
 
 class Given(Givens, frozen=True):
     story: str
-    points: list[Point]
+    points: Sequence[Point]
     y: list[int]
     w: list[Rational]
     b: Rational
@@ -64,9 +65,12 @@ class Given(Givens, frozen=True):
         margins = svm.margins(self.w, self.b, self.points, self.y)
         need(
             1 not in margins,
-            "points has none on the edge of the margin, where there is no gradient",
+            "points avoid the edges of the margin: at y(w.x + b) = 1 there is no gradient",
         )
-        need(sum(bool(m < 1) for m in margins) > 1, "points has two or more with slack")
+        need(
+            sum(bool(m < 1) for m in margins) > 1,
+            "points include two or more with slack, that is with y(w.x + b) below 1",
+        )
 
 
 def draw(rng: Rng) -> Given:

@@ -1,5 +1,6 @@
 """Classify a point with a kernel SVM whose multipliers are given."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from sympy import Expr, Rational, exp
@@ -8,6 +9,8 @@ from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Number,
+    Point,
     Question,
     Rng,
     Slip,
@@ -24,7 +27,6 @@ from mlexam.problems.authoring import (
     vector,
 )
 from mlexam.problems.svm import _data
-from mlexam.problems.svm._data import Point
 from mlexam.solvers import linalg, logistic, svm
 from mlexam.solvers.distances import euclidean, squared_euclidean
 from mlexam.solvers.exact import Vec, precise
@@ -42,14 +44,14 @@ class Given(Givens, frozen=True):
     """A polynomial kernel has a degree and an offset, and an RBF kernel has `gamma`."""
 
     story: str
-    points: list[Point]
+    points: Sequence[Point]
     y: list[int]
     alpha: list[Rational]
     b: Rational
     query: Point
     kernel: Literal["polynomial", "rbf"]
     degree: int
-    offset: int
+    offset: Number
     gamma: Rational
 
     def check(self) -> None:
@@ -86,7 +88,7 @@ def pose(q: Question, given: Given) -> None:
     polynomial = given.kernel == "polynomial"
     if polynomial:
         kernel = svm.polynomial(given.degree, given.offset)
-        written = rf"polynomial kernel $K(u, v) = (u^\top v + {given.offset})^{given.degree}$"
+        written = rf"polynomial kernel $K(u, v) = (u^\top v + {tex(given.offset)})^{given.degree}$"
         wrong = {
             NO_OFFSET: svm.polynomial(given.degree, 0),
             NO_POWER: svm.polynomial(1, given.offset),

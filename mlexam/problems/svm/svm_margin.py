@@ -1,13 +1,14 @@
 """The hard-margin SVM of a few points: support vectors, boundary, weights and margin."""
 
-from functools import partial
-from itertools import combinations, product
+from collections.abc import Sequence
+from itertools import product
 from typing import Literal
 
 from mlexam.problems import needs
 from mlexam.problems.authoring import (
     Family,
     Givens,
+    Point,
     Question,
     Rng,
     Slip,
@@ -16,7 +17,6 @@ from mlexam.problems.authoring import (
     direction,
     letters,
     listed,
-    maybe,
     plots,
     positive,
     require,
@@ -26,7 +26,6 @@ from mlexam.problems.authoring import (
     vector,
 )
 from mlexam.problems.svm import _data
-from mlexam.problems.svm._data import Point
 from mlexam.solvers import linalg, svm
 from mlexam.solvers.exact import Vec, divide
 
@@ -44,7 +43,7 @@ BANDS = (((1, 1), (4, 6)), ((1, 2), (5, 6, 8, 10)), ((1, 0), (3,)))
 
 class Given(Givens, frozen=True):
     story: str
-    points: list[Point]
+    points: Sequence[Point]
     y: list[int]
     margin: Literal["full", "half"]
 
@@ -54,13 +53,6 @@ class Given(Givens, frozen=True):
         need.within("points", -needs.IN_A_FIGURE, needs.IN_A_FIGURE)
         need.distinct("points")
         need.classes("y", (-1, 1))
-        # A point that only touches the margin is a support vector by some definitions.
-        support = svm.support_vectors(self.points, self.y)
-        whole = svm.fit(self.points, self.y)
-        for rest in combinations(support, len(support) - 1):
-            X, y = [self.points[i] for i in rest], [self.y[i] for i in rest]
-            is_needed = maybe(partial(svm.fit, X, y)) != whole
-            need(is_needed, "points has none on the margin that the boundary could do without")
 
 
 def draw(rng: Rng, margin: Literal["full", "half"]) -> Given:
@@ -95,10 +87,12 @@ def pose(q: Question, given: Given) -> None:
         plots.figure("The points of the table.", plots.plane(*_data.markers(points, y))),
     )
 
+    support = svm.support_vectors(points, y)
     chosen = q.ask(
         "support",
-        "Which points are the support vectors?",
-        set(svm.support_vectors(points, y)),
+        "Which points are the support vectors?"
+        + " Count every point that lies on an edge of the margin." * has_spare(given, support),
+        set(support),
         kind=subset(names),
         points=2,
         hint="Find the widest empty band between the classes, and see which points touch it.",
@@ -173,6 +167,20 @@ def pose(q: Question, given: Given) -> None:
     )
 
 
+def sides(given: Given, support: list[int]) -> list[list[int]]:
+    """The support vectors of each class, the fewer first."""
+    return sorted(([i for i in support if given.y[i] == s] for s in (1, -1)), key=len)
+
+
+def has_spare(given: Given, support: list[int]) -> bool:
+    """Whether the margin touches a point that it does not need, on which definitions differ."""
+    if len(support) != 3:
+        return len(support) > 3
+    (lone,), (a, b) = ([given.points[i] for i in side] for side in sides(given, support))
+    along = linalg.subtract(a, b)
+    return any(linalg.dot(linalg.subtract(lone, end), along) == 0 for end in (a, b))
+
+
 def banding(given: Given, support: set[int]) -> Work:
     (w, b), names = svm.fit(given.points, given.y), letters(given.y)
     return [
@@ -195,7 +203,7 @@ def banding(given: Given, support: set[int]) -> Work:
 
 def bisecting(given: Given, support: list[int], line: Vec) -> Work:
     names, normal = letters(given.y), linalg.simplest(line[:2])
-    lone, edge = sorted(([i for i in support if given.y[i] == s] for s in (1, -1)), key=len)
+    lone, edge = sides(given, support)
     levels = [linalg.dot(normal, given.points[side[0]]) for side in (lone, edge)]
     reason = (
         f"The boundary is at right angles to the segment {names[lone[0]]}{names[edge[0]]}"
