@@ -6,8 +6,14 @@ import numpy as np
 
 from mlexam import answers
 from mlexam.problems import drawing, registry
+from tests.problems.decimals import in_floats, with_decimals
 
 DRAWS = int(os.environ.get("MLEXAM_DRAWS", "30"))
+DECIMAL_DRAWS = int(os.environ.get("MLEXAM_DECIMAL_DRAWS", "3"))
+
+
+class Pinned(dict):
+    """The keys of pinned givens, which need not be as well chosen as a draw's."""
 
 
 def draws(family_id, count=DRAWS, **options):
@@ -15,6 +21,14 @@ def draws(family_id, count=DRAWS, **options):
     for seed in range(max(count, DRAWS)):
         draw = drawing.sample(registry.load(family_id), f"oracle {seed}", **options)
         yield draw.given, keys_of(draw.problem)
+
+
+def also_decimal(family_id, count=DRAWS, **options):
+    """Yield the same as `draws`, and then some with decimal data pinned in their place."""
+    yield from draws(family_id, count, **options)
+    for seed in range(DECIMAL_DRAWS):
+        if draw := with_decimals(registry.load(family_id), seed, **options)[1]:
+            yield in_floats(draw.given), Pinned(keys_of(draw.problem))
 
 
 def pinned(family_id, given):

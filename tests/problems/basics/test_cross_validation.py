@@ -4,11 +4,11 @@ from sklearn.dummy import DummyRegressor
 from sklearn.model_selection import cross_val_predict, cross_val_score
 from sklearn.neighbors import KNeighborsRegressor
 
-from tests.draws import draws
+from tests.draws import also_decimal
 
 
 def test_keys_agree_with_scikit_learn():
-    for given, keys in draws("cross-validation", 60):
+    for given, keys in also_decimal("cross-validation", 60):
         model = DummyRegressor() if given.learner == "mean" else KNeighborsRegressor(1)
         X = np.array(given.x)[:, None]
         errors = -cross_val_score(model, X, given.y, cv=3, scoring="neg_mean_squared_error")

@@ -3,7 +3,7 @@ from pytest import approx
 from scipy.optimize import linprog
 from sklearn.tree import DecisionTreeClassifier
 
-from tests.draws import draws
+from tests.draws import also_decimal
 
 FEATURES = {
     "radius": ("$z = x_1^2 + x_2^2$", lambda X: (X**2).sum(axis=1)),
@@ -23,7 +23,7 @@ def separable(X, y):
 
 
 def test_keys_agree_with_a_linear_program_and_a_stump():
-    for given, keys in draws("feature-transforms", 80):
+    for given, keys in also_decimal("feature-transforms", 80):
         X = np.array(given.points)
         assert not separable(X, given.y)
         offered = [FEATURES[name] for name in given.offered]

@@ -1,11 +1,11 @@
 import numpy as np
 from pytest import approx
 
-from tests.draws import draws
+from tests.draws import also_decimal, draws
 
 
 def test_keys_agree_with_numpy():
-    for given, keys in draws("model-selection", 100):
+    for given, keys in also_decimal("model-selection", 100):
         best = np.argmin(given.validation)
         assert keys["choice"] == "ABCDE"[best]
         assert keys["report"] == approx(given.test[best] / 100)

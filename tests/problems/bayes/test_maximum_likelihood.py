@@ -4,7 +4,7 @@ from pytest import approx
 from scipy import stats
 from scipy.optimize import minimize_scalar
 
-from tests.draws import draws
+from tests.draws import also_decimal, draws
 
 
 def slope(f, at):
@@ -34,7 +34,7 @@ def test_bernoulli_keys_agree_with_scipy():
 
 
 def test_exponential_keys_agree_with_scipy():
-    for given, keys in draws("maximum-likelihood", distribution="exponential"):
+    for given, keys in also_decimal("maximum-likelihood", distribution="exponential"):
         ell = partial(exponential, given.x)
         for rate in (0.25, 3):
             assert keys["log-likelihood"](**{"lambda": rate}) == approx(ell(rate))
@@ -43,7 +43,7 @@ def test_exponential_keys_agree_with_scipy():
 
 
 def test_gaussian_keys_agree_with_scipy():
-    for given, keys in draws("maximum-likelihood", distribution="gaussian"):
+    for given, keys in also_decimal("maximum-likelihood", distribution="gaussian"):
         mean, deviation = stats.norm.fit(given.x)
         assert (keys["mean"], keys["variance"]) == approx((mean, deviation**2))
         for mu, v in ((4, 2), (11, 5)):

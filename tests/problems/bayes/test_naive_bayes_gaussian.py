@@ -2,11 +2,11 @@ import numpy as np
 from pytest import approx
 from sklearn.naive_bayes import GaussianNB
 
-from tests.draws import draws
+from tests.draws import also_decimal
 
 
 def test_keys_agree_with_scikit_learn():
-    for given, keys in draws("naive-bayes-gaussian"):
+    for given, keys in also_decimal("naive-bayes-gaussian"):
         X, y = [], []
         for c, xs in enumerate(given.samples):
             standard = (xs - np.mean(xs)) / np.std(xs)

@@ -3,7 +3,7 @@ from pytest import approx
 from scipy.optimize import minimize_scalar
 from scipy.stats import norm
 
-from tests.draws import draws
+from tests.draws import also_decimal
 
 
 def check(given, keys):
@@ -22,5 +22,5 @@ def check(given, keys):
 
 
 def test_keys_agree_with_scipy():
-    for given, keys in draws("naive-bayes-regression"):
+    for given, keys in also_decimal("naive-bayes-regression"):
         check(given, keys)

@@ -4,7 +4,7 @@ from pytest import approx
 from sklearn.naive_bayes import CategoricalNB
 
 from mlexam.problems.bayes.naive_bayes_smoothing import STORIES, Given
-from tests.draws import draws, pinned
+from tests.draws import also_decimal, pinned
 
 
 def examples(counts):
@@ -16,7 +16,7 @@ def examples(counts):
 
 @pytest.mark.parametrize("classes", [2, 3])
 def test_keys_agree_with_scikit_learn(classes):
-    for given, keys in draws("naive-bayes-smoothing", classes=classes):
+    for given, keys in also_decimal("naive-bayes-smoothing", classes=classes):
         X, y = examples(given.counts)
         raw = [(X[y == c] == given.query).mean(axis=0).prod() for c in range(classes)]
         assert keys["unsmoothed"] == approx(raw)

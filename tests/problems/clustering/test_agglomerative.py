@@ -3,11 +3,11 @@ from pytest import approx
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import squareform
 
-from tests.draws import draws
+from tests.draws import also_decimal
 
 
 def test_keys_agree_with_scipy():
-    for given, keys in draws("agglomerative", 100):
+    for given, keys in also_decimal("agglomerative", 100):
         D = np.array(given.distances, dtype=float)
         tree, clusters = linkage(squareform(D), given.linkage), [{name} for name in "ABCDE"]
         joined = tree[:, :2].astype(int)

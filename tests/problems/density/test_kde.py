@@ -6,7 +6,7 @@ from scipy.signal import find_peaks
 
 from mlexam.problems import drawing, registry
 from mlexam.records.figures import Figure
-from tests.draws import draws, keys_of
+from tests.draws import also_decimal, keys_of
 
 KERNELS = {
     "box": stats.uniform(-1, 2),
@@ -18,7 +18,7 @@ KERNELS = {
 @pytest.mark.parametrize("kernel", KERNELS)
 def test_keys_agree_with_scipy(kernel):
     pdf = KERNELS[kernel].pdf
-    for given, keys in draws("kde", kernel=kernel):
+    for given, keys in also_decimal("kde", kernel=kernel):
         gaps, h = given.query - np.array(given.x), float(given.h)
         assert keys["kernels"] == approx(pdf(gaps / h))
         assert keys["density"] == approx(pdf(gaps / h).mean() / h)

@@ -3,11 +3,11 @@ from pytest import approx
 from scipy import stats
 from sklearn.mixture import GaussianMixture
 
-from tests.draws import draws
+from tests.draws import also_decimal
 
 
 def test_the_gaussian_agrees_with_scipy():
-    for given, keys in draws("parametric-density", model="gaussian"):
+    for given, keys in also_decimal("parametric-density", model="gaussian"):
         mean, deviation = stats.norm.fit(given.data.x)
         assert keys["mean"] == approx(mean)
         assert keys["variance"] == approx(deviation**2)
@@ -15,7 +15,7 @@ def test_the_gaussian_agrees_with_scipy():
 
 
 def test_the_exponential_agrees_with_scipy():
-    for given, keys in draws("parametric-density", model="exponential"):
+    for given, keys in also_decimal("parametric-density", model="exponential"):
         _, scale = stats.expon.fit(given.data.x, floc=0)
         assert keys["rate"] == approx(1 / scale)
         assert keys["density"] == approx(stats.expon.pdf(given.query, scale=scale))
@@ -24,7 +24,7 @@ def test_the_exponential_agrees_with_scipy():
 
 def test_the_mixture_agrees_with_scipy_and_scikit_learn():
     x = np.arange(20.0)[:, None]
-    for given, keys in draws("parametric-density", model="mixture"):
+    for given, keys in also_decimal("parametric-density", model="mixture"):
         data, weight = given.data, float(given.data.weight)
         own = stats.norm.pdf(given.query, data.means, np.sqrt(data.variances))
         assert keys["components"] == approx(own)

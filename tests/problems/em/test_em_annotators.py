@@ -2,11 +2,11 @@ import numpy as np
 from pytest import approx
 from scipy.stats import multivariate_normal, uniform
 
-from tests.draws import draws
+from tests.draws import also_decimal
 
 
 def test_keys_agree_with_scipy():
-    for given, keys in draws("em-annotators", 50):
+    for given, keys in also_decimal("em-annotators", 50):
         scores, prior = np.array(given.scores), float(given.prior)
         good = multivariate_normal(given.means, given.variance).pdf(scores)
         bad = uniform(0, 10).pdf(scores).prod(axis=1)

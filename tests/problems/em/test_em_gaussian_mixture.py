@@ -6,12 +6,12 @@ from sklearn.mixture import GaussianMixture
 
 from mlexam.checker.students import Sitting
 from mlexam.problems import drawing, registry
-from tests.draws import draws, keys_of
+from tests.draws import also_decimal, keys_of
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 def test_keys_agree_with_one_step_of_scikit_learn():
-    for given, keys in draws("em-gaussian-mixture", 200):
+    for given, keys in also_decimal("em-gaussian-mixture", 200):
         x = np.array(given.x, dtype=float)[:, None]
         weights = [float(given.weight), float(1 - given.weight)]
         model = GaussianMixture(

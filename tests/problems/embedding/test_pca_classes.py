@@ -4,7 +4,7 @@ from sklearn.decomposition import PCA
 
 from mlexam.checker.students import Sitting
 from mlexam.problems import drawing, registry
-from tests.draws import draws
+from tests.draws import also_decimal
 
 
 def fewest_errors(z, y):
@@ -14,7 +14,7 @@ def fewest_errors(z, y):
 
 def test_keys_agree_with_scikit_learn():
     outcomes = set()
-    for given, keys in draws("pca-classes", 60):
+    for given, keys in also_decimal("pca-classes", 60):
         model = PCA().fit(given.points)
         cosine = keys["direction"] @ model.components_[0] / np.linalg.norm(keys["direction"])
         Z = model.transform(given.points)

@@ -4,11 +4,11 @@ from sklearn.decomposition import PCA
 
 from mlexam.checker.students import Sitting
 from mlexam.problems import drawing, registry
-from tests.draws import draws
+from tests.draws import also_decimal
 
 
 def test_keys_agree_with_scikit_learn():
-    for given, keys in draws("pca-components", 200):
+    for given, keys in also_decimal("pca-components", 200):
         model, n = PCA().fit(given.points), len(given.points)
         rescale = (n - 1) / n if given.divisor == "n" else 1
         direction = keys["direction"] / np.linalg.norm(keys["direction"])

@@ -3,11 +3,11 @@ from pytest import approx
 from scipy.linalg import null_space
 from sklearn.decomposition import PCA
 
-from tests.draws import draws
+from tests.draws import also_decimal
 
 
 def test_keys_agree_with_scikit_learn_on_data_with_those_components():
-    for given, keys in draws("pca-reconstruction", 80):
+    for given, keys in also_decimal("pca-reconstruction", 80):
         V = np.array(given.directions) / np.linalg.norm(given.directions[0])
         k, d = V.shape
         spokes = np.vstack([V, null_space(V).T]) * np.sqrt(d * np.array(given.variances))[:, None]

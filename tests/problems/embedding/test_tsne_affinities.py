@@ -3,11 +3,11 @@ from pytest import approx
 from scipy.spatial.distance import pdist, squareform
 from scipy.special import softmax
 
-from tests.draws import draws
+from tests.draws import also_decimal, draws
 
 
 def test_keys_agree_with_scipy():
-    for given, keys in draws("tsne-affinities", 60):
+    for given, keys in also_decimal("tsne-affinities", 60):
         conditional = softmax(-np.square(given.distances) / (2 * given.variance))
         p = (conditional[given.partner - 1] + float(given.reverse)) / 8
         W = squareform(1 / (1 + pdist(np.array(given.places)[:, None], "sqeuclidean")))

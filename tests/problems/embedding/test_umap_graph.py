@@ -2,11 +2,11 @@ import numpy as np
 from pytest import approx
 from sklearn.neighbors import NearestNeighbors
 
-from tests.draws import draws
+from tests.draws import also_decimal
 
 
 def test_keys_agree_with_numpy_on_scikit_learn_neighbours():
-    for given, keys in draws("umap-graph", 60):
+    for given, keys in also_decimal("umap-graph", 60):
         model = NearestNeighbors(n_neighbors=3, metric="precomputed").fit(np.array(given.D))
         distances, near = model.kneighbors()
         weights = np.exp((distances[:, :1] - distances) / np.array(given.sigmas)[:, None])

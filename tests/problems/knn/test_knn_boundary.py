@@ -3,7 +3,7 @@ from pytest import approx
 from sklearn.neighbors import KNeighborsClassifier
 
 from mlexam.problems.knn._regions import panels
-from tests.draws import draws
+from tests.draws import also_decimal, draws
 
 
 def test_each_panel_shades_what_scikit_learn_predicts_for_its_key():
@@ -24,9 +24,11 @@ def test_each_panel_shades_what_scikit_learn_predicts_for_its_key():
 
 
 def test_boundaries_agree_with_a_sweep_of_the_line():
-    sweep = np.arange(-4.75, 25, 0.5)
-    for given, keys in draws("knn-boundary"):
+    for given, keys in also_decimal("knn-boundary"):
+        # One query on each side of every midpoint, since only there can the neighbours change.
+        middles = np.unique(np.add.outer(given.x, given.x).round(9)) / 2
+        sweep = np.r_[middles - 1e-5, middles[-1] + 1e-5]
         for name, k in ("boundaries", 1), ("boundary", 3):
             model = KNeighborsClassifier(k).fit(np.c_[given.x], given.y)
             changes = np.flatnonzero(np.diff(model.predict(np.c_[sweep])))
-            assert np.atleast_1d(keys[name]) == approx(sweep[changes] + 0.25)
+            assert np.atleast_1d(keys[name]) == approx(middles[changes])

@@ -2,12 +2,12 @@ import numpy as np
 from pytest import approx
 from sklearn.neighbors import KNeighborsClassifier
 
-from tests.draws import draws
+from tests.draws import also_decimal, draws
 
 
 def test_keys_agree_with_scikit_learn():
     names = np.array(list("ABCDEFG"))
-    for given, keys in draws("knn-leave-one-out"):
+    for given, keys in also_decimal("knn-leave-one-out"):
         X, y = np.array(given.points), np.array(given.y)
         one, three = (KNeighborsClassifier(k).fit(X, y) for k in (1, 3))
         nearest = one.kneighbors(return_distance=False)[:, 0]  # with no query, it leaves each out

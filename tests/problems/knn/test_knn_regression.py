@@ -2,11 +2,11 @@ from pytest import approx
 from scipy.spatial.distance import cdist
 from sklearn.neighbors import KNeighborsRegressor
 
-from tests.draws import draws
+from tests.draws import also_decimal, draws
 
 
 def test_keys_agree_with_scikit_learn():
-    for given, keys in draws("knn-regression"):
+    for given, keys in also_decimal("knn-regression"):
         asked = {"euclidean": "sqeuclidean", "manhattan": "cityblock"}[given.metric]
         first, second = (
             KNeighborsRegressor(k, metric=given.metric).fit(given.points, given.y) for k in given.ks

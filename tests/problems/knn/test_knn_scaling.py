@@ -6,7 +6,7 @@ from sklearn.preprocessing import MinMaxScaler
 
 from mlexam.problems.authoring import Question
 from mlexam.problems.knn.knn_scaling import OVER_MAXIMUM, pose
-from tests.draws import draws, floats
+from tests.draws import also_decimal, draws, floats
 
 
 @pytest.mark.parametrize(
@@ -15,7 +15,7 @@ from tests.draws import draws, floats
 )
 def test_keys_agree_with_scipy(change, metric):
     changed = set()
-    for given, keys in draws("knn-scaling", change=change):
+    for given, keys in also_decimal("knn-scaling", change=change):
         X, query, y = given.points, [given.query], [given.classes[c] for c in given.y]
         before = cdist(query, X, "sqeuclidean")[0]
         if change == "scale":

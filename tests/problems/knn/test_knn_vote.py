@@ -4,11 +4,11 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from mlexam.exam.blueprint import Blueprint
 from mlexam.exam.drawing import draw_exam
-from tests.draws import draws
+from tests.draws import also_decimal
 
 
 def test_keys_agree_with_scikit_learn():
-    for given, keys in draws("knn-vote", 60):
+    for given, keys in also_decimal("knn-vote", 60):
         y = [given.classes[c] for c in given.y]
         asked = {"euclidean": "sqeuclidean", "manhattan": "cityblock"}[given.metric]
         larger, smaller = (

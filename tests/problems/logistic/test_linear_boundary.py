@@ -1,11 +1,11 @@
 import numpy as np
 from pytest import approx
 
-from tests.draws import draws
+from tests.draws import also_decimal
 
 
 def test_keys_agree_with_numpy():
-    for given, keys in draws("linear-boundary", 100):
+    for given, keys in also_decimal("linear-boundary", 100):
         b, *w = given.theta
         scores = np.array(given.points) @ w + b
         assert keys["scores"] == approx(scores)

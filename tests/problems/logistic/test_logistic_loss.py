@@ -4,12 +4,12 @@ from pytest import approx
 from scipy.special import expit, log_expit
 from sklearn.metrics import log_loss
 
-from tests.draws import draws
+from tests.draws import also_decimal
 
 
 @pytest.mark.parametrize("course", ["foundations", "applied"])
 def test_keys_agree_with_scikit_learn(course):
-    for given, keys in draws("logistic-loss", 40, course=course):
+    for given, keys in also_decimal("logistic-loss", 40, course=course):
         (b, *w), y = np.array(given.batch.halves) / 2, np.array(given.batch.y)
         z = np.array(given.batch.points) @ w + b
         loss = log_loss(y, expit(z), normalize=course == "foundations")

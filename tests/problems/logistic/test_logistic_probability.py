@@ -2,11 +2,11 @@ import numpy as np
 from pytest import approx
 from scipy.special import expit, logit
 
-from tests.draws import draws, floats
+from tests.draws import also_decimal, floats
 
 
 def test_keys_agree_with_scipy():
-    for given, keys in draws("logistic-probability", 100):
+    for given, keys in also_decimal("logistic-probability", 100):
         z, threshold = floats(given.theta) @ [1, *given.x], float(given.threshold)
         assert keys["score"] == approx(z)
         assert keys["probability"] == approx(expit(z))

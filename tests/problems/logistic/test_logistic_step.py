@@ -4,7 +4,7 @@ from pytest import approx
 from scipy.optimize import approx_fprime
 from scipy.special import expit, log_expit
 
-from tests.draws import draws
+from tests.draws import also_decimal
 
 
 def costs(z, y):
@@ -18,7 +18,7 @@ def objective(theta, X, y, course, penalty):
 
 @pytest.mark.parametrize("course", ["foundations", "applied"])
 def test_keys_agree_with_finite_differences(course):
-    for given, keys in draws("logistic-step", 40, course=course):
+    for given, keys in also_decimal("logistic-step", 40, course=course):
         theta, y = np.array(given.batch.halves) / 2, np.array(given.batch.y)
         X = np.c_[np.ones(3), given.batch.points]
         z = X @ theta

@@ -2,7 +2,7 @@ import numpy as np
 from pytest import approx
 
 from mlexam.problems.math.bayes_rule import THREE_CASES, TWO_CASES
-from tests.draws import draws
+from tests.draws import also_decimal, draws
 
 
 def test_keys_agree_with_counting_a_population():
@@ -13,6 +13,15 @@ def test_keys_agree_with_counting_a_population():
         assert keys["evidence"] == approx(b.mean())
         assert keys["posterior"] == approx(a[b].mean())
         assert keys["otherwise"] == approx(a[~b].mean())
+
+
+def test_keys_agree_with_a_table_of_expected_counts():
+    for given, keys in also_decimal("bayes-rule"):
+        counts = np.multiply(given.priors, [given.rates, np.subtract(100, given.rates)])
+        assert [keys["joint"], keys["evidence"]] == approx(
+            [counts[0, 0] / 1e4, counts[0].sum() / 1e4]
+        )
+        assert [keys["posterior"], keys["otherwise"]] == approx(counts[:, 0] / counts.sum(axis=1))
 
 
 def test_every_story_gives_enough_figures():

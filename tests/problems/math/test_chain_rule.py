@@ -3,7 +3,7 @@ import re
 import numpy as np
 from pytest import approx
 
-from tests.draws import draws
+from tests.draws import also_decimal
 
 
 def as_function(text, variable):
@@ -18,7 +18,7 @@ def slope(f, at):
 
 
 def test_keys_agree_with_numerical_derivatives():
-    for given, keys in draws("chain-rule", 200):
+    for given, keys in also_decimal("chain-rule", 200):
         f, g = as_function(given.outer, "y"), as_function(given.inner, "x")
         near = given.point + 1 / 64
 

@@ -1,7 +1,7 @@
 import numpy as np
 from pytest import approx
 
-from tests.draws import draws
+from tests.draws import also_decimal
 
 
 def shape_of_product(shapes):
@@ -14,15 +14,15 @@ def shape_of_product(shapes):
 
 def test_keys_agree_with_numpy():
     commutes = set()
-    for given, keys in draws("matrix-product", 100):
+    for given, keys in also_decimal("matrix-product", 100):
         A, B = np.array(given.A), np.array(given.B)
         assert keys["ab"] == approx(A @ B)
         assert keys["regrouped"] == approx((A @ np.eye(len(B))) @ (B @ given.C))
         assert keys["shape"] == shape_of_product(given.factors)
         if A.shape == B.shape:
             assert keys["ba"] == approx(B @ A)
-            assert keys["commute"] == np.array_equal(A @ B, B @ A)
+            assert keys["commute"] == np.allclose(A @ B, B @ A)
             commutes.add(keys["commute"])
         else:
-            assert keys["entry"] == (B @ A)[given.entry[0] - 1, given.entry[1] - 1]
+            assert keys["entry"] == approx((B @ A)[given.entry[0] - 1, given.entry[1] - 1])
     assert commutes == {True, False}

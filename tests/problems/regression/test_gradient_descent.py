@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from tests.draws import draws
+from tests.draws import Pinned, also_decimal
 
 
 def loss(given, theta):
@@ -18,15 +18,16 @@ def gradient(given, theta):
 
 @pytest.mark.parametrize("steps", [1, 2])
 def test_keys_agree_with_differences_of_the_loss(steps):
-    for given, keys in draws("gradient-descent", 50, steps=steps):
+    for given, keys in also_decimal("gradient-descent", 50, steps=steps):
         start, rate = np.array(given.start), float(given.rate)
         first = start - rate * gradient(given, start)
         assert keys["loss"] == approx(loss(given, start))
         assert keys["gradient"] == approx(gradient(given, start))
         assert keys["step"] == approx(first)
-        assert loss(given, first) < loss(given, start)
+        assert isinstance(keys, Pinned) or loss(given, first) < loss(given, start)
         if steps == 1:
             assert keys["new-loss"] == approx(loss(given, first))
         else:
             assert keys["second-step"] == approx(first - rate * gradient(given, first))
-            assert (abs(keys["second-step"] - first) > np.maximum(0.05, 0.01 * abs(first))).all()
+            shows = abs(keys["second-step"] - first) > np.maximum(0.05, 0.01 * abs(first))
+            assert isinstance(keys, Pinned) or shows.all()

@@ -5,15 +5,15 @@ from sklearn.linear_model import Lasso, Ridge
 
 from mlexam.problems import drawing, registry
 from mlexam.records.figures import Figure
-from tests.draws import draws, keys_of
+from tests.draws import also_decimal, keys_of
 
 
 @pytest.mark.parametrize(("course", "share"), [("foundations", 0.5), ("applied", 1)])
 def test_weights_agree_with_scikit_learn(course, share):
-    for given, keys in draws("lasso-vs-ridge", 50, course=course):
+    for given, keys in also_decimal("lasso-vs-ridge", 50, course=course):
         X, y = np.transpose([given.x]), given.y
         ridge = Ridge(share * given.strength, fit_intercept=False).fit(X, y)
-        lasso = Lasso(given.strength / (2 * len(y)), fit_intercept=False).fit(X, y)
+        lasso = Lasso(given.strength / (2 * len(y)), fit_intercept=False, tol=1e-12).fit(X, y)
         assert keys["sums"] == approx([np.dot(given.x, given.x), np.dot(given.x, y)])
         assert keys["ridge"] == approx(ridge.coef_[0])
         assert keys["lasso"] == approx(lasso.coef_[0])

@@ -3,7 +3,7 @@ from pytest import approx
 
 from mlexam.problems import drawing, registry
 from mlexam.records.figures import Figure
-from tests.draws import draws, keys_of
+from tests.draws import also_decimal, keys_of
 
 
 def gaps(given, rate, steps):
@@ -24,12 +24,12 @@ def fate(run):
 
 
 def test_keys_agree_with_running_the_descent():
-    for given, keys in draws("learning-rate", 100):
+    for given, keys in also_decimal("learning-rate", 100):
         run = gaps(given, given.rate, 2)
         assert keys["step"] == approx(given.best + run[1], abs=1e-9)
         assert fate(run) in keys["fate"]
-        assert abs(gaps(given, 0.99 * keys["limit"], 400)[-1]) < 0.01
-        assert abs(gaps(given, 1.01 * keys["limit"], 400)[-1]) > 100
+        assert abs(gaps(given, 0.99 * keys["limit"], 800)[-1]) < 0.01
+        assert abs(gaps(given, 1.01 * keys["limit"], 800)[-1]) > 100
 
 
 def test_each_rate_is_matched_to_the_curve_that_shows_its_run():

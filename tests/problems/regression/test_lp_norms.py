@@ -5,11 +5,11 @@ from pytest import approx
 
 from mlexam.problems import drawing, registry
 from mlexam.records.figures import Figure
-from tests.draws import draws, keys_of
+from tests.draws import also_decimal, keys_of
 
 
 def test_norms_agree_with_numpy():
-    for given, keys in draws("lp-norms", 60):
+    for given, keys in also_decimal("lp-norms", 60):
         assert keys["l1"] == approx(np.linalg.norm(given.theta, 1))
         assert keys["l2"] == approx(np.linalg.norm(given.theta))
         assert keys["lp"] == approx(np.linalg.norm(given.second, float(Fraction(given.p))))

@@ -2,11 +2,11 @@ import numpy as np
 from pytest import approx
 from sklearn.linear_model import LinearRegression
 
-from tests.draws import draws
+from tests.draws import also_decimal
 
 
 def test_keys_agree_with_scikit_learn():
-    for given, keys in draws("normal-equations", 200):
+    for given, keys in also_decimal("normal-equations", 200):
         X = np.vander(given.x, 2, increasing=True)
         model = LinearRegression().fit(X[:, 1:], given.y)
         assert keys["gram"] == approx(X.T @ X)

@@ -4,7 +4,7 @@ from pytest import approx
 from sklearn.linear_model import Ridge
 
 from mlexam.problems.regression.ridge import Given
-from tests.draws import draws, pinned
+from tests.draws import also_decimal, pinned
 
 
 def measures(X, y, theta, penalties):
@@ -14,7 +14,7 @@ def measures(X, y, theta, penalties):
 
 @pytest.mark.parametrize("course", ["foundations", "applied"])
 def test_keys_agree_with_scikit_learn(course):
-    for given, keys in draws("ridge", 50, course=course):
+    for given, keys in also_decimal("ridge", 50, course=course):
         X, y = np.vander(given.x, 2, increasing=True), np.array(given.y)
         if course == "foundations":
             penalties = np.array([given.strength / 2] * 2)

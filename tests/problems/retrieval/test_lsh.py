@@ -2,12 +2,12 @@ import numpy as np
 from pytest import approx
 from scipy.stats import binom
 
-from tests.draws import draws
+from tests.draws import also_decimal
 
 
 def test_keys_agree_with_numpy():
     names = np.array(list("ABCDEF"))
-    for given, keys in draws("lsh"):
+    for given, keys in also_decimal("lsh"):
         W, X, query = np.array(given.tables), np.array(given.points), np.array(given.query)
         own, stored = W @ query > 0, np.einsum("tbf,pf->ptb", W, X) > 0
         found = (stored == own).all(axis=2).any(axis=1)

@@ -3,7 +3,7 @@ import pytest
 from pytest import approx
 from sklearn.linear_model import LinearRegression
 
-from tests.draws import draws
+from tests.draws import also_decimal
 
 WEIGHTS = {
     "huber": lambda r, c: np.minimum(1, c / abs(r)),
@@ -16,7 +16,7 @@ WEIGHTS = {
 @pytest.mark.parametrize("fit", ["centre", "slope"])
 def test_keys_agree_with_scikit_learn(fit, loss):
     model = LinearRegression(fit_intercept=False)
-    for given, keys in draws("irls-step", fit=fit, loss=loss):
+    for given, keys in also_decimal("irls-step", fit=fit, loss=loss):
         x = np.array(given.x) if fit == "slope" else np.ones(len(given.y))
         r = given.y - given.start * x
         w = WEIGHTS[loss](r, given.c)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from tests.draws import draws
+from tests.draws import also_decimal
 
 
 def summaries(x, p, rule):
@@ -18,7 +18,7 @@ def summaries(x, p, rule):
 
 @pytest.mark.parametrize("rule", ["linear", "weibull", "inverted_cdf"])
 def test_keys_agree_with_numpy(rule):
-    for given, keys in draws("median-quantiles", rule=rule):
+    for given, keys in also_decimal("median-quantiles", rule=rule):
         x, p = np.array(given.x), float(given.p)
         before, after, cleaned = (
             summaries(values, p, rule)

@@ -4,11 +4,11 @@ from scipy.stats import multivariate_normal
 from sklearn.decomposition import PCA
 from sklearn.neighbors import NearestNeighbors
 
-from tests.draws import draws
+from tests.draws import also_decimal
 
 
 def test_probability_agrees_with_scipy():
-    for given, keys in draws("outlier-scores", score="probability"):
+    for given, keys in also_decimal("outlier-scores", score="probability"):
         model = multivariate_normal(given.mean, np.diag(np.square(given.deviations)))
         p = model.pdf(given.points)
         assert keys["distances"] == approx(2 * np.log(model.pdf(given.mean) / p))
@@ -17,7 +17,7 @@ def test_probability_agrees_with_scipy():
 
 
 def test_neighbour_density_agrees_with_scikit_learn():
-    for given, keys in draws("outlier-scores", score="neighbours"):
+    for given, keys in also_decimal("outlier-scores", score="neighbours"):
         d = NearestNeighbors(n_neighbors=given.k).fit(given.points).kneighbors()[0].mean(axis=1)
         assert keys["distances"] == approx(d)
         assert keys["outlier"] == "ABCDEF"[d.argmax()]
@@ -25,7 +25,7 @@ def test_neighbour_density_agrees_with_scikit_learn():
 
 
 def test_reconstruction_agrees_with_scikit_learn():
-    for given, keys in draws("outlier-scores", score="reconstruction"):
+    for given, keys in also_decimal("outlier-scores", score="reconstruction"):
         model = PCA(1).fit(given.mean + np.outer([-1, 0, 1], given.direction))
         z = model.transform(given.points)
         errors = ((given.points - model.inverse_transform(z)) ** 2).sum(axis=1)

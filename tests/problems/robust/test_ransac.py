@@ -2,11 +2,11 @@ import numpy as np
 from pytest import approx
 from scipy.stats import geom
 
-from tests.draws import draws
+from tests.draws import also_decimal
 
 
 def test_keys_agree_with_numpy_and_scipy():
-    for given, keys in draws("ransac"):
+    for given, keys in also_decimal("ransac"):
         x, y = np.array(given.points).T
         lines = [np.polyfit(x[list(pair)], y[list(pair)], 1) for pair in given.samples]
         near = np.array([abs(y - np.polyval(line, x)) <= float(given.threshold) for line in lines])

@@ -2,7 +2,7 @@ import numpy as np
 from pytest import approx
 from scipy.special import huber
 
-from tests.draws import draws
+from tests.draws import also_decimal
 
 
 def totals(r, delta):
@@ -10,8 +10,8 @@ def totals(r, delta):
 
 
 def test_keys_agree_with_numpy_and_scipy():
-    for given, keys in draws("robust-loss"):
-        y = np.array(given.y)
+    for given, keys in also_decimal("robust-loss"):
+        y = np.array(given.y, dtype=float)
         r = given.predicted - y
         assert keys["residuals"] == approx(r)
         assert keys["totals"] == approx(totals(r, given.delta)[:2])

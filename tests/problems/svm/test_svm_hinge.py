@@ -3,7 +3,7 @@ from pytest import approx
 from scipy.optimize import approx_fprime
 from sklearn.metrics import hinge_loss
 
-from tests.draws import draws, floats
+from tests.draws import also_decimal, floats
 
 
 def objective(theta, X, y, strength):
@@ -11,7 +11,7 @@ def objective(theta, X, y, strength):
 
 
 def test_keys_agree_with_scikit_learn_and_finite_differences():
-    for given, keys in draws("svm-hinge", 60):
+    for given, keys in also_decimal("svm-hinge", 60):
         theta, y = floats([*given.w, given.b]), np.array(given.y)
         X, strength = np.c_[given.points, np.ones(4)], float(given.strength)
         gradient = approx_fprime(theta, objective, 1e-7, X, y, strength)

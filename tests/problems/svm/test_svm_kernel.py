@@ -1,11 +1,11 @@
 from pytest import approx
 from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel
 
-from tests.draws import draws, floats
+from tests.draws import also_decimal, floats
 
 
 def test_keys_agree_with_scikit_learn():
-    for given, keys in draws("svm-kernel", 100):
+    for given, keys in also_decimal("svm-kernel", 100):
         if given.kernel == "rbf":
             (values,) = rbf_kernel([given.query], given.points, float(given.gamma))
         else:

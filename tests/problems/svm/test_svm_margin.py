@@ -2,11 +2,11 @@ import numpy as np
 from pytest import approx
 from sklearn.svm import SVC
 
-from tests.draws import draws
+from tests.draws import also_decimal
 
 
 def test_keys_agree_with_scikit_learn():
-    for given, keys in draws("svm-margin", 100):
+    for given, keys in also_decimal("svm-margin", 100):
         model = SVC(kernel="linear", C=1e4, tol=1e-9).fit(given.points, given.y)
         weights = np.r_[model.coef_[0], model.intercept_]
         # Both definitions agree: a positive multiplier, and a place on the margin.
