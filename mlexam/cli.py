@@ -37,7 +37,7 @@ class Commands(click.Group):
             sys.stdout.reconfigure(errors="mlexam")
         from mlexam import parallel
 
-        warn_once = cache(warn)  # or a class would repeat a warning for every sheet
+        warn_once = cache(echo_warning)  # or a class would repeat a warning for every sheet
         with warnings.catch_warnings(), parallel.as_command():
             warnings.simplefilter("always", MlexamWarning)
             warnings.showwarning = lambda message, *_, **__: warn_once(str(message))
@@ -55,7 +55,7 @@ def spell_out(error: UnicodeError) -> tuple[str, int]:
     return spelt(error.object[error.start : error.end]), error.end
 
 
-def warn(message: str) -> None:
+def echo_warning(message: str) -> None:
     click.echo(f"Warning: {message}", err=True)
 
 
@@ -207,7 +207,7 @@ def grade(
     graded = [grading.grade_file(path, key) for path in paths]
     for number, one in enumerate(graded, 1):
         for message in one.marks.warnings:
-            warn(message)
+            echo_warning(message)
         if not as_json:
             terminal.show_marks(*one)
         if out:
@@ -220,7 +220,7 @@ def grade(
             if exams.add_to_history(*one):
                 click.echo("Added to your practice history.", err=as_json)
             else:
-                warn("Not added to your history: it has no answers, or is there already.")
+                echo_warning("Not added to your history: it has no answers, or is there already.")
     if as_json:
         documents = [results.as_json(one.marks) for one in graded]
         echo_json(documents[0] if len(paths) == 1 else documents)

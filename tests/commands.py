@@ -11,12 +11,18 @@ from click.testing import CliRunner
 from mlexam.api import classes
 from mlexam.classroom.store import Store
 from mlexam.cli import main
+from mlexam.exam.blueprint_file import open_blueprint
 
 
 def run(command, status=0):
     result = CliRunner().invoke(main, command.split(), catch_exceptions=False)
     assert result.exit_code == status, result.output
     return result
+
+
+def load_blueprint(path):
+    with open_blueprint(path) as blueprint:
+        return blueprint
 
 
 def seed_secrets(monkeypatch):

@@ -13,7 +13,7 @@ STORED = sorted(path.parent.name for path in CORPUS.glob("*/key.json"))
 
 
 def test_every_family_is_stored():
-    assert set(registry.topics_by_id()) <= set(STORED)
+    assert set(registry.ids()) <= set(STORED)
 
 
 @pytest.mark.parametrize("family_id", STORED)

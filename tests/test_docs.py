@@ -9,11 +9,10 @@ from waitress.server import BaseWSGIServer
 
 from mlexam import authoring
 from mlexam.api import starting
-from mlexam.exam.blueprint_file import load_blueprint
 from mlexam.exam.drawing import draw_exam
 from mlexam.practice import desktop
 from mlexam.problems import listings
-from tests.commands import run
+from tests.commands import load_blueprint, run
 from tools import catalogue
 
 ROOT = Path(__file__).parent.parent

@@ -29,11 +29,6 @@ def open_blueprint(path: Path) -> Iterator[Blueprint]:
         yield _load(path, faults)
 
 
-def load_blueprint(path: Path) -> Blueprint:
-    with open_blueprint(path) as blueprint:
-        return blueprint
-
-
 def included_files(path: Path) -> list[Path]:
     """The family files and concept banks that a blueprint names. None of them is run."""
     return _paths(path, _load(path, lambda _: iter(())))

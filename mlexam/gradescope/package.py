@@ -54,9 +54,9 @@ def _say_what_is_lost(exam: Exam, included: set[str]) -> None:
         for number, problem in enumerate(exam.problems, 1)
         if problem.family not in {*built_in(), *included}
     ]
-    if lost:
+    for problem in lost:
         warn(
-            f"On Gradescope there is no follow-through in problem {', '.join(lost)}, which is "
+            f"On Gradescope there is no follow-through in problem {problem}, which is "
             "marked against its stored keys. To carry a family, export with the --blueprint "
             "that includes its file."
         )

@@ -14,7 +14,7 @@ from mlexam.practice.records import Answered, Attempt, Round
 from mlexam.problems import registry
 from mlexam.records.exam import Credit, Part, Problem
 from mlexam.records.marks import PartMark
-from mlexam.writers.wording import describe, typing_advice
+from mlexam.writers.wording import wanted
 
 FULL_CREDIT = Credit(Fraction(1), partial=True)
 
@@ -33,8 +33,7 @@ def preview(problem: Problem, index: int, typed: str) -> Preview:
     if not isinstance(reading, Reading):
         return Preview(fault=reading.message)
     # The shape is printed in the question, so another shape is an accident of typing.
-    wanted = ", ".join(filter(None, [describe(form), typing_advice(form)]))
-    fault = f"This part asks for {wanted}." if reading.shape != form.shape else ""
+    fault = f"This part asks for {wanted(form)}." if reading.shape != form.shape else ""
     return Preview(reading.text, reading.latex, fault)
 
 

@@ -51,10 +51,9 @@ def show_part(out: Console, part: Part, index: int) -> None:
     out.print(f"({part_id(1, index)[-1]}) {plain(part.prompt)}", style="bold")
     form = part.form
     show_lists(out, form)
-    wanted = ", ".join(filter(None, [wording.describe(form), wording.typing_advice(form)]))
     names = () if arrange.lists_entries(form) else form.entries
     order = f" In order: {', '.join(map(plain, names))}." if names else ""
-    show(out, printable(f"Give {wanted}.{order}"), 4, "dim")
+    show(out, printable(f"Give {wording.wanted(form)}.{order}"), 4, "dim")
 
 
 def show_answer(out: Console, answer: Answered) -> None:

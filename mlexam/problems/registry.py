@@ -122,11 +122,6 @@ def select(course: str | None = None, topics: Sequence[str] = ()) -> "list[Famil
     return [load(family.id) for family in listed(course, topics)]
 
 
-def topics_by_id() -> dict[str, str]:
-    """Every family's id and its topic: the syllabus in its order, and then what was added."""
-    return {family.id: family.topic for family in listed()}
-
-
 def topic_order(topic: str) -> int:
     """A topic's place in the syllabus. Topics that were added come last."""
     return list(TOPICS).index(topic) if topic in TOPICS else len(TOPICS)

@@ -8,7 +8,8 @@ from mlexam.records.exam import Form, Part, Problem
 from mlexam.records.figures import Figure
 from mlexam.writers.plain import plain
 
-WORD_KINDS = frozenset({"bool", "choice", "multi", "label", "labels"})
+TICKED_KINDS = frozenset({"bool", "choice", "multi", "label"})
+WORD_KINDS = TICKED_KINDS | {"labels"}
 _MOST_MINUTES = Fraction(60)  # more than any page has room for
 _SHORT_CAPTION = 14  # characters that fit above an answer's cell
 _SHORT_CELL = 28  # characters beyond which a table's cell is prose

@@ -108,6 +108,11 @@ def typing_advice(form: Form) -> str:
             return ""
 
 
+def wanted(form: Form) -> str:
+    """The form of an answer, and how to type it."""
+    return ", ".join(filter(None, [describe(form), typing_advice(form)]))
+
+
 def labelled_options(form: Form) -> list[tuple[str, str]]:
     """Each thing that may be typed, with the markup printed beside it or ""."""
     options = form.options or (("true", "false") if form.kind == "bool" else ())

@@ -3,9 +3,9 @@ from fractions import Fraction
 import pytest
 
 from mlexam.errors import InputError
-from mlexam.exam.blueprint_file import load_blueprint
 from mlexam.exam.drawing import draw_exam
 from mlexam.problems import registry
+from tests.commands import load_blueprint
 
 FULL = """\
 title = "Révision"

@@ -9,13 +9,12 @@ from pathlib import Path
 import pytest
 from sympy import Rational
 
-from mlexam.exam.blueprint_file import load_blueprint
 from mlexam.exam.drawing import draw_exam
 from mlexam.problems import drawing, registry
 from mlexam.problems.authoring import Givens
 from mlexam.problems.givens_toml import as_toml, from_table
 from mlexam.records import key_file
-from tests.commands import exams, refusal, run
+from tests.commands import exams, load_blueprint, refusal, run
 from tests.toy import spoilt
 
 LECTURE = (Path(__file__).parents[2] / "examples/lecture.toml").read_text("utf-8")

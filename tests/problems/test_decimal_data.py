@@ -32,7 +32,7 @@ WITHOUT = {
     "naive-bayes-parameters",
     "naive-bayes-posterior",
 }
-WITH = [i for i in registry.topics_by_id() if i not in WITHOUT and not i.endswith("-concepts")]
+WITH = [i for i in registry.ids() if i not in WITHOUT and not i.endswith("-concepts")]
 
 
 def slashed(problem):

@@ -4,7 +4,7 @@ from mlexam.checker.family import check_family
 from mlexam.problems import registry
 from mlexam.problems.topics import TOPICS
 
-FAMILIES = list(registry.topics_by_id())
+FAMILIES = list(registry.ids())
 
 
 @pytest.mark.parametrize("family_id", FAMILIES)
@@ -17,6 +17,6 @@ def test_passes_check(family_id):
 @pytest.mark.parametrize("family_id", FAMILIES)
 def test_declares_the_id_and_topic_of_its_file(family_id):
     family = registry.load(family_id)
-    assert (family.id, family.topic) == (family_id, registry.topics_by_id()[family_id])
+    assert (family.id, family.topic) == (family_id, registry.listing(family_id).topic)
     assert family.courses
     assert set(family.courses) <= set(TOPICS[family.topic].courses)

@@ -20,7 +20,7 @@ CLIPPED_LABELS = """() => [...document.querySelectorAll("svg text")].filter(text
 
 @pytest.fixture(scope="module")
 def exam():
-    return draw_exam(Blueprint(families=tuple(registry.topics_by_id())), "1")
+    return draw_exam(Blueprint(families=tuple(registry.ids())), "1")
 
 
 @pytest.mark.parametrize(("write", "paper"), [(pdf.exam_pdf, "letter"), (pdf.solutions_pdf, "a4")])

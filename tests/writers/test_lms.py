@@ -83,7 +83,7 @@ def everything(request, corpus):
 
 
 def test_in_every_family_keys_earn_full_marks_and_slips_do_not(everything, corpus):
-    assert {problem.family for problem in corpus.problems} == set(registry.topics_by_id())
+    assert {problem.family for problem in corpus.problems} == set(registry.ids())
     shown = everything.parts()
     assert list(shown) == [id for id, _ in corpus.parts()]
     for id, part in corpus.parts():
