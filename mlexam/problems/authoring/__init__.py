@@ -5,6 +5,7 @@ from mlexam.problems.authoring.conditions import (
     between_0_and_1,
     nonnegative,
     positive,
+    strictly_between_0_and_1,
     symmetric_with_positive_diagonal,
     tidy,
 )
@@ -80,6 +81,7 @@ __all__ = [
     "require",
     "select",
     "series",
+    "strictly_between_0_and_1",
     "subset",
     "sum_of",
     "symmetric_with_positive_diagonal",

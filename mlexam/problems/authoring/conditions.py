@@ -30,6 +30,10 @@ def between_0_and_1(value: Any) -> bool:
     return all(0 <= x <= 1 for x in entries_of(value))
 
 
+def strictly_between_0_and_1(value: Any) -> bool:
+    return all(0 < x < 1 for x in entries_of(value))
+
+
 def symmetric_with_positive_diagonal(value: Matrix) -> bool:
     """What one can see at a glance of a covariance or a Gram matrix."""
     return value == value.T and positive([value[i, i] for i in range(value.rows)])

@@ -31,6 +31,7 @@ from mlexam.problems.authoring import (
     vector,
     wide_table,
 )
+from mlexam.problems.patterns import mean_of
 from mlexam.solvers import knn, validation
 from mlexam.solvers.distances import manhattan
 from mlexam.solvers.exact import Scalar, Vec, argmin, total
@@ -167,7 +168,7 @@ def pose(q: Question, given: Given) -> None:
         possible=nonnegative,
         work=lambda key: [
             "Averaging makes the estimate depend less on which samples were held out.",
-            calc("E", key, "({}) / 3", sum_of("{}", errors)),
+            calc("E", key, "{}", mean_of(errors)),
         ],
     )
 
@@ -182,7 +183,7 @@ def pose(q: Question, given: Given) -> None:
         slips={BEST_FOLD: maybe(lambda: argmin([min(errors), min(rival)]))},
         work=lambda key: [
             "Learner 2's cross-validation error is "
-            f"{arithmetic(mean(rival), '({}) / 3', sum_of('{}', rival))}, against "
+            f"{arithmetic(mean(rival), '{}', mean_of(rival))}, against "
             f"${tex(error)}$. Learner {key + 1} has the lower error, so it is chosen."
         ],
     )
@@ -201,7 +202,7 @@ def predicting(given: Given, predictions: Vec) -> Work:
     }
     if given.learner == "mean":
         columns["Prediction"] = [
-            arithmetic(value, "({}) / 4", sum_of("{}", [given.y[i] for i in rest]))
+            arithmetic(value, "{}", mean_of([given.y[i] for i in rest]))
             for value, rest in zip(predictions, rests, strict=True)
         ]
     else:

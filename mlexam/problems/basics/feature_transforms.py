@@ -28,6 +28,7 @@ from mlexam.problems.authoring import (
     tex,
     vector,
 )
+from mlexam.problems.patterns import lettered_by_class, point_table
 from mlexam.solvers import exact, svm, thresholds
 from mlexam.solvers.exact import Vec
 from mlexam.solvers.statistics import mean
@@ -120,10 +121,10 @@ def pose(q: Question, given: Given) -> None:
     q.show(
         f"A dataset describes {given.story}. No straight line separates its two classes, "
         "so each point is to be transformed into one new feature, $z$.",
-        table({"Point": names, "$(x_1, x_2)$": points, "Class": y}),
+        point_table(points, {"Class": y}),
         plots.figure(
             "The points of the table, marked by class.",
-            plots.plane(*plots.by_class(points, given.y, given.classes, names)),
+            plots.plane(*lettered_by_class(points, given.y, given.classes)),
         ),
     )
 

@@ -6,6 +6,8 @@ from mlexam.problems.authoring import Givens, Rng, Slip, listed, wide_table
 from mlexam.problems.needs import Needs
 from mlexam.records.blocks import Table
 
+ADDED = Slip("added", "Independent probabilities multiply. They do not add.")
+BASE_TEN = Slip("base-ten", "That uses logs to base ten. This question uses natural logs.")
 WHOLE_ROWS = Slip(
     "whole-rows",
     "You counted examples that match on every feature. "

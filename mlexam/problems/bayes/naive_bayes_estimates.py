@@ -13,6 +13,7 @@ from mlexam.problems.authoring import (
     vector,
 )
 from mlexam.problems.bayes._binary import (
+    ADDED,
     ALL_ROWS,
     STORIES,
     WHOLE_ROWS,
@@ -30,7 +31,6 @@ REVERSED = Slip(
     "reversed", "That is the class given the feature. Start from the examples of one class."
 )
 OTHER_VALUE = Slip("other-value", "That is for the feature's other value.")
-ADDED = Slip("added", "Independent probabilities multiply. They do not add.")
 NO_PRIOR = Slip("no-prior", "That is the likelihood. Multiply it by the class's prior.")
 OTHER_PRIOR = Slip("other-prior", "You used the prior of the other class.")
 

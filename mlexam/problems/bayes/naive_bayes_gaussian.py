@@ -17,11 +17,11 @@ from mlexam.problems.authoring import (
     grid,
     numeral,
     positive,
-    sum_of,
     tex,
     vector,
 )
 from mlexam.problems.bayes._posterior import ask_class, ask_posterior
+from mlexam.problems.patterns import gaussian, mean_of
 from mlexam.solvers import gaussian_naive_bayes, linalg, naive_bayes, statistics
 from mlexam.solvers.exact import Rows, Vec, divide, precise, product, total
 
@@ -102,7 +102,7 @@ def pose(q: Question, given: Given) -> None:
             },
         ),
         "The priors are the classes' shares of the examples. The Gaussian density is",
-        r"$$\frac{1}{\sqrt{2\pi\sigma^2}} e^{-(x - \mu)^2 / (2\sigma^2)}$$",
+        f"$${gaussian()}$$",
     )
 
     means = q.ask(
@@ -114,10 +114,7 @@ def pose(q: Question, given: Given) -> None:
         slips={ALL_ROWS: [divide(total(xs), sum(sizes)) for xs in samples]},
         work=lambda key: [
             "Average the values within each class.",
-            *(
-                calc(rf"\mu_{c}", key[c], "{} / {}", sum_of("{}", samples[c]), sizes[c])
-                for c in (0, 1)
-            ),
+            *(calc(rf"\mu_{c}", key[c], "{}", mean_of(samples[c])) for c in (0, 1)),
         ],
     )
 
@@ -146,13 +143,7 @@ def pose(q: Question, given: Given) -> None:
         work=lambda key: [
             "Take the class's mean from each value, and average the squares.",
             *(
-                calc(
-                    rf"\sigma_{c}^2",
-                    key[c],
-                    "{} / {}",
-                    sum_of("{}^2", statistics.deviations(xs)),
-                    len(xs),
-                )
+                calc(rf"\sigma_{c}^2", key[c], "{}", mean_of(statistics.deviations(xs), "{}^2"))
                 for c, xs in enumerate(samples)
             ),
         ],

@@ -21,13 +21,12 @@ from mlexam.problems.authoring import (
     tex,
     vector,
 )
-from mlexam.problems.bayes._binary import STORIES, Story, meanings
+from mlexam.problems.bayes._binary import BASE_TEN, STORIES, Story, meanings
 from mlexam.solvers import bernoulli_naive_bayes, linalg
 from mlexam.solvers.bernoulli_naive_bayes import LinearRule, log_odds
 from mlexam.solvers.exact import Vec, argmax, exact
 
 NO_LOG = Slip("no-log", "That is the ratio itself. Take its natural log.")
-BASE_TEN = Slip("base-ten", "That uses logs to base ten. This question uses natural logs.")
 INVERTED = Slip("inverted", "The ratio is upside down: $y = 1$ goes on top.")
 NEGATED = Slip(
     "negated", r"$\theta_0$ is not $-\theta_1$. Take each probability from one, then divide."

@@ -22,11 +22,11 @@ from mlexam.problems.authoring import (
     tex,
     vector,
 )
+from mlexam.problems.bayes._binary import BASE_TEN
 from mlexam.solvers import bernoulli_naive_bayes, linalg, naive_bayes
 from mlexam.solvers.exact import Vec, argmax, argmin, divide, precise, product, total
 
 MULTIPLIED = Slip("logs-multiplied", "The log of a product is the sum of the logs. Add them.")
-BASE_TEN = Slip("base-ten", "That uses logs to base ten. This question uses natural logs.")
 ABSENT_SKIPPED = Slip("absent-skipped", r"A feature that is 0 adds $\ln P(x_j = 0 \mid y)$ too.")
 AS_PRESENT = Slip(
     "as-present", "The table is for $x_j = 1$. Where $x_j = 0$, take its entry from one."

@@ -11,6 +11,7 @@ from mlexam.problems.authoring import (
     calc,
     grid,
     product_of,
+    strictly_between_0_and_1,
     tex,
     vector,
 )
@@ -62,7 +63,7 @@ def pose(q: Question, given: Given) -> None:
         positive,
         hint="The prior ignores the features: look at $y$ alone.",
         slips={OTHER_CLASS: negative},
-        possible=lambda p: 0 < p < 1,
+        possible=strictly_between_0_and_1,
         work=lambda key: [
             f"Of the {len(y)} examples, {sum(y)} have $y = 1$.",
             calc("P(y = 1)", key, "{} / {}", sum(y), len(y)),

@@ -25,6 +25,7 @@ from mlexam.problems.authoring import (
     sum_of,
     tex,
 )
+from mlexam.problems.patterns import gaussian
 from mlexam.solvers import calculus, linalg, maximum_likelihood, statistics
 from mlexam.solvers.exact import divide, exact, total
 
@@ -91,7 +92,7 @@ def pose(q: Question, given: Given) -> None:
         f"{given.story} Naive Bayes models them with three factors, each of which is a "
         "Gaussian density $g$ with the mean and the variance in the table.",
         r"$$p(x, y) = p(y) \, p(x_1 \mid y) \, p(x_2 \mid y), \qquad "
-        r"g(t) = \frac{1}{\sqrt{2\pi\sigma^2}} e^{-(t - \mu)^2 / (2\sigma^2)}$$",
+        f"g(t) = {gaussian('t')}$$",
         grid(
             ["Factor", "$p(y)$", r"$p(x_1 \mid y)$", r"$p(x_2 \mid y)$"],
             {

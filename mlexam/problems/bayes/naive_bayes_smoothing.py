@@ -16,14 +16,15 @@ from mlexam.problems.authoring import (
     tex,
     vector,
 )
+from mlexam.problems.bayes._binary import ADDED
 from mlexam.problems.bayes._posterior import ask_posterior
+from mlexam.problems.patterns import partition
 from mlexam.solvers import linalg, naive_bayes
 from mlexam.solvers.exact import Vec, divide
 
 ZERO_SKIPPED = Slip(
     "zero-skipped", "A count of zero gives a factor of zero. It cannot be left out."
 )
-ADDED = Slip("added", "Independent probabilities multiply. They do not add.")
 UNCHANGED = Slip("denominator-unchanged", "Smoothing adds to the denominator as well: $Kr$ in all.")
 K_IS_CLASSES = Slip("k-is-classes", "$K$ counts the values of this feature, not the classes.")
 K_DROPPED = Slip("k-dropped", "Each of the $K$ values gains $r$, so the denominator gains $Kr$.")
@@ -90,17 +91,12 @@ def draw(rng: Rng, classes: int) -> Given:
         rng.sample(range(4, 11), classes),
         [rng.integer(0, len(v) - 1) for v in story.values],
     )
-    counts = [[split(rng, size, len(values)) for size in sizes] for values in story.values]
+    counts = [[partition(rng, size, len(values)) for size in sizes] for values in story.values]
     j = rng.integer(0, 1)
     row = rng.choice(counts[j])
     row[query[j] - 1] += row[query[j]]
     row[query[j]] = 0
     return Given(story, counts, query, rng.choice([1, 1, 2]))
-
-
-def split(rng: Rng, size: int, parts: int) -> list[int]:
-    cuts = sorted(rng.sample(range(1, size), parts - 1))
-    return [b - a for a, b in zip([0, *cuts], [*cuts, size], strict=True)]
 
 
 def pose(q: Question, given: Given) -> None:

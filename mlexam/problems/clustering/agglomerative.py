@@ -24,7 +24,7 @@ from mlexam.problems.authoring import (
     tex,
     vector,
 )
-from mlexam.problems.embedding._distances import distance_grid
+from mlexam.problems.patterns import distance_grid
 from mlexam.records.figures import Figure
 from mlexam.solvers import linkage, mds
 from mlexam.solvers.exact import Vec, rows

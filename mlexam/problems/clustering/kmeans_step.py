@@ -13,7 +13,6 @@ from mlexam.problems.authoring import (
     Question,
     Rng,
     Slip,
-    Terms,
     Work,
     arithmetic,
     calc,
@@ -31,6 +30,7 @@ from mlexam.problems.authoring import (
     wide_table,
 )
 from mlexam.problems.authoring.notation import bmatrix
+from mlexam.problems.patterns import lettered, lettered_by_class, mean_of, point_table
 from mlexam.records.blocks import Table
 from mlexam.records.figures import Figure, Points
 from mlexam.solvers import kmeans, knn
@@ -128,10 +128,10 @@ def pose(q: Question, given: Given) -> None:
     q.show(
         f"{given.story} Run $k$-means with Euclidean distance from the centres {starts}. "
         "Parts (a) to (c) are about its first round.",
-        table({"Point": names, "$(x_1, x_2)$": points}),
+        point_table(points),
         plots.figure(
             "The points of the table and the starting centres.",
-            plots.plane(plots.scatter(points, names=names), crosses(old, "starting centre")),
+            plots.plane(lettered(points), crosses(old, "starting centre")),
         ),
     )
 
@@ -163,11 +163,7 @@ def pose(q: Question, given: Given) -> None:
             calc_array(
                 bmatrix([[f"c_{j + 1}"] for j in range(k)]),
                 key,
-                [
-                    Terms("{} / {}", sum_of("{}", xs), len(g))
-                    for g in groups
-                    for xs in zip(*g, strict=True)
-                ],
+                [mean_of(xs) for g in groups for xs in zip(*g, strict=True)],
             ),
             clustered(given, clusters, key),
         ],
@@ -263,7 +259,7 @@ def crosses(centres: Rows, legend: str) -> Points:
 
 def clustered(given: Given, clusters: list[int], centres: Matrix) -> Figure:
     legends = [f"cluster {j + 1}" for j in range(centres.rows)]
-    points = plots.by_class(given.points, clusters, legends, letters(clusters))
+    points = lettered_by_class(given.points, clusters, legends)
     moves = [plots.arrow(a, b, "thin") for a, b in zip(given.centres, rows(centres), strict=True)]
     return plots.figure(
         f"The {('two', 'three', 'four')[centres.rows - 2]} clusters, with an arrow from each old "

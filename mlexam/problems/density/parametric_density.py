@@ -1,6 +1,5 @@
 """A density of a fixed form: fit a Gaussian or an exponential, or evaluate a mixture."""
 
-from itertools import pairwise
 from typing import Literal
 
 from sympy import Rational, sqrt
@@ -23,7 +22,7 @@ from mlexam.problems.authoring import (
     tex,
     vector,
 )
-from mlexam.problems.em._mixture import components
+from mlexam.problems.patterns import gaussian, mean_of, mixture_table, partition
 from mlexam.solvers import density, gaussian_mixture, linalg, probability, statistics
 from mlexam.solvers.exact import Scalar, precise, total
 
@@ -60,7 +59,7 @@ STORIES = {
         "The masses of lambs of two breeds",
     ),
 }
-GAUSSIAN = r"$$N(x; \mu, \sigma^2) = \frac{1}{\sqrt{2\pi\sigma^2}} e^{-(x - \mu)^2 / (2\sigma^2)}$$"
+GAUSSIAN = rf"$$N(x; \mu, \sigma^2) = {gaussian()}$$"
 
 
 class Sample(Givens, frozen=True, tag="sample"):
@@ -101,9 +100,9 @@ def draw(rng: Rng, model: Model) -> Given:
     story = rng.choice(STORIES[model])
     if model == "exponential":
         mean = rng.choice([2, 4, 5, 8, 10])
-        cuts = [0, *sorted(rng.sample(range(1, 5 * mean), 4)), 5 * mean]
+        x = partition(rng, 5 * mean, 5)
         query, limit = rng.sample(range(1, 2 * mean + 2), 2)
-        return Given(story, model, Sample([b - a for a, b in pairwise(cuts)], limit), query)
+        return Given(story, model, Sample(x, limit), query)
     query = rng.integer(10, 20)
     if model == "gaussian":
         offsets, centre = rng.summing_to_zero(rng.integer(4, 5), 4), query + rng.nonzero(-3, 3)
@@ -125,12 +124,12 @@ def pose(q: Question, given: Given) -> None:
         return
     q.show(f"{given.story}, are ${series(given.data.x)}$.")
     if given.model == "gaussian":
-        gaussian(q, given.data.x, given.query)
+        normal(q, given.data.x, given.query)
     else:
         exponential(q, given.data, given.query)
 
 
-def gaussian(q: Question, x: Numbers, at: Number) -> None:
+def normal(q: Question, x: Numbers, at: Number) -> None:
     n = len(x)
     q.show(
         "Fit a Gaussian to them by maximum likelihood, so that its variance divides by $n$.",
@@ -145,11 +144,11 @@ def gaussian(q: Question, x: Numbers, at: Number) -> None:
         possible=lambda value: min(x) <= value <= max(x),
         work=lambda key: [
             "The likelihood is greatest at the mean of the data.",
-            calc(r"\mu", key, "{} / {}", sum_of("{}", x), n),
+            calc(r"\mu", key, "{}", mean_of(x)),
         ],
     )
     spread = statistics.weighted_variance(x, [1] * n, about=mean)
-    true = statistics.weighted_variance(x, [1] * n, about=statistics.mean(x))
+    true = statistics.variance(x)
     shortcut = linalg.squared_norm(x) / n - mean**2  # differs only after a wrong mean
     variance = q.ask(
         "variance",
@@ -162,7 +161,7 @@ def gaussian(q: Question, x: Numbers, at: Number) -> None:
         possible=lambda value: 10 * value > 1 or 10 * value > true,
         work=lambda key: [
             "The variance is the mean of the squared deviations.",
-            calc(r"\sigma^2", key, "{} / {}", sum_of("{}^2", [v - mean for v in x]), n),
+            calc(r"\sigma^2", key, "{}", mean_of([v - mean for v in x], "{}^2")),
         ],
     )
     height = precise(probability.gaussian(at, mean, variance))
@@ -238,7 +237,7 @@ def mixture(q: Question, story: str, data: Components, at: Number) -> None:
     model = gaussian_mixture.mixture([data.weight, 1 - data.weight], data.means, data.variances)
     q.show(
         f"{story} are modelled by a mixture of two Gaussians.",
-        components(model),
+        mixture_table(model),
         GAUSSIAN,
     )
     own = gaussian_mixture.densities(at, model)

@@ -31,6 +31,7 @@ from mlexam.problems.authoring import (
     vector,
 )
 from mlexam.problems.em._slips import HARD, NO_PRIOR, UNNORMALISED, hardened
+from mlexam.problems.patterns import gaussian, mean_of
 from mlexam.records.figures import Figure
 from mlexam.solvers import annotators, linalg
 from mlexam.solvers.distances import squared_euclidean
@@ -113,7 +114,7 @@ def pose(q: Question, given: Given) -> None:
         "Each annotator is either good or bad, and draws each score independently. A bad one's "
         f"score has the uniform density $1/{WIDTH}$. A good one's score $s$ for "
         f"{given.item.lower()} $i$ has the Gaussian density",
-        r"$$\frac{1}{\sqrt{2\pi\sigma^2}} e^{-(s - \mu_i)^2 / (2\sigma^2)}$$",
+        "$$" + gaussian("s", r"\mu_i") + "$$",
         rf"EM now has the estimates $\mu_i$ in the table, $\sigma^2 = {tex(given.variance)}$, and "
         "the "
         rf"prior $\beta = {tex(prior, True)}$ that an annotator is good. Do one round.",
@@ -185,7 +186,7 @@ def pose(q: Question, given: Given) -> None:
         slips={NOT_A_SHARE: total(w), HARD: mean(hardened(w))},
         work=lambda key: [
             "The new prior is the expected fraction of the annotators who are good.",
-            calc(r"\beta", key, "{} / {}", sum_of("{}", w), len(w)),
+            calc(r"\beta", key, "{}", mean_of(w)),
         ],
     )
 

@@ -22,8 +22,8 @@ from mlexam.problems.authoring import (
     tex,
     vector,
 )
-from mlexam.problems.em._mixture import components
 from mlexam.problems.em._slips import hardened
+from mlexam.problems.patterns import gaussian, mixture_table
 from mlexam.solvers import gaussian_mixture, linalg, probability
 from mlexam.solvers.exact import Vec, total
 from mlexam.solvers.gaussian_mixture import Mixture
@@ -79,9 +79,9 @@ def pose(q: Question, given: Given) -> None:
     q.show(
         f"{given.story} A mixture of two Gaussians is being fitted to the data "
         f"$x = {tex(x)}$ by EM, and now has these parameters.",
-        components(model),
+        mixture_table(model),
         "Do one round of EM, in which the M-step updates the weights, the means and the variances. "
-        r"The Gaussian density is $\frac{1}{\sqrt{2\pi\sigma^2}} e^{-(x - \mu)^2 / (2\sigma^2)}$.",
+        f"The Gaussian density is ${gaussian()}$.",
     )
 
     densities = [gaussian_mixture.densities(value, model) for value in x]

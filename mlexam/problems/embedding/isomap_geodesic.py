@@ -23,7 +23,8 @@ from mlexam.problems.authoring import (
     sum_of,
     wide_table,
 )
-from mlexam.problems.embedding._distances import distance_grid, rounded_distances
+from mlexam.problems.embedding._distances import rounded_distances
+from mlexam.problems.patterns import distance_grid, lettered
 from mlexam.records.figures import Figure, Layer
 from mlexam.solvers import isomap
 from mlexam.solvers.exact import exact
@@ -214,7 +215,7 @@ def picture(given: Given, alt: str, *layers: Layer) -> Figure:
     across, up = (
         plots.axis(min(v) - 10, max(v) + 10, step=0) for v in zip(*given.points, strict=True)
     )
-    marks = plots.scatter(given.points, names=letters(given.points))
+    marks = lettered(given.points)
     return plots.figure(alt, plots.axes(across, up, *layers, marks, equal=True))
 
 

@@ -27,7 +27,7 @@ from mlexam.problems.authoring import (
     tex,
     vector,
 )
-from mlexam.problems.embedding._distances import distance_grid
+from mlexam.problems.patterns import distance_grid
 from mlexam.solvers import linalg, mds
 from mlexam.solvers.distances import manhattan, squared_euclidean
 from mlexam.solvers.exact import Vec, argmin

@@ -27,6 +27,7 @@ from mlexam.problems.authoring import (
     wide_table,
 )
 from mlexam.problems.embedding._direction import SMALLEST, pointing
+from mlexam.problems.patterns import lettered_by_class, point_table
 from mlexam.records.figures import Figure, Layer
 from mlexam.solvers import linalg, pca
 from mlexam.solvers.exact import Vec, precise
@@ -105,7 +106,7 @@ def pose(q: Question, given: Given) -> None:
     larger, smaller = pca.eigenvalues(C)
     q.show(
         f"{given.story} The data have been centred, so their mean is $(0, 0)$.",
-        table({"Point": names, "$(x_1, x_2)$": points, "Class": [given.classes[c] for c in y]}),
+        point_table(points, {"Class": [given.classes[c] for c in y]}),
         picture(given, "The points of the table, marked by class."),
         "Their covariance matrix $\\Sigma$, dividing by $n - 1$, has "
         f"eigenvalues ${exactly(smaller)}$ and ${exactly(larger)}$.",
@@ -219,7 +220,7 @@ def cutting(given: Given, z: Vec, errors: int) -> str:
 
 
 def picture(given: Given, alt: str, *layers: Layer) -> Figure:
-    marks = plots.by_class(given.points, given.y, given.classes, letters(given.points))
+    marks = lettered_by_class(given.points, given.y, given.classes)
     return plots.figure(alt, plots.plane(*layers, *marks))
 
 

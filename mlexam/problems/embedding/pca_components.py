@@ -26,10 +26,10 @@ from mlexam.problems.authoring import (
     require,
     sum_of,
     symmetric_with_positive_diagonal,
-    table,
     wide_table,
 )
 from mlexam.problems.embedding._direction import SMALLEST, pointing
+from mlexam.problems.patterns import lettered, mean_of, point_table
 from mlexam.records.figures import Figure, Layer
 from mlexam.solvers import linalg, pca
 from mlexam.solvers.exact import Vec
@@ -84,7 +84,7 @@ def pose(q: Question, given: Given) -> None:
     ddof = 0 if given.divisor == "n" else 1
     q.show(
         f"{given.story} PCA is to reduce them to one dimension.",
-        table({"Point": letters(points), "$(x_1, x_2)$": points}),
+        point_table(points),
         picture(points, "The points of the table."),
     )
 
@@ -96,11 +96,7 @@ def pose(q: Question, given: Given) -> None:
         slips={SUMMED: linalg.scale(n, centroid(points))},
         work=lambda key: [
             "The mean of a set of points is the mean of each coordinate.",
-            calc_array(
-                r"\bar x",
-                key,
-                [Terms("{} / {}", sum_of("{}", xs), n) for xs in linalg.columns(points)],
-            ),
+            calc_array(r"\bar x", key, [mean_of(xs) for xs in linalg.columns(points)]),
         ],
     )
 
@@ -192,7 +188,7 @@ def arrow_along(points: Sequence[Point], v: Vec) -> Figure:
 
 
 def picture(points: Sequence[Point], alt: str, *layers: Layer) -> Figure:
-    return plots.figure(alt, plots.plane(*layers, plots.scatter(points, names=letters(points))))
+    return plots.figure(alt, plots.plane(*layers, lettered(points)))
 
 
 FAMILY = Family(

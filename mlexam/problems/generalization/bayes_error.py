@@ -20,6 +20,7 @@ from mlexam.problems.authoring import (
     require,
     sum_of,
 )
+from mlexam.problems.patterns import partition
 from mlexam.solvers import bayes_classifier
 from mlexam.solvers.exact import Vec, rows
 
@@ -84,7 +85,7 @@ class Given(Givens, frozen=True):
 def draw(rng: Rng) -> Given:
     story, prior = rng.choice(STORIES), rng.choice([2, 3, 3, 4, 4, 6, 6, 7, 7, 8])
     K = len(story.values)
-    first, second = tenths(rng, K), tenths(rng, K)
+    first, second = partition(rng, 10, K), partition(rng, 10, K)
     gaps = [prior * b - (10 - prior) * a for a, b in zip(first, second, strict=True)]
     require(min(gaps) < 0 < max(gaps) and all(gaps), "a rule that uses both classes, with no tie")
     mistaken = rng.sample(range(K), rng.integer(1, 2))
@@ -93,11 +94,6 @@ def draw(rng: Rng) -> Given:
         [Rational(t, 10) for t in row] for row in ([10 - prior, prior], first, second)
     )
     return Given(story, priors, table, trained)
-
-
-def tenths(rng: Rng, parts: int) -> list[int]:
-    cuts = sorted(rng.sample(range(1, 10), parts - 1))
-    return [b - a for a, b in zip([0, *cuts], [*cuts, 10], strict=True)]
 
 
 def pose(q: Question, given: Given) -> None:

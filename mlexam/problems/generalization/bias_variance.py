@@ -14,10 +14,10 @@ from mlexam.problems.authoring import (
     nonnegative,
     numeral,
     require,
-    sum_of,
     tex,
     wide_table,
 )
+from mlexam.problems.patterns import mean_of
 from mlexam.solvers import metrics, statistics
 from mlexam.solvers.exact import argmin, exact
 
@@ -88,7 +88,7 @@ def pose(q: Question, given: Given) -> None:
         hint="Average over the training sets.",
         work=lambda key: [
             "Bias and variance are both measured from this mean.",
-            calc(r"\bar{h}", key, "{} / {}", sum_of("{}", h), n),
+            calc(r"\bar{h}", key, "{}", mean_of(h)),
         ],
     )
 
@@ -116,9 +116,7 @@ def pose(q: Question, given: Given) -> None:
         possible=nonnegative,
         work=lambda key: [
             "Average the squared distances from the mean prediction. The true value plays no part.",
-            calc(
-                r"\text{variance}", key, "{} / {}", sum_of("{}^2", [value - mean for value in h]), n
-            ),
+            calc(r"\text{variance}", key, "{}", mean_of([value - mean for value in h], "{}^2")),
         ],
     )
 

@@ -26,6 +26,7 @@ from mlexam.problems.authoring import (
     tex,
     wide_table,
 )
+from mlexam.problems.patterns import lettered_by_class, point_table
 from mlexam.solvers import knn, metrics
 from mlexam.solvers.distances import squared_euclidean
 from mlexam.solvers.exact import divide
@@ -102,10 +103,10 @@ def pose(q: Question, given: Given) -> None:
         f"A training set describes {given.story}. A $k$-nearest-neighbour classifier uses "
         "Euclidean distance and one vote per neighbour. Its error is the fraction of the points "
         "that it misclassifies.",
-        table({"Point": names, "$(x_1, x_2)$": points, "Class": y}),
+        point_table(points, {"Class": y}),
         plots.figure(
             "The points of the table.",
-            plots.plane(*plots.by_class(points, given.y, given.classes, names)),
+            plots.plane(*lettered_by_class(points, given.y, given.classes)),
         ),
         "For the **leave-one-out error**, each point is classified using only the other points.",
     )

@@ -18,13 +18,12 @@ from mlexam.problems.authoring import (
     letters,
     listed,
     require,
-    sum_of,
-    table,
     tex,
 )
 from mlexam.problems.knn._neighbours import MEASURES, MetricName, ask_neighbours, ranked
+from mlexam.problems.patterns import mean_of, point_table
 from mlexam.solvers.exact import smallest, total
-from mlexam.solvers.statistics import mean
+from mlexam.solvers.statistics import mean, median
 
 SUM = Slip("sum", "That is the sum of the targets. Divide it by $k$.")
 MEDIAN = Slip("median", "That is the median of the targets. The usual prediction is their mean.")
@@ -72,7 +71,7 @@ def pose(q: Question, given: Given) -> None:
     q.show(
         f"A data set describes {given.story}. Predict $y$ for the query $Q = {tex(query)}$ by "
         f"$k$-nearest-neighbour regression, with {measure.name} distance and equal weights.",
-        table({"Point": letters(points), "$(x_1, x_2)$": points, "$y$": y}),
+        point_table(points, {"$y$": y}),
     )
 
     distances, neighbours = ask_neighbours(q, points, query, given.metric, k)
@@ -85,7 +84,7 @@ def pose(q: Question, given: Given) -> None:
         hint="The distances choose the neighbours, and only their targets enter the prediction.",
         slips={
             SUM: total(targets),
-            MEDIAN: mean(targets[(k - 1) // 2 : k // 2 + 1]),
+            MEDIAN: median(targets),
             DIVIDED_BY_N: total(targets) / len(y),
         },
         work=lambda key: averaging(y, neighbours, key),
@@ -112,7 +111,7 @@ def averaging(y: Numbers, neighbours: Collection[int], prediction: Expr) -> Work
         "Every point is a neighbour, so any query gets the mean of all the targets."
         if len(chosen) == len(y)
         else f"The prediction is the mean target of the {len(chosen)} nearest points, {names}.",
-        calc(r"\hat y", prediction, "{} / {}", sum_of("{}", [y[i] for i in chosen]), len(chosen)),
+        calc(r"\hat y", prediction, "{}", mean_of([y[i] for i in chosen])),
     ]
 
 

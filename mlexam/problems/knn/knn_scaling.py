@@ -24,6 +24,7 @@ from mlexam.problems.authoring import (
     vector,
 )
 from mlexam.problems.knn._neighbours import ask_distances, of_whole_length
+from mlexam.problems.patterns import point_table
 from mlexam.solvers import knn, linalg
 from mlexam.solvers.distances import cosine, cosine_similarity, manhattan, squared_euclidean
 from mlexam.solvers.exact import Vec, argmin, divide
@@ -117,11 +118,10 @@ def changed(given: Given) -> Vec:
 def pose(q: Question, given: Given) -> None:
     points, query, names = given.points, given.query, letters(given.points)
     y = [given.classes[c] for c in given.y]
-    features = ", ".join(f"x_{j}" for j in range(1, len(query) + 1))
     q.show(
         f"A data set describes {given.story}. The query $Q = {tex(query)}$ is given the class "
         "of its single nearest neighbour.",
-        table({"Point": names, f"$({features})$": points, "Class": y}),
+        point_table(points, {"Class": y}),
     )
 
     def ask_class(name: str, prompt: str, distances: Vec, old: str | None, lesson: str) -> str:

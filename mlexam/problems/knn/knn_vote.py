@@ -16,10 +16,10 @@ from mlexam.problems.authoring import (
     listed,
     plots,
     require,
-    table,
     tex,
 )
 from mlexam.problems.knn._neighbours import MEASURES, MetricName, ask_neighbours, ranked
+from mlexam.problems.patterns import lettered_by_class, point_table, rings
 from mlexam.records.figures import Figure
 from mlexam.solvers import knn
 from mlexam.solvers.exact import smallest
@@ -68,7 +68,7 @@ def pose(q: Question, given: Given) -> None:
     q.show(
         f"A data set describes {given.story}. Classify the query $Q = {tex(query)}$ by "
         f"$k$-nearest neighbours, with {measure.name} distance and one vote per neighbour.",
-        table({"Point": names, "$(x_1, x_2)$": points, "Class": y}),
+        point_table(points, {"Class": y}),
         picture(given),
     )
 
@@ -105,14 +105,13 @@ def counting(votes: dict[str, str], winner: str) -> Work:
 
 
 def picture(given: Given, ringed: Collection[int] = ()) -> Figure:
-    rings = [plots.scatter([given.points[i] for i in sorted(ringed)], "ring", legend="neighbour")]
     return plots.figure(
         "The points of the table and the query Q"
         + (", with its neighbours ringed." if ringed else "."),
         plots.plane(
-            *plots.by_class(given.points, given.y, given.classes, letters(given.points)),
+            *lettered_by_class(given.points, given.y, given.classes),
             plots.scatter([given.query], "cross", ["Q"], "query"),
-            *(rings if ringed else []),
+            *rings(given.points, ringed, "neighbour"),
         ),
     )
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import chain
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from sympy import Expr
 
@@ -21,18 +21,19 @@ from mlexam.problems.authoring import (
     listed,
     nonnegative,
     require,
+    strictly_between_0_and_1,
     table,
     vector,
 )
 from mlexam.problems.needs import Needs
+from mlexam.problems.topics import Course
 from mlexam.records.blocks import Table
 from mlexam.solvers import logistic
 from mlexam.solvers.exact import Scalar, Vec, exact
 
-Course = Literal["foundations", "applied"]
-
 MAX_SCORE = 8  # beyond this, a probability is 0 or 1 to four figures
 
+BIAS_PENALISED = Slip("bias-penalised", "The penalty covers $w_1$ and $w_2$, but not $b$.")
 NO_INTERCEPT = Slip("no-intercept", "Add the intercept to the weighted features.")
 SIGNS_LOST = Slip("signs-lost", "Keep the sign of each weight when you multiply.")
 SIGN_FLIPPED = Slip("sign-flipped", "The exponent has the wrong sign, which gives the other class.")
@@ -197,7 +198,7 @@ def ask_probabilities(q: Question, batch: Batch, scores: Vec) -> Vec:
             SIGN_FLIPPED: [1 - v for v in p],
             OTHER_EVENT: [v if y == 1 else 1 - v for v, y in zip(p, batch.y, strict=True)],
         },
-        possible=lambda values: all(0 < v < 1 for v in values),
+        possible=strictly_between_0_and_1,
         work=lambda key: squashing(batch, exponents, key),
     )
 

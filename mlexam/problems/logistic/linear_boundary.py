@@ -24,7 +24,9 @@ from mlexam.problems.authoring import (
     wide_table,
 )
 from mlexam.problems.logistic import _linear
-from mlexam.problems.logistic._linear import Course, notation_of
+from mlexam.problems.logistic._linear import notation_of
+from mlexam.problems.patterns import lettered_by_class, point_table
+from mlexam.problems.topics import Course
 from mlexam.records.figures import Figure
 from mlexam.solvers import exact, linalg, logistic
 from mlexam.solvers.exact import Vec
@@ -78,7 +80,7 @@ def pose(q: Question, given: Given) -> None:
     q.show(
         f"{given.story} Its linear classifier has {_linear.model(given.course, theta)}. "
         "It predicts class 1 if $z > 0$, and class 0 otherwise.",
-        wide_table({"Point": names, "$(x_1, x_2)$": given.points}),
+        point_table(given.points, wide=True),
     )
 
     scores = _linear.ask_scores(q, theta, given.points, marks=2)
@@ -165,7 +167,7 @@ def through(point: Point, normal: Vec) -> Vec:
 
 def solving(given: Given, classes: list[int], line: Vec) -> Work:
     (b, u, v), (n0, n1, n2) = given.theta, notation_of(given.course).weights
-    points = plots.by_class(given.points, classes, ["class 0", "class 1"], letters(classes))
+    points = lettered_by_class(given.points, classes, ["class 0", "class 1"])
     return [
         "The boundary is where $z = 0$. Solve that equation for $x_2$.",
         calc(rf"m = -\frac{{{n1}}}{{{n2}}}", line[0], "-({} / {})", u, v),

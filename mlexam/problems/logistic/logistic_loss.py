@@ -22,7 +22,9 @@ from mlexam.problems.authoring import (
     vector,
 )
 from mlexam.problems.logistic import _linear
-from mlexam.problems.logistic._linear import Batch, Course
+from mlexam.problems.logistic._linear import BIAS_PENALISED, Batch
+from mlexam.problems.patterns import mean_of
+from mlexam.problems.topics import Course
 from mlexam.solvers import linalg, logistic
 from mlexam.solvers.exact import Vec, argmax, exact, precise, total
 
@@ -31,7 +33,6 @@ BASE_TEN = Slip("base-ten", "Those are logarithms to base 10. Use the natural lo
 NO_MINUS = Slip("no-minus", "Those are log-likelihoods. A cost is the negative of one.")
 SUMMED = Slip("sum-for-mean", "That is the sum. This loss divides by the number of examples.")
 AVERAGED = Slip("mean-for-sum", "That is the mean. This loss is the sum.")
-BIAS_PENALISED = Slip("bias-penalised", "The penalty covers $w_1$ and $w_2$, but not $b$.")
 OTHER_NORM = Slip("other-norm", "That uses another norm than the one in the objective.")
 LOSS_SCALED = Slip("loss-scaled", r"Here $\lambda$ multiplies the penalty, not the loss.")
 
@@ -98,7 +99,7 @@ def pose(q: Question, given: Given) -> None:
         possible=positive,
         work=lambda key: [
             "The likelihoods of independent examples multiply, so their costs add.",
-            calc(r"J(\theta)", key, "{} / {}", sum_of("{}", costs), m)
+            calc(r"J(\theta)", key, "{}", mean_of(costs))
             if averaged
             else calc("L", key, "{}", sum_of("{}", costs)),
         ],

@@ -16,10 +16,12 @@ from mlexam.problems.authoring import (
     maybe,
     positive,
     require,
+    strictly_between_0_and_1,
     tex,
 )
 from mlexam.problems.logistic import _linear
-from mlexam.problems.logistic._linear import NO_INTERCEPT, SIGN_FLIPPED, Course
+from mlexam.problems.logistic._linear import NO_INTERCEPT, SIGN_FLIPPED
+from mlexam.problems.topics import Course
 from mlexam.solvers import logistic
 from mlexam.solvers.exact import divide, precise
 
@@ -92,7 +94,7 @@ def pose(q: Question, given: Given) -> None:
         chance,
         hint="Put the score into the sigmoid. Watch the sign of the exponent.",
         slips={SIGN_FLIPPED: 1 - chance, NO_ONE: ratio},
-        possible=lambda value: 0 < value < 1,
+        possible=strictly_between_0_and_1,
         work=lambda key: [
             "The sigmoid squeezes any score into the range from 0 to 1.",
             calc(r"p = \sigma(z)", key, "1 / (1 + exp({}))", -z, decimals=True),

@@ -13,7 +13,6 @@ from mlexam.problems.authoring import (
     Work,
     arithmetic,
     calc,
-    calc_array,
     letters,
     sum_of,
     tex,
@@ -21,7 +20,9 @@ from mlexam.problems.authoring import (
 )
 from mlexam.problems.authoring.notation import bmatrix
 from mlexam.problems.logistic import _linear
-from mlexam.problems.logistic._linear import Batch, Course, notation_of
+from mlexam.problems.logistic._linear import BIAS_PENALISED, Batch, notation_of
+from mlexam.problems.patterns import descending
+from mlexam.problems.topics import Course
 from mlexam.solvers import linalg, logistic, regression
 from mlexam.solvers.exact import Vec, exact
 
@@ -30,7 +31,6 @@ EXTRA_SLOPE = Slip("extra-slope", "The factor $p(1 - p)$ cancels against the slo
 SUMMED = Slip("sum-for-mean", "This objective takes the mean, so divide by the number of examples.")
 AVERAGED = Slip("mean-for-sum", "This objective adds the costs. Do not average them.")
 NO_PENALTY = Slip("no-penalty", "The penalty has a gradient too.")
-BIAS_PENALISED = Slip("bias-penalised", "The penalty covers $w_1$ and $w_2$, but not $b$.")
 ASCENT = Slip("ascent", "You added the gradient, which climbs. Subtract it to descend.")
 NO_RATE = Slip("no-rate", "Multiply the gradient by the learning rate before you subtract it.")
 
@@ -122,12 +122,7 @@ def pose(q: Question, given: Given) -> None:
         slips={ASCENT: linalg.add(theta, move), NO_RATE: linalg.subtract(theta, gradient)},
         work=lambda key: [
             r"Each weight moves against its own entry of the gradient, scaled by $\alpha$.",
-            calc_array(
-                bmatrix([[name] for name in notation.weights]),
-                key,
-                [Terms("{} - {} * {}", t, rate, g) for t, g in zip(theta, gradient, strict=True)],
-                decimals=True,
-            ),
+            descending(bmatrix([[name] for name in notation.weights]), theta, rate, gradient, key),
         ],
     )
 

@@ -1,6 +1,5 @@
 """Read joint, marginal and conditional probabilities from a two-way table."""
 
-from itertools import pairwise
 from typing import Annotated
 
 from msgspec import Meta
@@ -20,6 +19,7 @@ from mlexam.problems.authoring import (
     require,
     sum_of,
 )
+from mlexam.problems.patterns import partition
 from mlexam.solvers import probability
 from mlexam.solvers.exact import Scalar, divide, exact, total
 from mlexam.solvers.linalg import scale
@@ -88,7 +88,7 @@ class Given(Givens, frozen=True):
 
 def draw(rng: Rng, table: str) -> Given:
     n = rng.choice([20, 25, 40, 50] if table == "counts" else [20, 25, 50])
-    cells = [b - a for a, b in pairwise([0, *sorted(rng.sample(range(1, n), 5)), n])]
+    cells = partition(rng, n, 6)
     require(2 * max(cells) < n, "no cell holds half of the table")
     cell = rng.integer(0, 1), rng.integer(0, 2)
     return Given(rng.choice(STORIES), [cells[:3], cells[3:]], cell, table == "counts")

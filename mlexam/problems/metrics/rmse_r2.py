@@ -22,6 +22,7 @@ from mlexam.problems.authoring import (
     vector,
     wide_table,
 )
+from mlexam.problems.patterns import mean_of
 from mlexam.solvers import linalg, metrics
 from mlexam.solvers.distances import cosine_similarity
 from mlexam.solvers.statistics import deviations, mean
@@ -103,7 +104,7 @@ def pose(q: Question, given: Given) -> None:
         possible=nonnegative,
         work=lambda key: [
             "Square each residual, and take the mean.",
-            calc(r"\text{MSE}", key, "{} / {}", sum_of("{}^2", residuals), n, decimals=True),
+            calc(r"\text{MSE}", key, "{}", mean_of(residuals, "{}^2"), decimals=True),
         ],
     )
 
@@ -145,7 +146,7 @@ def comparing(y: Numbers, sse: Expr, r2: Expr) -> Work:
     sst = linalg.squared_norm(spread)
     return [
         "$R^2$ is one minus the ratio of the model's squared error to the mean's.",
-        calc(r"\bar y", mean(y), "{} / {}", sum_of("{}", y), len(y)),
+        calc(r"\bar y", mean(y), "{}", mean_of(y)),
         calc(r"\sum (y_i - \bar y)^2", sst, "{}", sum_of("{}^2", spread)),
         calc(
             r"R^2 = 1 - \frac{\sum (\hat y_i - y_i)^2}{\sum (y_i - \bar y)^2}",

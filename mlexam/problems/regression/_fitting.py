@@ -6,6 +6,7 @@ from mlexam.problems.authoring import Slip, Terms, Work, calc, calc_array, tex
 from mlexam.solvers import linalg
 from mlexam.solvers.exact import Vec, exact
 
+TWO_DROPPED = Slip("two-dropped", "Differentiating a square brings down a factor of 2.")
 NO_INTERCEPT = Slip("no-intercept", "Add the intercept to the prediction.")
 
 # Each suits a few small whole numbers that are not negative, with a trend either way.

@@ -21,7 +21,8 @@ from mlexam.problems.authoring import (
     vector,
     wide_table,
 )
-from mlexam.problems.regression._fitting import STORIES
+from mlexam.problems.patterns import descending
+from mlexam.problems.regression._fitting import STORIES, TWO_DROPPED
 from mlexam.solvers import linalg, regression
 from mlexam.solvers.exact import Vec, Vector, exact
 from mlexam.solvers.gradient_descent import step
@@ -30,7 +31,6 @@ from mlexam.solvers.regression import Scaling
 SUM_FOR_MEAN = Slip("sum-for-mean", "This $J$ divides by the number of examples, $m$.")
 MEAN_FOR_SUM = Slip("mean-for-sum", "This $J$ does not divide by the number of examples.")
 HALF_DROPPED = Slip("half-dropped", "This $J$ has a half in front of it.")
-TWO_DROPPED = Slip("two-dropped", "Differentiating a square brings down a factor of 2.")
 SIGN = Slip("sign", r"The derivative of $y - h_\theta(x)$ brings a minus sign with it.")
 ASCENT = Slip("ascent", "The gradient points uphill, so subtract it.")
 NO_RATE = Slip("no-rate", r"Multiply the gradient by $\alpha$ before you subtract it.")
@@ -156,7 +156,7 @@ def pose(q: Question, given: Given) -> None:
         },
         work=lambda key: [
             r"The update is $\theta \leftarrow \theta - \alpha \nabla J$.",
-            stepping(start, gradient, rate, key),
+            descending(r"\theta", start, rate, gradient, key),
         ],
     )
 
@@ -180,7 +180,7 @@ def pose(q: Question, given: Given) -> None:
         work=lambda key: [
             *missing(given, theta),
             differentiating(given, theta, second),
-            stepping(theta, second, rate, key),
+            descending(r"\theta", theta, rate, second, key),
         ],
     )
 
@@ -219,11 +219,6 @@ def differentiating(given: Given, theta: Vec, gradient: Vec) -> str:
     return calc_array(
         r"\nabla J", gradient, [Terms(form[given.scaling], s) for s in sums], decimals=True
     )
-
-
-def stepping(theta: Vec, gradient: Vec, rate: Rational, new: Vec) -> str:
-    terms = [Terms("{} - {} * {}", w, rate, g) for w, g in zip(theta, gradient, strict=True)]
-    return calc_array(r"\theta", new, terms, decimals=True)
 
 
 FAMILY = Family(

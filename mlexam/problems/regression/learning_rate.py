@@ -21,12 +21,12 @@ from mlexam.problems.authoring import (
     table,
     tex,
 )
+from mlexam.problems.regression._fitting import TWO_DROPPED
 from mlexam.records.figures import Figure, Stroke
 from mlexam.solvers.exact import divide, exact
 from mlexam.solvers.gradient_descent import behaviour, contraction, critical_rate, step
 
 ASCENT = Slip("ascent", "The derivative points uphill, so subtract it.")
-TWO_DROPPED = Slip("two-dropped", "Differentiating a square brings down a factor of 2.")
 NO_OVERSHOOT = Slip(
     "no-overshoot",
     "That rate lands on the minimum. Somewhat larger ones overshoot, but still converge.",

@@ -21,6 +21,7 @@ from mlexam.problems.authoring import (
     letters,
     listed,
     require,
+    strictly_between_0_and_1,
     subset,
     sum_of,
     table,
@@ -192,7 +193,7 @@ def ask_chances(q: Question, angle: Number, bits: int, tables: int) -> None:
         lsh.collision_probability(p, bits),
         hint="The bits are independent.",
         slips={ONE_BIT: p, SWAPPED: p**tables},
-        possible=lambda value: 0 < value < 1,
+        possible=strictly_between_0_and_1,
         work=lambda key: [
             f"One bit agrees with probability {arithmetic(p, '1 - {} / 180', angle)}, "
             f"and all {bits} must agree.",

@@ -26,6 +26,7 @@ from mlexam.problems.authoring import (
     vector,
     wide_table,
 )
+from mlexam.problems.patterns import mean_of
 from mlexam.solvers import linalg, robust
 from mlexam.solvers.exact import Vec, divide, exact, total
 
@@ -209,7 +210,7 @@ def pose(q: Question, given: Given) -> None:
                 sum_of("{}^2", x),
             )
             if is_slope
-            else calc("m", key, "{} / {}", sum_of("{}", y), n, decimals=True),
+            else calc("m", key, "{}", mean_of(y), decimals=True),
         ],
     )
 

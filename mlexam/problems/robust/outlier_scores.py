@@ -31,7 +31,8 @@ from mlexam.problems.authoring import (
     vector,
     wide_table,
 )
-from mlexam.solvers import linalg, outliers
+from mlexam.problems.patterns import point_table
+from mlexam.solvers import linalg, outliers, pca
 from mlexam.solvers.distances import manhattan, squared_euclidean
 from mlexam.solvers.exact import Vec, argmax, argmin, divide, precise
 from mlexam.solvers.statistics import mean
@@ -122,7 +123,7 @@ def by_probability(q: Question, given: Given) -> None:
         r"$$p(x) = \frac{1}{2\pi\sigma_1\sigma_2} e^{-S/2}, \qquad "
         r"S = \left(\frac{x_1 - \mu_1}{\sigma_1}\right)^2 "
         r"+ \left(\frac{x_2 - \mu_2}{\sigma_2}\right)^2.$$",
-        wide_table({"Point": names, "$(x_1, x_2)$": points}),
+        point_table(points, wide=True),
     )
     plain = [squared_euclidean(x, mu) for x in points]
     scores = q.ask(
@@ -186,7 +187,7 @@ def by_neighbours(q: Question, given: Given) -> None:
     scores = q.ask(
         "distances",
         "Find $d$ for each point.",
-        [mean(row) for row in near],
+        outliers.neighbour_scores(points, k, manhattan),
         kind=vector(names),
         points=4,
         hint="Mark the points on a number line. Both neighbours may be on the same side.",
@@ -230,7 +231,7 @@ def by_reconstruction(q: Question, given: Given) -> None:
         f"{given.story}, using two readings. PCA on normal cases gave the mean "
         rf"$\mu = {tex(mu)}$ and the first component $u = {tex(u, decimals=True)}$. A point $x$ is "
         r"compressed to $z = u^\top (x - \mu)$, and reconstructed as $\hat{x} = \mu + z u$.",
-        wide_table({"Point": names, "$(x_1, x_2)$": points}),
+        point_table(points, wide=True),
     )
     offsets = [linalg.subtract(x, mu) for x in points]
     z = q.ask(
@@ -255,7 +256,7 @@ def by_reconstruction(q: Question, given: Given) -> None:
             ),
         ],
     )
-    rebuilt = [linalg.add(mu, linalg.scale(value, u)) for value in z]
+    rebuilt = [pca.reconstruct([value], [u], mu) for value in z]
     gaps = [linalg.subtract(x, y) for x, y in zip(points, rebuilt, strict=True)]
     plain = [linalg.squared_norm(d) for d in offsets]
     errors = q.ask(

@@ -28,6 +28,7 @@ from mlexam.problems.authoring import (
     vector,
     wide_table,
 )
+from mlexam.problems.patterns import lettered, rings
 from mlexam.records.figures import Figure, Stroke
 from mlexam.solvers import ransac
 from mlexam.solvers.exact import Vec, argmax, argmin, divide
@@ -244,14 +245,13 @@ def picture(given: Given, lines: list[Vec], first: int, ringed: Sequence[int] = 
         for t, (a, b) in enumerate(lines)
         if t >= first
     ]
-    rings = [plots.scatter([given.points[i] for i in ringed], "ring", legend="inlier")]
     return plots.figure(
         "The points of the table, and the lines of "
         + ("all three trials, with the winner's inliers ringed." if ringed else "trials 2 and 3."),
         plots.plane(
             *drawn,
-            plots.scatter(given.points, names=letters(given.points)),
-            *(rings if ringed else []),
+            lettered(given.points),
+            *rings(given.points, ringed, "inlier"),
             x="x",
             y="y",
         ),

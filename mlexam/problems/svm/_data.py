@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from mlexam.problems.authoring import Point, exactly, letters, plots, wide_table
+from mlexam.problems.authoring import Point, exactly
+from mlexam.problems.patterns import lettered_by_class, point_table
 from mlexam.records.blocks import Table
 from mlexam.records.figures import Points
 from mlexam.solvers.exact import Scalar
@@ -18,8 +19,8 @@ STORIES = (
 def listing(points: Sequence[Point], y: Sequence[int], alpha: Sequence[Scalar] = ()) -> Table:
     signs, multipliers = [f"${sign:+}$" for sign in y], [f"${exactly(a)}$" for a in alpha]
     extra = {r"$\alpha$": multipliers} if alpha else {}
-    return wide_table({"Point": letters(y), "$(x_1, x_2)$": points, "$y$": signs, **extra})
+    return point_table(points, {"$y$": signs, **extra}, wide=True)
 
 
 def markers(points: Sequence[Point], y: Sequence[int]) -> list[Points]:
-    return plots.by_class(points, [int(sign < 0) for sign in y], ["y = +1", "y = −1"], letters(y))
+    return lettered_by_class(points, [int(sign < 0) for sign in y], ["y = +1", "y = −1"])

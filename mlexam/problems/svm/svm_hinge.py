@@ -27,6 +27,8 @@ from mlexam.problems.authoring import (
     tex,
     vector,
 )
+from mlexam.problems.authoring.notation import bmatrix
+from mlexam.problems.patterns import descending
 from mlexam.problems.svm import _data
 from mlexam.solvers import linalg, svm
 from mlexam.solvers.exact import Vec, total
@@ -194,15 +196,7 @@ def pose(q: Question, given: Given) -> None:
         slips={ASCENT: linalg.add(old, move), NO_RATE: linalg.subtract(old, gradient)},
         work=lambda key: [
             "Each weight moves against its own entry of the subgradient.",
-            calc_array(
-                r"\begin{bmatrix} w_1 \\ w_2 \\ b \end{bmatrix}",
-                key,
-                [
-                    Terms("{} - {} * {}", t, given.rate, g)
-                    for t, g in zip(old, gradient, strict=True)
-                ],
-                decimals=True,
-            ),
+            descending(bmatrix([["w_1"], ["w_2"], ["b"]]), old, given.rate, gradient, key),
         ],
     )
 

@@ -25,6 +25,7 @@ from mlexam.problems.authoring import (
     tex,
     vector,
 )
+from mlexam.problems.patterns import rings
 from mlexam.problems.svm import _data
 from mlexam.solvers import linalg, svm
 from mlexam.solvers.exact import Vec, divide
@@ -193,9 +194,7 @@ def banding(given: Given, support: set[int]) -> Work:
                 plots.line(w, b),
                 *(plots.line(w, b + edge, "dashed") for edge in (-1, 1)),
                 *_data.markers(given.points, given.y),
-                plots.scatter(
-                    [given.points[i] for i in sorted(support)], "ring", (), "support vector"
-                ),
+                *rings(given.points, support, "support vector"),
             ),
         ),
     ]
