@@ -13,7 +13,7 @@ from mlexam.practice.records import Scope, Task
 from mlexam.practice.web import server
 from mlexam.records.exam import part_id
 from mlexam.writers.wording import labelled_options
-from tests.browser import DESKTOP, PHONE, serious_violations
+from tests.browser import DESKTOP, PHONE, serious_violations, tab_to
 from tests.practice.students import HOUR, play
 from tests.samples import EXAM, HOSTILE, exam_saying
 
@@ -40,15 +40,6 @@ def look(page, name):
     if folder := os.environ.get("MLEXAM_SCREENS"):
         path = Path(folder) / f"{name}-{page.viewport_size['width']}.png"
         page.screenshot(path=path, full_page=True)
-
-
-def tab_to(page, target):
-    element = target.first.element_handle()
-    for _ in range(150):
-        if element.evaluate("it => it === document.activeElement"):
-            return
-        page.keyboard.press("Tab")
-    pytest.fail(f"Tab never reaches {target}")
 
 
 def press(page, name, role="button"):
@@ -181,6 +172,20 @@ def test_enter_does_not_hand_a_mock_in_and_the_button_asks_first(page, address, 
     page.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.accept()))
     press(page, "Hand in")
     assert "3 of the parts have no answer" in asked[0]
+    assert history.attempt(round, 1).answers[3].typed == "5"
+
+
+def test_a_mock_outlasts_a_server_that_is_down_when_the_time_is_up(page, address, history):
+    round = exams.start_mock(history, Scope(families=("normal-equations",)), 7, "mock")
+    page.clock.install()
+    page.goto(f"{address}/rounds/1")
+    page.route("**/*", lambda route: route.abort())
+    enter(page, "1d", history.attempt(round, 1).task.parts[3].form, "5")
+    expect(page.locator("#part-1d .preview")).to_contain_text("Not saved")
+    page.clock.fast_forward("07:30")
+    expect(page.locator("#answered")).to_contain_text("Start mlexam serve again")
+    page.unroute("**/*")
+    expect(page.locator("h1")).to_have_text("Mock exam results")
     assert history.attempt(round, 1).answers[3].typed == "5"
 
 
