@@ -171,7 +171,9 @@ def numeral(value: Scalar) -> str:
 
 def series(values: Iterable[Scalar]) -> str:
     """LaTeX for values with commas between them, and no brackets."""
-    return ", ".join(map(tex, values))
+    entries = [exact(x) for x in values]
+    # Without more space, the commas are lost among decimal points.
+    return (", " if all(x.is_Integer for x in entries) else r", \; ").join(map(tex, entries))
 
 
 def bmatrix(cells: Sequence[Sequence[str]]) -> str:
