@@ -23,7 +23,7 @@ axe:
 
 # The long checks, which CI has no time for.
 sweep: $(VENV)/.has-test
-	MLEXAM_DRAWS=200 $(BIN)/pytest -q -n auto tests/problems
+	MLEXAM_DRAWS=200 MLEXAM_DECIMAL_DRAWS=40 $(BIN)/pytest -q -n auto tests/problems
 	$(BIN)/mlexam check --draws 1000
 
 $(BIN)/python:
