@@ -260,10 +260,11 @@ def main(rows: tuple[str, ...], large: bool, seeds: int, students: int, draws: i
         f"{'':<44}{'median':>9}{'worst':>9}{'target':>9}"
     )
     missed = False
-    with TemporaryDirectory() as folder:
-        bench = Bench(Path(folder), seeds, students, draws)
-        for row in (*(rows or ROWS), *["large"] * large):
-            for figure in getattr(bench, row)():
+    # A machine's speed drifts, so the large class is compared with a small one run just before it.
+    for group in (rows or ROWS, ["large"] * large):
+        with TemporaryDirectory() as folder:
+            bench = Bench(Path(folder), seeds, students, draws)
+            for figure in (figure for row in group for figure in getattr(bench, row)()):
                 click.echo(figure)
                 missed |= figure.is_missed
     sys.exit(missed)
