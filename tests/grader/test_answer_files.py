@@ -173,7 +173,7 @@ UNUSABLE = {
     "exam's key": b'{"format": 1, "code": "7KQ2-M9XD", "problems": []}',
     "JSON list": b'[{"1a": 3}]',
     "line 2: broken JSON: expecting ',' delimiter": b'{"1a": 3\n"1b": 4}',
-    "line 1: broken JSON: .*comma": b'{"1a": 3,}',
+    "line 1: broken JSON: a comma": b'{"1a": 3,}',
     "line 1: broken JSON": b'My answers\n{\n"1a": "3",\n"1b": "4"}',
     "nested more than 50": b'{"1a": ' + b"[" * 100_000,
     "row 1: the part ids run along a row": b"exam,1a,1b\n7KQ2-M9XD,3,4",

@@ -75,7 +75,8 @@ def _name_lines(text: str, entries: Entries) -> list[int]:
 
 def _cause(error: json.JSONDecodeError) -> str:
     before = error.doc[: error.pos].rstrip()
-    if before.endswith(",") and error.doc[error.pos :].startswith(("}", "]")):
+    is_at_bracket = before.endswith(",") and error.doc[error.pos :].startswith(("}", "]"))
+    if is_at_bracket or "trailing comma" in error.msg:  # Python 3.13 points at the comma itself
         return "a comma comes before the closing bracket"
     cause = error.msg.removesuffix(" at")
     return f"{cause[0].lower()}{cause[1:]} at column {error.colno}"
