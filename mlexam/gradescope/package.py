@@ -49,17 +49,13 @@ def package(
 
 
 def _say_what_is_lost(exam: Exam, included: set[str]) -> None:
-    lost = [
-        f"{number} ({problem.family})"
-        for number, problem in enumerate(exam.problems, 1)
-        if problem.family not in {*built_in(), *included}
-    ]
-    for problem in lost:
-        warn(
-            f"On Gradescope there is no follow-through in problem {problem}, which is "
-            "marked against its stored keys. To carry a family, export with the --blueprint "
-            "that includes its file."
-        )
+    for number, problem in enumerate(exam.problems, 1):
+        if problem.family not in built_in() and problem.family not in included:
+            warn(
+                f"On Gradescope there is no follow-through in problem {number} ({problem.family}), "
+                "which is marked against its stored keys. To carry a family, export with the "
+                "--blueprint that includes its file."
+            )
     warn(
         "Gradescope marks every notation and kind of part as `grade` does, but one submission at "
         "a time: there is no review list, class report or check for copied answers."

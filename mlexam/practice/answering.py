@@ -11,7 +11,6 @@ from mlexam.grader.answer_files import Answer
 from mlexam.grader.follow_through import FollowThrough
 from mlexam.practice.history import History
 from mlexam.practice.records import Answered, Attempt, Round
-from mlexam.problems import registry
 from mlexam.records.exam import Credit, Part, Problem
 from mlexam.records.marks import PartMark
 from mlexam.writers.wording import wanted
@@ -76,9 +75,8 @@ def submit(history: History, round: Round, position: int, index: int, typed: str
 
 
 def mark(problem: Problem, typed: Mapping[int, str]) -> list[PartMark]:
-    family = registry.for_marking(problem.family)
     given = [Answer(typed.get(index, ""), "") for index in range(len(problem.parts))]
-    return marking.mark_problem(1, problem, given, FULL_CREDIT, FollowThrough(family, problem))
+    return marking.mark_problem(1, problem, given, FULL_CREDIT, FollowThrough.on_demand(problem))
 
 
 def answered(part: Part, mark: PartMark, at: float) -> Answered:
