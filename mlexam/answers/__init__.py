@@ -11,13 +11,14 @@ from mlexam.answers.characters import is_blank
 from mlexam.answers.checking import Check, check_answer
 from mlexam.answers.comparing import Comparison, compare
 from mlexam.answers.context import Printed, read_in_context
-from mlexam.answers.errors import OutOfRange, Unreadable
+from mlexam.answers.errors import Blank, OutOfRange, Unreadable
 from mlexam.answers.reading import Reading, parse, read, read_key
 from mlexam.answers.tree import Node
 from mlexam.answers.typeset import latex
 from mlexam.answers.values import evaluate
 
 __all__ = [
+    "Blank",
     "Check",
     "Comparison",
     "Node",

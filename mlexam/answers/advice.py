@@ -53,7 +53,7 @@ def _size(reading: Reading) -> str:
 
 def _is_transposed(answer: Reading, key: Reading) -> bool:
     rows, columns = answer.shape
-    if key.kind != "matrix" or key.shape != (columns, rows):
+    if key.kind != "matrix" or answer.gaps or key.shape != (columns, rows):
         return False
     swapped = [entry for column in range(columns) for entry in answer.quantities[column::columns]]
     return all(map(passes, swapped, key.quantities))
@@ -73,19 +73,27 @@ def on_array(answer: Reading, key: Reading, right: Sequence[bool]) -> str:
 
 
 def on_entries(key: Reading, right: Sequence[bool]) -> str:
-    columns = key.shape[1]
+    return _entries_are(key, [index for index, ok in enumerate(right) if not ok], "off")
+
+
+def on_gaps(answer: Reading, off: Sequence[int]) -> str:
+    empty = _entries_are(answer, answer.gaps, "empty")
+    return f"{empty} {_entries_are(answer, off, 'off')}" if off else empty
+
+
+def _entries_are(key: Reading, indices: Sequence[int], state: str) -> str:
+    rows, columns = key.shape
     places = [
         f"({index // columns + 1}, {index % columns + 1})"
         if key.kind == "matrix"
         else f"{index + 1}"
-        for index, ok in enumerate(right)
-        if not ok
+        for index in indices
     ]
     if len(places) == 1:
-        return f"Entry {places[0]} is off."
+        return f"Entry {places[0]} is {state}."
     if len(places) > _MAX_LISTED:
-        return f"{len(places)} of the {len(right)} entries are off."
-    return f"Entries {', '.join(places[:-1])} and {places[-1]} are off."
+        return f"{len(places)} of the {rows * columns} entries are {state}."
+    return f"Entries {', '.join(places[:-1])} and {places[-1]} are {state}."
 
 
 def on_direction(answer: Reading, key: Reading) -> str:

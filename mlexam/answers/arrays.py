@@ -16,26 +16,26 @@ from mlexam.answers.tokens import END, ENVIRONMENT, Token, Tokens, has, spell, t
 from mlexam.answers.tree import ONE, ZERO, Binary, Negative, Node, walk
 from mlexam.answers.vocabulary import CONTAINERS
 
-Grid = list[list[Quantity]]
+Grid = list[list[Quantity | None]]  # None is a gap
 
 _SEPARATORS = (",", ";", "\n", "\t")
 _FREE_FACTORS = ("span", "c", "k", "s", "t", "α")
 _TRANSPOSE = re.compile(r"\.?'|[.^]?[Tt]|\^[{(][Tt'][})]|\^'|transposed?")
 
 
-def array(tokens: Tokens, *, vector: bool, entries: Sequence[str] = ()) -> Grid:
+def array(tokens: Tokens, *, vector: bool, entries: Sequence[str], gaps: bool) -> Grid:
     """Read a rectangle of numbers. A `vector` comes back as a column, however it was typed."""
-    if vector and (named := captioned(tokens, entries) or assignments(tokens)):
-        return [[entry] for entry in arrange(named, entries)]
+    if vector and (named := captioned(tokens, entries, gaps) or assignments(tokens, gaps)):
+        return [[entry] for entry in arrange(named, entries, gaps)]
     if not vector and (rows := named_rows(tokens)):
         tokens = [token for row in rows for token in (row, Token("symbol", ";"))][:-1]
     tokens = _spliced(tokens) if entries else tokens
     read = partial(_scaled, vector=vector)
     members = chains.values(tokens, partial(chains.names_a_value, read=read))
     grids = [_transpose(g) if vector and len(g) == 1 else g for g in map(read, members)]
-    if len({(len(grid), len(grid[0])) for grid in grids}) > 1:
+    if len({tuple(tuple(map(bool, row)) for row in grid) for grid in grids}) > 1:
         raise Unreadable("The two sides of '=' have different shapes. Give only the one you mean.")
-    return chains.settle(grids, lambda grid: [entry for row in grid for entry in row])
+    return chains.settle(grids, lambda grid: [entry for row in grid for entry in row if entry])
 
 
 def without_free_factor(tokens: Tokens) -> Tokens:
@@ -73,7 +73,7 @@ def _scaled(tokens: Tokens, *, vector: bool) -> Grid:
     factor = _factor(before, after[end:])
     terms = len(list(walk(factor))) * len(grid) * len(grid[0])
     limits.check(terms, limits.MAX_MULTIPLIED_OUT, "terms once its factor is multiplied out")
-    return [[quantity(_times(factor, entry.node)) for entry in row] for row in grid]
+    return [[entry and quantity(_times(factor, entry.node)) for entry in row] for row in grid]
 
 
 def _place_of_array(tokens: Tokens) -> int | None:
@@ -133,7 +133,7 @@ def _grid(tokens: Tokens, vector: bool) -> Grid:
                 f"Rows 1 and {number} have {len(table[0])} and {len(row)} entries. Give every row "
                 "the same number, with commas between them."
             )
-    return [[chains.scalar(entry) for entry in row] for row in table]
+    return [[chains.entry(entry) for entry in row] for row in table]
 
 
 def _cells(tokens: Tokens, vector: bool) -> Cells:

@@ -6,24 +6,28 @@ from itertools import pairwise
 
 from mlexam.answers import chains
 from mlexam.answers.entries import entry_name
+from mlexam.answers.gaps import GAP
 from mlexam.answers.numerals import is_tight_comma
 from mlexam.answers.quantities import Quantity
 from mlexam.answers.tokens import Token, Tokens, has, spell, split, trim
+
+Named = list[tuple[str, Quantity | None]]
 
 _LONGEST_NAME = 8  # words
 _ROW_NAME = re.compile(r"(?:c|mu|m|r)?(\d\d?)")  # "centre 1" and "row 1" come here as "1"
 
 
-def assignments(tokens: Tokens) -> list[tuple[str, Quantity]]:
+def assignments(tokens: Tokens, gaps: bool) -> Named:
     """Each name with its value; or nothing, unless there are several entries and all are named."""
-    last = chains.links(tokens)[-1] if _relations(tokens) <= 1 else tokens
+    least = 1 if gaps and has(tokens, *chains.RELATIONS) and GAP not in spell(tokens) else 2
+    last = chains.links(tokens)[-1] if _relations(tokens) < least else tokens
     if len(last) == 1 and last[0].kind == "group":
         tokens = last[0].items
-    if _relations(tokens) < 2:
+    if _relations(tokens) < least:
         return []
     pieces = _pieces(trim(tokens, "."))
     places = [_first_relation(piece) for piece in pieces]
-    if len(pieces) < 2 or not all(places):
+    if len(pieces) < least or not all(places):
         return []
     named = []
     for piece, place in zip(pieces, places, strict=True):
@@ -34,9 +38,9 @@ def assignments(tokens: Tokens) -> list[tuple[str, Quantity]]:
         name, value = spell(piece[:place]), piece[place + 1 :]
         if is_list(value):  # w = (1, 2) names w1 and w2
             entries = enumerate(split(value[0].items, ","), 1)
-            named += [(f"{name}{index}", chains.scalar(entry)) for index, entry in entries]
+            named += [(f"{name}{index}", chains.entry(entry)) for index, entry in entries]
         else:
-            named.append((name, chains.scalar(value)))
+            named.append((name, chains.entry(value)))
     return named
 
 
@@ -58,7 +62,7 @@ def is_list(tokens: Tokens) -> bool:
     return len(tokens) == 1 and tokens[0].is_group("(", "[") and has(tokens[0].items, ",")
 
 
-def captioned(tokens: Tokens, entries: Sequence[str]) -> list[tuple[str, Quantity]]:
+def captioned(tokens: Tokens, entries: Sequence[str], gaps: bool) -> Named:
     """Values beside the sheet's own names, with no sign needed: `tails 2, 1 heads` or `y=0: 3`."""
     names = {entry_name(entry) for entry in entries}
     inner = tokens[0].items if len(tokens) == 1 and tokens[0].kind == "group" else tokens
@@ -69,9 +73,9 @@ def captioned(tokens: Tokens, entries: Sequence[str]) -> list[tuple[str, Quantit
         starts = [i for i, t in enumerate(inner) if t.kind == "word" and t.text.lower() in names]
         pieces = [inner[a:b] for a, b in pairwise([*starts, None])] if starts[:1] == [0] else []
     pairs = [pair for piece in pieces[: len(names)] if (pair := _captioned(piece, names))]
-    if len(pieces) != len(pairs) or {name for name, _ in pairs} != names:
+    if len(pieces) != len(pairs) or not (gaps or {name for name, _ in pairs} == names):
         return []
-    return [(name, chains.scalar(value)) for name, value in pairs]
+    return [(name, chains.entry(value)) for name, value in pairs]
 
 
 def _captioned(piece: Tokens, names: set[str]) -> tuple[str, Tokens] | None:

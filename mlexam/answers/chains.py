@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from mlexam.answers import limits
 from mlexam.answers.errors import Unreadable, quote
+from mlexam.answers.gaps import GAP
 from mlexam.answers.grammar import formula
 from mlexam.answers.letters import unknown_word
 from mlexam.answers.plain import plain
@@ -162,6 +163,11 @@ def scalar(tokens: Tokens, *, whole: bool = False) -> Quantity:
         return _bare_number(tuple(tokens), whole)
     members = [_number(member, whole) for member in values(tokens, names_a_value)]
     return members[0] if len(members) == 1 else settle(members, lambda member: [member])
+
+
+def entry(tokens: Tokens) -> Quantity | None:
+    """One entry of an array, or None if it is a gap."""
+    return None if len(tokens) == 1 and tokens[0].is_symbol(GAP) else scalar(tokens)
 
 
 @lru_cache(maxsize=4096)

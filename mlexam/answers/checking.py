@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from mlexam.answers.characters import is_blank
 from mlexam.answers.comparing import compare
-from mlexam.answers.errors import Unreadable, quote
+from mlexam.answers.errors import Blank, Unreadable, quote
 from mlexam.answers.reading import read, read_key
 
 
@@ -31,10 +30,10 @@ def check_answer(kind: str, key: str, typed: str, options: Sequence[str] | None 
         expected = read_key(kind, key, options or ())
     except Unreadable as error:
         raise ValueError(f"The {kind} key {quote(key)} cannot be read. {error}") from None
-    if is_blank(typed):
-        return Check("blank", "", "")
     try:
-        answer = read(kind, typed, options or ())
+        answer = read(kind, typed, options or (), shape=expected.shape)
+    except Blank:
+        return Check("blank", "", "")
     except Unreadable as error:
         return Check("unreadable", "", str(error))
     comparison = compare(answer, expected)

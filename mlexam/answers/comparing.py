@@ -40,6 +40,8 @@ def compare(answer: Reading, key: Reading, *, approximate: bool = False) -> Comp
         return _refused()
     if answer.shape != key.shape:
         return _refused(lambda: advice.on_shape(answer, key))
+    if answer.gaps:
+        return _compare_with_gaps(answer, key, approximate)
     if answer.tree is not None and key.tree is not None:
         return _compare_expression(answer.tree, key.tree, approximate)
     if key.kind in WORD_KINDS:
@@ -70,6 +72,19 @@ def _compare_entries(answer: Reading, key: Reading, approximate: bool) -> Compar
     if all(right):
         return _ACCEPTED
     return _refused(lambda: advice.on_array(answer, key, right), _share(sum(right), len(right)))
+
+
+def _compare_with_gaps(answer: Reading, key: Reading, approximate: bool) -> Comparison:
+    size = key.shape[0] * key.shape[1]
+    places = [place for place in range(size) if place not in answer.gaps]
+    if key.kind == "direction":
+        return _refused(lambda: advice.on_gaps(answer, []))
+    if key.kind == "labels":
+        off = [i for i, name in zip(places, answer.names, strict=True) if name != key.names[i]]
+    else:
+        pairs = zip(places, answer.quantities, strict=True)
+        off = [i for i, a in pairs if not passes(a, key.quantities[i], approximate=approximate)]
+    return _refused(lambda: advice.on_gaps(answer, off), _share(len(places) - len(off), size))
 
 
 def _compare_expression(typed: Node, key: Node, approximate: bool) -> Comparison:

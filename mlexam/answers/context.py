@@ -13,6 +13,7 @@ from mlexam.answers import labels, limits
 from mlexam.answers.characters import normalise
 from mlexam.answers.entries import caption
 from mlexam.answers.errors import Unreadable
+from mlexam.answers.gaps import with_gaps
 from mlexam.answers.phrases import atoms, identity
 from mlexam.answers.reading import ARRAY_KINDS, SCALAR_KINDS, Reading, read
 from mlexam.answers.vocabulary import ARITHMETIC, FUNCTIONS, GREEK, HEDGES, LINKS, PROSE, words
@@ -41,6 +42,7 @@ class Printed(NamedTuple):
     entries: Sequence[str]
     choices: Sequence[str]
     prose: str
+    shape: tuple[int, int] | None = None
 
 
 def read_in_context(text: str, printed: Printed) -> Reading | None:
@@ -50,7 +52,7 @@ def read_in_context(text: str, printed: Printed) -> Reading | None:
     with suppress(Unreadable):
         for wording in _wordings(normalise(text).strip().rstrip("."), printed):
             with suppress(Unreadable):
-                return read(printed.kind, wording, printed.options, printed.entries)
+                return read(printed.kind, wording, printed.options, printed.entries, printed.shape)
     return None
 
 
@@ -151,5 +153,5 @@ def _as_letters(text: str, printed: Printed) -> str:
         raise Unreadable("The choices cannot be told apart as typed.")
     with suppress(Unreadable):
         return letters[labels.label(text, tuple(letters))]
-    listed = labels.label_list(text, tuple(letters), printed.entries)
-    return ", ".join(letters[one] for one in listed)
+    listed = labels.label_list(next(with_gaps(text)), tuple(letters), printed.entries, False)
+    return ", ".join(letters.get(one, one) for one in listed)

@@ -34,7 +34,7 @@ def caption(entry: str) -> str:
     return re.sub(r"[$\\{}]", "", _FRACTION.sub(r"\1/\2", entry).replace(r"\mid", "|"))
 
 
-def arrange(named: Sequence[tuple[str, T]], entries: Sequence[str]) -> list[T]:
+def arrange(named: Sequence[tuple[str, T]], entries: Sequence[str], gaps: bool) -> list[T | None]:
     """The values in the sheet's order. Names that are not the sheet's never move a value."""
     values = {entry_name(name): value for name, value in named}
     wanted = [entry_name(entry) for entry in entries]
@@ -46,6 +46,9 @@ def arrange(named: Sequence[tuple[str, T]], entries: Sequence[str]) -> list[T]:
         return [values[name] for name in wanted]
     if same := _same_entries(list(values), wanted):
         return [values[name] for name in same]
+    if gaps and len(values) < len(wanted) and (places := _places(list(values), wanted)):
+        found = dict(zip(places, values.values(), strict=True))
+        return [found.get(place) for place in range(len(wanted))]
     if values.keys() < set(wanted):
         missing = next(entry for entry in entries if entry_name(entry) not in values)
         raise Unreadable(f"There is no value for {quote(caption(missing))}. Give every entry.")
@@ -76,17 +79,31 @@ def _same_entries(typed: Sequence[str], wanted: Sequence[str]) -> list[str]:
     by_core = dict(zip(_cores(typed), typed, strict=True))
     if by_core.keys() == set(cores := _cores(wanted)):
         return [by_core[core] for core in cores]
-    # Of "slope m", the word may be typed, or the symbol.
-    fits = [
-        [t for t in typed if name.startswith(t) and len(t) > 2]
-        or [t for t in typed if t[:1].isalpha() and name.endswith(t) and len(name) > len(t) + 2]
-        for name in wanted
-    ]
+    fits = [_shortenings(name, typed) for name in wanted]
     others = [t for t in typed if t not in wanted]
     if len(others) == 1 and len(typed) > 2:  # SSE, beside the sheet's other two names
         fits = [[name] if name in typed else others for name in wanted]
     found = [names[0] for names in fits if len(names) == 1]
     return found if len(set(found)) == len(wanted) else []
+
+
+def _shortenings(name: str, typed: Sequence[str]) -> list[str]:
+    """Of "slope m", the word may be typed, or the symbol."""
+    return [t for t in typed if name.startswith(t) and len(t) > 2] or [
+        t for t in typed if t[:1].isalpha() and name.endswith(t) and len(name) > len(t) + 2
+    ]
+
+
+def _places(typed: Sequence[str], wanted: Sequence[str]) -> list[int]:
+    """Where some of the sheet's entries stand, by their names or their numbers. Empty if unsure."""
+    is_indexed = _positions(wanted) and any(map(_INDEXED.fullmatch, wanted))
+    numbers = _cores(wanted) if is_indexed else [str(n + 1) for n in range(len(wanted))]
+    shortened = ["".join(_shortenings(name, typed)) for name in wanted]
+    spellings = (typed, wanted), (typed, numbers), (_cores(typed), wanted), (typed, shortened)
+    for ours, theirs in spellings:
+        if all(theirs.count(name) == 1 for name in ours):
+            return [theirs.index(name) for name in ours]
+    return []
 
 
 def _cores(names: Sequence[str]) -> list[str]:

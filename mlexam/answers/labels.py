@@ -7,6 +7,7 @@ from itertools import groupby, takewhile
 
 from mlexam.answers.entries import arrange, entry_name
 from mlexam.answers.errors import Unreadable, quote
+from mlexam.answers.gaps import GAP
 from mlexam.answers.phrases import (
     RELATIONS,
     SEPARATOR,
@@ -54,6 +55,8 @@ class Options:
 
     def find(self, phrase: Atoms) -> str | None:
         """The label that a phrase spells. With no options listed, any plain phrase is one."""
+        if identity(phrase) == GAP:
+            return GAP
         if not self.labels:
             # "not spam" is a label, and "spam or ham" is not.
             stray = any((atom in HEDGES and atom != "not") or atom in ",/?:=→-" for atom in phrase)
@@ -125,13 +128,13 @@ def label(text: str, labels: tuple[str, ...]) -> str:
     rest: Atoms = phrase
     # A name may stand before a label that has a name of its own: "answer: k = 3".
     for _ in range(3):
-        if found := options.find(rest):
+        if (found := options.find(rest)) and found != GAP:
             return found
         rest = without_name(rest, options.spellings.get)
     raise not_an_option(phrase, labels)
 
 
-def label_list(text: str, labels: tuple[str, ...], entries: Sequence[str]) -> list[str]:
+def label_list(text: str, labels: tuple[str, ...], entries: Sequence[str], gaps: bool) -> list[str]:
     options, phrase = _options(labels), typed_atoms(text)
     if all(piece.strip() in labels for piece in text.split(",")):
         return [piece.strip() for piece in text.split(",")]
@@ -139,10 +142,10 @@ def label_list(text: str, labels: tuple[str, ...], entries: Sequence[str]) -> li
         return codes
     for candidate in (phrase, without_name(phrase, options.spellings.get)):
         pieces = _pieces(candidate, options)
-        if found := _in_order(pieces, options):
+        if (found := _in_order(pieces, options)) and (candidate is phrase or len(found) > gaps):
             return found
-        if len(named := _named(pieces, options, entries)) > 1:
-            return arrange(named, entries)
+        if len(named := _named(pieces, options, entries)) > (0 if gaps else 1):
+            return [label or GAP for label in arrange(named, entries, gaps)]
     pieces = _pieces(phrase, options)
     raise not_an_option(next((p for p in pieces if not options.find(p)), phrase), labels)
 

@@ -3,6 +3,7 @@
 import re
 
 from mlexam.answers.errors import Unreadable, quote
+from mlexam.answers.gaps import GAP
 from mlexam.answers.grammar import FRACTION, ROOTS
 from mlexam.answers.numerals import is_tight_comma
 from mlexam.answers.tokens import END, ROW_BREAK, Token, Tokens, has, spell, split, trim, without
@@ -118,12 +119,12 @@ def _is_complete(entry: Tokens) -> bool:
     awaits_argument = [token.text for token in entry[-3:-1]] == ["log", "_"] or (
         [token.text for token in entry[-2:]] in (["log", "2"], ["log", "10"])
     )
-    return not awaits_argument and (entry[-1].kind != "symbol" or entry[-1].is_symbol("%", "|"))
+    return not awaits_argument and (entry[-1].kind != "symbol" or entry[-1].is_symbol(*"%|", GAP))
 
 
 def _starts_entry(token: Token, after: Token) -> bool:
     if token.is_symbol("+", "-"):
         return not after.spaced
     if token.kind == "symbol":
-        return token.is_symbol(FRACTION, *ROOTS)
+        return token.is_symbol(FRACTION, GAP, *ROOTS)
     return token.text not in ("x", "X", "{")

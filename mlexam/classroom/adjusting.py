@@ -59,7 +59,10 @@ def not_lowered(marks: Marks, before: Marks) -> Marks:
 
 
 def _is_same(typed: str, accepted: str, form: Form) -> bool:
-    a, b = (answers.read(form.kind, text, form.options, form.entries) for text in (typed, accepted))
+    a, b = (
+        answers.read(form.kind, text, form.options, form.entries, form.shape)
+        for text in (typed, accepted)
+    )
     return answers.compare(a, b).accepted
 
 

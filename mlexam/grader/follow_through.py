@@ -116,7 +116,7 @@ class FollowThrough:
 
 def same(a: Reading, b: Reading) -> bool:
     """Whether two readings are one value, with no allowance for rounding."""
-    if not a.numbers:
+    if a.gaps or not a.numbers:
         return answers.compare(a, b).accepted
     pairs = zip(a.numbers, b.numbers, strict=True)
     return a.shape == b.shape and all(equal(x, y, rational=False) for x, y in pairs)
@@ -131,6 +131,9 @@ def _reproduces(step: Step[Any], part: Part) -> bool:
 
 def _go_on_from(typed: Reading, step: Step[Any], true: Step[Any], trust: Trust) -> tuple[Any, bool]:
     """The value that later parts build on, and whether it is the typed one."""
+    if typed.gaps and typed.kind == "direction":
+        return step.key, False  # the key's entries are at another scale
+    typed = typed.filled_from(step.right[0][1])  # as a blank part counts as its key
     known = [*step.right, *true.right]
     if trust is not Trust.ROUNDING:
         known += [*step.wrong.values(), *true.wrong.values()]

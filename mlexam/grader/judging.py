@@ -140,6 +140,8 @@ class Attempt:
 
 def _pattern(reading: Reading) -> object:
     """An answer's content, by which 1 and [1, 1] are the same."""
+    if reading.gaps:
+        return reading.text
     return (
         reading.numbers[:1] if len(set(reading.numbers)) == 1 else reading.numbers or reading.text
     )

@@ -100,10 +100,11 @@ def read_part(problem: Problem, part: Part, answer: Answer) -> Reading | Judgeme
     """How the answer reads, or else the judgement that it cannot be read."""
     if answer.fault:
         return Judgement("unreadable", Fraction(0), answer.fault)
-    if answers.is_blank(answer.text):
-        return Judgement("blank")
+    form = part.form
     try:
-        return answers.read(part.form.kind, answer.text, part.form.options, part.form.entries)
+        return answers.read(form.kind, answer.text, form.options, form.entries, form.shape)
+    except answers.Blank:
+        return Judgement("blank")
     except answers.Unreadable as error:
         reading = answers.read_in_context(answer.text, _printed(problem, part))
         return reading or Judgement("unreadable", Fraction(0), str(error))
@@ -117,7 +118,8 @@ def _printed(problem: Problem, part: Part) -> answers.Printed:
         elif isinstance(block, Table):
             prose += [*block.header, *(row[0] for row in block.rows if row)]
     form, choices = part.form, [plain(choice) for choice in part.form.choices]
-    return answers.Printed(form.kind, form.options, form.entries, choices, plain(" ".join(prose)))
+    text = plain(" ".join(prose))
+    return answers.Printed(form.kind, form.options, form.entries, choices, text, form.shape)
 
 
 def _unknown_parts(exam: Exam, sheet: AnswerFile) -> list[str]:

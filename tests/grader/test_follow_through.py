@@ -106,3 +106,29 @@ def test_a_fault_in_a_replay_is_an_error_and_not_a_wrong_answer():
     problem = drawing.pin(family, Given(4, 6, 12)).problem
     with pytest.raises(FamilyError, match="toy"):
         mark("3", "6", family=family, problem=problem)
+
+
+def test_an_empty_entry_costs_only_itself():
+    assert mark("10", "4/3", "[8/3, ]")[2].score == PROBLEM.parts[2].points / Fraction(2)
+    assert verdicts("9", "3/2", "?, 4.5") == "wrong carried partial"
+    assert verdicts("9", "3/2", "?, ?") == "wrong carried blank"
+
+
+def pose_a_sum(q, given):
+    pair = q.ask("pair", "Give a and b.", [given.a, given.b], points=2, hint="Look.", work=str)
+    q.ask("sum", "Add them.", sum(pair), points=1, hint="Add.", work=str)
+
+
+@pytest.mark.parametrize(
+    ("texts", "expected"),
+    [
+        (("4, ?", "10"), "partial correct"),
+        (("4, ?", "4"), "partial wrong"),
+        (("5, ?", "5"), "wrong wrong"),
+        (("5, ?", "11"), "wrong carried"),
+    ],
+)
+def test_an_empty_entry_counts_as_its_key_in_later_parts_and_never_as_zero(texts, expected):
+    family = spoilt(pose=pose_a_sum)
+    problem = drawing.pin(family, Given(4, 6, 12)).problem
+    assert verdicts(*texts, family=family, problem=problem) == expected

@@ -63,6 +63,14 @@ def test_fuzzed_answers_are_marked_as_the_grader_marks_them_or_declined(script):
     assert sum(result["slip"] is not None for result in results) > 40
 
 
+def test_an_answer_with_an_empty_entry_is_declined(script):
+    pair = replace(part_for("vector", "[1, 2]"), form=Form("vector", (2, 1), entries=("a", "b")))
+    triple = part_for("vector", "[1, 2, 3]")
+    pairs = [(pair, text) for text in ("b = 2", "[1, ]", "?, 2", ", ")]
+    pairs += [(triple, text) for text in ("1\n\n3", "1; ; 3", "1;\n;\n3", "[[1], , [3]]")]
+    assert {result["verdict"] for result in script(pairs)} == {"declined"}
+
+
 def test_every_stored_key_and_slip_is_judged_but_for_expressions(script):
     parts = [p for path in CORPUS.glob("*/key.json") for _, p in key_file.load(path).parts()]
     judged = [p for p in parts if p.form.kind != "expression"]

@@ -136,6 +136,9 @@ function judge(text, target) {
   if (/^[ \t\n\u00a0]*$/.test(text)) return { ...nothing, verdict: "blank" };
   const judgement = unlessDeclined(() => {
     const answer = read(text, target);
+    // To the grader, a name or two separators in a row may show that an entry was left empty.
+    const isShort = answer.quantities?.length < target.right[0].quantities.length;
+    if (isShort && /[=≈]|[,;\n([]\s*[,;\n)\]]|^\s*[,;]|[,;]\s*$/.test(text)) decline();
     const against = (key) => compare(answer, storedKey(key), target);
     const [nearest] = target.right.map(against).sort((a, b) => b.share - a.share);
     const found = { ...nothing, share: nearest.share, readAs: answer.text };
