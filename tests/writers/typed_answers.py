@@ -49,13 +49,13 @@ def part_for(kind, key, options=(), slips=(), also=(), entries=()):
 def by_grader(part, typed):
     """The grader's marking of one part alone, in the script's terms."""
     found = {"verdict": "blank", "share": 0, "readAs": "", "message": "", "slip": None}
-    if answers.is_blank(typed):
-        return found
+    form, stored = part.form, stored_target(part)
     try:
-        reading = answers.read(part.form.kind, typed, part.form.options, part.form.entries)
+        reading = answers.read(form.kind, typed, form.options, form.entries, stored.right[0].shape)
+    except answers.Blank:
+        return found
     except answers.Unreadable:
         return {"verdict": "unreadable"}
-    stored = stored_target(part)
     nearest = stored.compare(reading)
     found |= {"share": round(float(nearest.share), 9), "readAs": reading.text}
     if nearest.accepted:
