@@ -20,6 +20,9 @@ class Part {
     // An item for each part, so that two open tabs do not undo each other's work.
     this.storageKey = `mlexam:self-check:${sheet.code}:${id}`;
     this.restore();
+    addEventListener("storage", (event) => event.key === this.storageKey && this.catchUp());
+    // A tab that was asleep or left for another page has missed the storage events.
+    for (const type of ["focus", "pageshow"]) addEventListener(type, () => this.catchUp());
     form.addEventListener("input", () => this.update(false));
     form.addEventListener("submit", (event) => {
       event.preventDefault();
@@ -40,7 +43,8 @@ class Part {
   restore() {
     let saved = { values: [], isChecked: false };
     try {
-      saved = JSON.parse(localStorage.getItem(this.storageKey)) ?? saved;
+      this.stored = localStorage.getItem(this.storageKey);
+      saved = JSON.parse(this.stored) ?? saved;
       saved.values.forEach((value, i) => (this.controls[i][this.field] = value));
     } catch {
       // A browser may refuse storage. Saving says so.
@@ -48,10 +52,22 @@ class Part {
     this.show(saved.isChecked);
   }
 
+  // Takes in what another tab has stored since this one last read or wrote.
+  catchUp() {
+    try {
+      if (localStorage.getItem(this.storageKey) === this.stored) return;
+    } catch {
+      return;
+    }
+    this.restore();
+    showTally();
+  }
+
   update(isChecked) {
     const values = this.controls.map((one) => one[this.field]);
     try {
       localStorage.setItem(this.storageKey, JSON.stringify({ values, isChecked }));
+      this.stored = localStorage.getItem(this.storageKey);
     } catch {
       document.getElementById("unsaved").hidden = false;
     }
