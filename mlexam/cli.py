@@ -5,6 +5,7 @@ import io
 import json
 import sys
 import warnings
+from copy import copy
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -25,8 +26,36 @@ from mlexam.version import __version__
 EXPORTS = ("pdf", "html", "answers", "self-check", "moodle", "canvas", "gradescope")
 
 
+class Command(click.Command):
+    """Refuses two values for an option that takes one, where click would use the last."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        options = [p for p in self.params if isinstance(p, click.Option) and not p.is_flag]
+        single = {option.name: copy(option) for option in options if not option.multiple}
+        for option in single.values():
+            option.multiple = True
+        lenient = click.Command(self.name, params=[single.get(p.name, p) for p in self.params])
+        values = lenient.make_parser(ctx).parse_args(list(args))[0]
+        for name, option in single.items():
+            given = values.get(name or "")
+            if isinstance(given, list) and len(set(given)) > 1 and not ctx.resilient_parsing:
+                raise click.UsageError(f"{option.opts[-1]} is given twice. Give it once.", ctx)
+        return super().parse_args(ctx, args)
+
+
 class Commands(click.Group):
     """Shows mlexam's errors and warnings as plain lines on stderr."""
+
+    command_class = Command
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return super().main(*args, **kwargs)
+        except OSError as error:
+            where = error.filename or "cannot write the output"
+            click.ClickException(f"{where}: {error.strerror or error}.").show()
+            sys.stdout = io.StringIO()  # or Python would fail to flush the old one as it ends
+            sys.exit(1)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)  # a student's come first
@@ -125,9 +154,11 @@ def progress(course: str | None, as_json: bool) -> None:
 @family_option
 @click.option("-n", "count", type=click.IntRange(min=1), help="The number of problems.")
 @click.option("--minutes", type=click.IntRange(min=1), help="The time to fill.  [default: 50]")
+@click.option("--title", help="The exam's title.")
 @click.option("--seed", help="The same seed gives the same exam.  [default: random]")
 @click.option("--format", "formats", default="pdf,html", show_default=True, help="What to render.")
 @click.option("--roster", type=PATH, help="Make a class, with a sheet for each student listed.")
+@click.option("--encoding", metavar="NAME", help="The roster's, such as gbk, if names are garbled.")
 @click.option("--variants", type=click.IntRange(min=1), help="Make a class of unnamed sheets.")
 @click.option("-o", "--out", type=PATH, help="The folder.  [default: practice-CODE, or class]")
 def generate(formats: str, **choices: Any) -> None:
@@ -172,6 +203,8 @@ def generate(formats: str, **choices: Any) -> None:
     help="A class's regrading decisions.  [default: private/overrides.toml]",
 )
 @click.option("--never-lower", is_flag=True, help="Lower nobody's mark from the class's last run.")
+@click.option("--fresh", is_flag=True, help="Forget the submissions of the class's earlier runs.")
+@click.option("--column", metavar="NAME", help="The LMS's gradebook column for the class's scores.")
 @click.option("--history", is_flag=True, help="Add the marks to your own practice history.")
 def grade(
     paths: tuple[Path, ...],
@@ -181,6 +214,8 @@ def grade(
     out: Path | None,
     overrides: Path | None,
     never_lower: bool,
+    fresh: bool,
+    column: str | None,
     history: bool,
 ) -> None:
     """Mark answer files, or a whole class.
@@ -195,15 +230,17 @@ def grade(
 
     click.get_current_context().with_resource(families_of(blueprint))
     if store := Store.find(key) if key else None:
-        from mlexam.api.class_grading import class_as_json, grade_class
+        from mlexam.api.class_grading import Request, class_as_json, grade_class
 
         if history:
             raise click.UsageError("--history is for your own answers, and this key is a class's.")
-        everyone = grade_class(paths, store, out, overrides, never_lower)
+        everyone = grade_class(store, Request(paths, out, overrides, never_lower, fresh, column))
         echo_json(class_as_json(everyone)) if as_json else terminal.show_results(everyone)
         return
-    if overrides or never_lower:
-        raise click.UsageError("--overrides and --never-lower need a class: --key DIR/private.")
+    if overrides or never_lower or fresh or column:
+        raise click.UsageError(
+            "--overrides, --never-lower, --fresh and --column need a class: --key DIR/private."
+        )
     graded = [grading.grade_file(path, key) for path in paths]
     for number, one in enumerate(graded, 1):
         for message in one.marks.warnings:

@@ -1,12 +1,15 @@
-"""Bounded reads and atomic writes, with errors that name the file."""
+"""Bounded reads, atomic writes and one writer at a time, with errors that name the file."""
 
 import logging
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from mlexam.errors import InputError
+from mlexam.errors import InputError, warn
 
 MEGABYTE = 1_000_000
+LOCK = ".mlexam-lock"
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -21,12 +24,36 @@ def read_bytes(path: Path, limit: int) -> bytes:
     return data
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, encoding: str | None = None) -> str:
     """Turn the bytes that an editor or a spreadsheet saved into text."""
+    if encoding:
+        return data.decode(encoding).removeprefix("\ufeff")
     from bs4 import UnicodeDammit  # slow to import, and most commands read no text
 
     logging.getLogger("bs4.dammit").disabled = True  # it logs each byte string that it patches
     return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Wait to be a folder's only writer. The system releases the lock of a killed process."""
+    from filelock import FileLock, Timeout  # slow to import
+
+    lock = FileLock(folder / LOCK)
+    try:
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            warn(f"{folder}: another mlexam is writing here. Waiting for it to finish.")
+            lock.acquire()
+    except OSError as error:
+        raise InputError(f"{folder}: cannot write it: {error.strerror}.") from None
+    try:
+        yield
+    finally:
+        with suppress(OSError):  # a waiter that then locks the unlinked file starts again
+            (folder / LOCK).unlink()
+        lock.release()
 
 
 def remove_drafts(folder: Path) -> None:

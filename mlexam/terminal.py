@@ -20,7 +20,7 @@ from mlexam.writers.console import (
     show_blocks,
     show_lists,
 )
-from mlexam.writers.gradebooks import review_rows
+from mlexam.writers.gradebooks import exported, review_rows
 from mlexam.writers.plain import plain
 
 if TYPE_CHECKING:
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from mlexam.problems.listings import Listing
 
 MAX_LISTED = 15
+MAX_NAMES = 5
 
 
 def show_families(families: Iterable["Listing"]) -> None:
@@ -100,10 +101,17 @@ def show_example(family: Path, bank: Path, blueprint: Path) -> None:
 def show_class(store: "Store", blueprint: Path | None = None) -> None:
     sheets = store.load().sheets
     exam, private = store.exam(sheets[0]), _quoted(store.private)
+    # A wrong encoding shows only in names with letters outside ASCII, so those come first.
+    names = sorted(filter(None, (sheet.student.name for sheet in sheets)), key=str.isascii)
+    some = "; ".join(names[:MAX_NAMES]) + f"; and {len(names[MAX_NAMES:])} more" * (
+        len(names) > MAX_NAMES
+    )
+    advice = "" if some.isascii() else " If these are garbled, repeat this with --encoding."
+    listed = printable(f"Students: {some}.{advice}") + "\n" if names else ""
     console().print(
         f"{len(sheets)} sheet{'s' * (len(sheets) > 1)}: {len(exam.problems)} problems, "
         f"{format_points(exam.points)} points, {exam.minutes} minutes.\n"
-        f"  1. Hand out what is in {store.handouts}\n"
+        f"{listed}  1. Hand out what is in {store.handouts}\n"
         f"  2. Keep {store.private} to yourself, and back it up\n"
         f"  3. Run: mlexam grade SUBMISSIONS --key {private}{_naming(blueprint)}",
         soft_wrap=True,
@@ -114,6 +122,8 @@ def show_results(graded: "GradedClass") -> None:
     out, results = console(), graded.results
     counts = Counter(row.status for row in results.rows)
     out.print(", ".join(f"{counts[status]} {status}" for status in get_args(Status)), style="bold")
+    if graded.kept:
+        out.print(f"Kept the marks of {graded.kept} from earlier runs. --fresh starts afresh.")
     if statistics := graded.statistics:
         most = format_points(results.most)
         out.print(f"Mean {statistics.mean:.1f} and median {statistics.median:.1f}, of {most}.")
@@ -124,7 +134,15 @@ def show_results(graded: "GradedClass") -> None:
         for change in graded.changes
     ]
     _show_some(out, "Changed since the last run", changes, graded.out / "changes.csv")
-    out.print(f"\nGradebook: {graded.out / 'gradebook.csv'}", soft_wrap=True)
+    sent = exported(results)
+    out.print(
+        f"\ncanvas.csv and moodle.csv have {len(sent)} score{'s' * (len(sent) != 1)}, "
+        f"{sum(row.status != 'graded' for row in sent)} provisional, "
+        f"in the column {printable(graded.column)!r}. "
+        f"They leave out {len(results.rows) - len(sent)} with no score.",
+        soft_wrap=True,
+    )
+    out.print(f"Gradebook: {graded.out / 'gradebook.csv'}, and .xlsx for Excel", soft_wrap=True)
     out.print(f"Report: {graded.out / 'report.html'}", soft_wrap=True)
 
 

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import inspect
 
-from mlexam import files
+from mlexam import files, toml_causes
 from mlexam.errors import InputError, unknown
 from mlexam.toml_lines import line_of
 
@@ -44,6 +44,9 @@ def load(
     try:
         document = tomllib.loads(text)
         document = _in_lower_case(document, names, verbatim)
+    except tomllib.TOMLDecodeError as error:
+        line, cause = toml_causes.explain(text, str(error))
+        raise InputError(f"{path}, line {line}: {cause}") from None
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: this is not valid TOML: {error}.") from None
     if not document and not may_be_empty:

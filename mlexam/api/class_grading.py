@@ -10,90 +10,153 @@ from msgspec.structs import replace
 
 from mlexam import files, parallel
 from mlexam.api import folders
-from mlexam.classroom import audit, lookalikes
+from mlexam.classroom import audit, ledger, lookalikes
 from mlexam.classroom.analysis import analyse
 from mlexam.classroom.changes import by_person, changes, person
+from mlexam.classroom.ledger import Ledger
 from mlexam.classroom.matching import match
 from mlexam.classroom.overrides import Overrides, load_overrides
-from mlexam.classroom.settling import settle
+from mlexam.classroom.settling import Job, settle
 from mlexam.classroom.store import Class, Store, file_name
 from mlexam.classroom.submissions import Submission, read_submissions
 from mlexam.classroom.uploads import find_uploads
 from mlexam.errors import InputError, warn
 from mlexam.grader.results import as_json
+from mlexam.problems import registry
 from mlexam.records import stored
-from mlexam.records.results import Change, Results, Statistics
+from mlexam.records.exam import Exam
+from mlexam.records.results import Change, Result, Results, Statistics
 from mlexam.writers import gradebooks, html
 
-FORMAT = 1
-MARKS = "marks.json"
-MAX_BYTES = 500 * files.MEGABYTE
+MARKS, WORKBOOK = "marks.json", "gradebook.xlsx"
 LISTS = ("gradebook.csv", "canvas.csv", "moodle.csv", "review.csv", "changes.csv", "report.html")
 
 
+class Request(NamedTuple):
+    paths: Sequence[Path]
+    out: Path | None
+    overrides: Path | None
+    never_lower: bool
+    fresh: bool
+    column: str | None
+
+
 class GradedClass(NamedTuple):
+    """`kept` counts the students whose marks rest on earlier runs' submissions alone."""
+
     results: Results
     changes: list[Change]
     statistics: Statistics | None
     out: Path
+    kept: int
+    column: str
 
 
-def grade_class(
-    paths: Sequence[Path],
-    store: Store,
-    out: Path | None,
-    overrides_file: Path | None,
-    never_lower: bool,
-) -> GradedClass:
-    group, out = store.load(), out or store.root / "results"
-    overrides = Overrides()
-    if overrides_file or store.overrides.exists():
-        overrides = load_overrides(overrides_file or store.overrides, store, group)
-    overrides = replace(overrides, never_lower=overrides.never_lower or never_lower)
+def grade_class(store: Store, request: Request) -> GradedClass:
+    out = request.out or store.root / "results"
     store.refuse_handouts(out)
-    before = _last_run(out, group)
-    if never_lower and not before.rows:
+    folders.refuse_file(out)
+    if request.column:
+        gradebooks.check_column(request.column)
+    given = _read(request.paths, store, out)
+    with files.locked(out):
+        return _grade(store, request, given, out)
+
+
+def _grade(store: Store, request: Request, given: list[Submission], out: Path) -> GradedClass:
+    group = store.load()
+    exam, before = store.exam(group.sheets[0]), _last_run(out, group)
+    kept, given = ledger.merged(group, () if request.fresh else before.submissions, given)
+    named = request.overrides or (_earlier_overrides(before) if kept else None)
+    overrides = load_overrides(store, group, named)
+    overrides = replace(overrides, never_lower=overrides.never_lower or request.never_lower)
+    if request.never_lower and not before.rows:
         warn(f"{out}: there are no earlier marks here to keep from being lowered.")
 
-    exam, dropped = store.exam(group.sheets[0]), {drop.part for drop in overrides.drop}
+    dropped = {drop.part for drop in overrides.drop}
     points = {name: part.points for name, part in exam.parts() if name not in dropped}
-    submissions = _read(paths, store, out)
+    submissions = [audit.with_absent_columns(one, list(points)) for one in (*kept, *given)]
     audit.check_rulings(overrides, submissions)
-    cases, strays = match(group, submissions, overrides)
+    withdrawn = store.withdrawn(group, {one.answers.exam for one in submissions if one.answers})
+    cases, strays = match(group, submissions, overrides, withdrawn)
     audit.check_students(overrides, (case.sheet.student.id for case in cases))
-    strays += audit.absent_columns(submissions, list(points))
+    earlier, new = by_person(before, group.variants), {one.source for one in given}
+    jobs = [
+        Job(
+            case,
+            earlier.get(person(case.sheet.code, case.sheet.student, group.variants)),
+            is_kept=bool(case.seen) and new.isdisjoint(source for source, _ in case.seen),
+        )
+        for case in cases
+    ]
+    if not any(one.answers for one in given) and all(j.is_kept for j in jobs if j.case.seen):
+        raise InputError(f"{given[0].source}: {given[0].fault} Nothing was graded.")
+    _refuse_lost_follow_through(exam, jobs)
 
     if not before.rows:  # this claims the folder, so that an interrupted run can be repeated
         files.write(out / MARKS, stored.dumps(before))
     files.remove_drafts(out)
-    earlier = by_person(before, group.variants)
-    jobs = [(case, earlier.get(person(case.sheet.student, group.variants))) for case in cases]
     rows, prints = [], []
-    for result, page, one in parallel.each(partial(settle, store, overrides), jobs, "Marking", 40):
-        rows.append(result)
+    for row, page, one in parallel.each(partial(_mark, store, overrides), jobs, "Marking", 40):
+        rows.append(row)
         prints.append(one)
         if page:
-            files.write(_feedback(out, result.student.id), page)
+            files.write(_feedback(out, row.student.id), page)
     audit.check_effects(overrides, rows)
 
-    noted = tuple(lookalikes.with_notes(rows, prints))
-    results = Results(FORMAT, group.id, sum(points.values(), Fraction(0)), noted, tuple(strays))
-    changed = changes(before, results, group.variants)
-    statistics = analyse([row.marks for row in rows if row.marks])
+    results = Ledger(
+        ledger.FORMAT,
+        group.id,
+        most=sum(points.values(), Fraction(0)),
+        rows=tuple(lookalikes.with_notes(rows, prints)),
+        strays=tuple(strays),
+        column=before.column if request.column is None else request.column.strip(),
+        submissions=(*kept, *given),
+        overrides=str(named.resolve()) if named else "",
+    )
+    graded = GradedClass(
+        results,
+        changes(before, results, group.variants),
+        analyse([row.marks for row in rows if row.marks]),
+        out,
+        kept=sum(job.is_kept and bool(row.marks) for job, row in zip(jobs, rows, strict=True)),
+        column=gradebooks.column(results, exam.title),
+    )
+    _write(graded, exam, before)
+    return graded
+
+
+def _mark(
+    store: Store, overrides: Overrides, job: Job
+) -> tuple[Result, str | None, lookalikes.Prints]:
+    """A student's row, their feedback page, and what to compare with the other sheets."""
+    row, exam = settle(store, overrides, job)
+    own = exam if exam.code == row.sheet else store.exam(job.case.sheet)
+    page = html.report_html(exam, row.marks, awaits_marker=True) if row.marks else None
+    return row, page, lookalikes.prints(own, row.marks)
+
+
+def _write(graded: GradedClass, exam: Exam, before: Ledger) -> None:
+    results, out = graded.results, graded.out
+    saved = out / "gradebook-earlier.xlsx"
+    if before.format == 1 and (out / WORKBOOK).exists() and not saved.exists():
+        files.write(saved, files.read_bytes(out / WORKBOOK, ledger.MAX_BYTES))
+        warn(f"Your own {WORKBOOK} is now {saved}, as each run writes a new one.")
     documents = (
         gradebooks.gradebook(results, len(exam.problems)),
-        gradebooks.canvas(results, exam.title),
-        gradebooks.moodle(results, exam.title),
+        gradebooks.canvas(results, graded.column),
+        gradebooks.moodle(results, graded.column),
         gradebooks.review(results),
-        gradebooks.changed(changed),
-        html.class_report_html(exam, results, statistics, changed),
+        gradebooks.changed(graded.changes),
+        html.class_report_html(exam, results, graded.statistics, graded.changes),
     )
     folders.write_all(out, dict(zip(LISTS, documents, strict=True)))
-    for gone in {r.student.id for r in before.rows} - {r.student.id for r in rows if r.marks}:
+    files.write(out / WORKBOOK, gradebooks.workbook(results, len(exam.problems)))
+    marked = {row.student.id for row in results.rows if row.marks}
+    for gone in {row.student.id for row in before.rows} - marked:
         _feedback(out, gone).unlink(missing_ok=True)
     # Last, so that the run after an interrupted one still compares with the last whole run.
     files.write(out / MARKS, stored.dumps(results))
-    return GradedClass(results, changed, statistics, out)
 
 
 def class_as_json(graded: GradedClass) -> dict[str, Any]:
@@ -106,6 +169,7 @@ def class_as_json(graded: GradedClass) -> dict[str, Any]:
             | {"id": row.student.id, "name": row.student.name, "status": row.status}
             for row in results.rows
         ],
+        "kept": graded.kept,
         "review": [
             dict(zip(("id", "name", "status", "source", "reason"), row, strict=True))
             for row in gradebooks.review_rows(results)
@@ -138,32 +202,55 @@ def _read(paths: Sequence[Path], store: Store, out: Path) -> list[Submission]:
     def is_ours(file: Path) -> bool:
         file = file.resolve()
         is_sheet = file.match("exam.*") or file.match("all*.pdf")
-        is_result = file.parent == results and file.name in (*LISTS, MARKS)
+        is_result = file.parent == results and file.name in (*LISTS, MARKS, WORKBOOK)
         return (
             (is_sheet and file.suffix in (".pdf", ".html") and file.is_relative_to(handouts))
             or (file.is_relative_to(private) and not wants_private)
             or (is_result or file.parent == results / "feedback")
         )
 
-    uploads = parallel.track(find_uploads(paths, is_ours), None, "Reading")
-    found = [submission for upload in uploads for submission in read_submissions(upload)]
+    found = read_submissions(parallel.track(find_uploads(paths, is_ours), None, "Reading"))
     if not found:
         raise InputError(f"{', '.join(map(str, paths))}: there is nothing here to grade.")
     return found
 
 
-def _last_run(out: Path, group: Class) -> Results:
-    folders.refuse_file(out)
+def _last_run(out: Path, group: Class) -> Ledger:
     if (out / MARKS).exists():
-        last = stored.load(out / MARKS, Results, what="marks file", format=FORMAT, limit=MAX_BYTES)
+        last = ledger.load(out / MARKS, group)
         if last.class_id == group.id:
             return last
-    elif not any((out / name).exists() for name in LISTS):
-        return Results(FORMAT, group.id, Fraction(0))
+    elif not any((out / name).exists() for name in (*LISTS, WORKBOOK)):
+        return Ledger(ledger.FORMAT, group.id, Fraction(0))
     raise InputError(
         f"{out}: this folder holds other results, which were left as they are. "
         "Choose another folder with -o."
     )
+
+
+def _earlier_overrides(before: Ledger) -> Path | None:
+    """Without them, a run that only adds a submission would change everyone else's marks."""
+    if not before.overrides:
+        return None
+    if not Path(before.overrides).exists():
+        raise InputError(
+            f"{before.overrides}: the last run used these overrides, and they are gone. "
+            "Name the file to use with --overrides."
+        )
+    warn(f"The overrides in {before.overrides} were applied, as in the last run.")
+    return Path(before.overrides)
+
+
+def _refuse_lost_follow_through(exam: Exam, jobs: Sequence[Job]) -> None:
+    """Families are never loaded on a stored file's word, so the user must name them again."""
+    missing = registry.without_family(exam)
+    for marks in (job.before.marks for job in jobs if job.is_kept and job.before):
+        for part in marks.parts if marks else ():
+            if part.problem in missing and part.verdict == "carried":
+                raise InputError(
+                    f"The marks so far carry errors through the family {missing[part.problem]!r}. "
+                    "Give the --blueprint that includes it, or they would fall."
+                )
 
 
 def _feedback(out: Path, student_id: str) -> Path:

@@ -9,9 +9,9 @@ from mlexam import files, parallel
 from mlexam.api import folders
 from mlexam.api.exporting import DOCUMENTS, PACKAGES, SHEETS, SOLUTIONS, Request, package
 from mlexam.classroom import handouts
-from mlexam.classroom.enrolling import enrol
-from mlexam.classroom.roster import MAX_STUDENTS, read_roster
-from mlexam.classroom.store import FORMAT, Class, Sheet, Store, file_name
+from mlexam.classroom.enrolling import enrol, restore_keys
+from mlexam.classroom.roster import MAX_STUDENTS
+from mlexam.classroom.store import FORMAT, Class, Sheet, Store, file_name, outline
 from mlexam.errors import InputError
 from mlexam.exam.blueprint import Blueprint
 from mlexam.exam.drawing import lay_out
@@ -22,23 +22,27 @@ from mlexam.writers.jinja import TEMPLATES
 def generate_class(
     folder: Path,
     blueprint: Blueprint,
-    who: Path | int,
+    who: Sequence[Student] | int,
     seed: str | None,
     formats: Sequence[str],
 ) -> None:
-    """Give a sheet to everyone on a roster, or make a number of variants."""
-    students = read_roster(who) if isinstance(who, Path) else _variants(who)
+    """Give a sheet to every student, or make a number of variants."""
+    students = _variants(who) if isinstance(who, int) else who
     store = Store(folder / "private")
-    before = _resumed_or_new(folder, blueprint, isinstance(who, int), seed)
-    files.remove_drafts(folder)
-    group = enrol(store, before, students)
-    _refuse_other_parts(store, before, group)
-    # No sheet is handed out before the class that explains it is on disk.
-    handouts.withdraw_renamed(store, before, group)
-    store.save(group)
-    if not store.overrides.exists():
-        files.write(store.overrides, (TEMPLATES / "overrides.toml").read_bytes())
-    handouts.write_missing(store, group, formats)
+    folders.refuse_file(folder)
+    with files.locked(folder):
+        before = _resumed_or_new(folder, blueprint, isinstance(who, int), seed)
+        files.remove_drafts(store.private)
+        files.remove_drafts(store.handouts)
+        restore_keys(store, before)
+        group = enrol(store, before, students)
+        _refuse_other_parts(store, before, group)
+        # No sheet is handed out before the class that explains it is on disk.
+        handouts.withdraw_outdated(store, before, group)
+        store.save(group)
+        if not store.overrides.exists():
+            files.write(store.overrides, (TEMPLATES / "overrides.toml").read_bytes())
+        handouts.write_missing(store, group, formats)
 
 
 def export_class(store: Store, request: Request, out: Path | None) -> list[Path]:
@@ -50,17 +54,19 @@ def export_class(store: Store, request: Request, out: Path | None) -> list[Path]
         store.refuse_handouts(out)
     if (other := Store.find(out) or Store.find(out / "..")) and not _is_same(other, store):
         raise InputError(f"{out}: this folder belongs to another class. Choose another with -o.")
+    folders.refuse_file(out)
     if format in PACKAGES:
-        folders.refuse_file(out)
         return folders.write_all(out, package(request, list(map(store.exam, sheets)), store))
-    written = []
-    for documents in parallel.each(partial(_render, store, format, solutions), sheets, "Exporting"):
-        for name, content in documents.items():
-            if format == "answers":
-                folders.refuse_typed_answers(out / name, content)
-            files.write(out / name, content)
-            written.append(out / name)
-    return written + (handouts.write_volumes(out, sheets) if format == "pdf" else [])
+    written, job = [], partial(_render, store, format, solutions)
+    with files.locked(store.root if out.resolve() == store.handouts.resolve() else out):
+        for documents in parallel.each(job, sheets, "Exporting"):
+            for name, content in documents.items():
+                if format == "answers":
+                    folders.refuse_typed_answers(out / name, content)
+                files.write(out / name, content)
+                written.append(out / name)
+        joined = "solutions.pdf" if solutions else "exam.pdf"
+        return written + (handouts.write_volumes(out, sheets, joined) if format == "pdf" else [])
 
 
 def _private_folder(format: str) -> str:
@@ -87,10 +93,10 @@ def _refuse_other_parts(store: Store, before: Class, group: Class) -> None:
     """An included file may have been edited, and a gradebook needs the same parts for everyone."""
     if not (group.blueprint.include and 0 < len(before.sheets) < len(group.sheets)):
         return
-    for old, new in zip(*(store.exam(group.sheets[i]).problems for i in (0, -1)), strict=True):
-        if [(p.name, p.points) for p in old.parts] != [(p.name, p.points) for p in new.parts]:
+    for old, new in zip(*(outline(store.exam(group.sheets[i])) for i in (0, -1)), strict=True):
+        if old != new:
             raise InputError(
-                f"{store.root}: {new.family} now has other parts or points than in this class's "
+                f"{store.root}: {new[0]} now has other parts or points than in this class's "
                 "sheets, so nobody was added. Put its file back as it was."
             )
 
@@ -102,7 +108,6 @@ def _variants(count: int) -> list[Student]:
 
 
 def _resumed_or_new(folder: Path, blueprint: Blueprint, variants: bool, seed: str | None) -> Class:
-    folders.refuse_file(folder)
     if (folder / "private" / "class.json").exists():
         group = Store(folder / "private").load()
         if (group.blueprint, group.variants) == (blueprint, variants) and seed in (

@@ -13,7 +13,7 @@ from mlexam import files
 from mlexam.api import folders
 from mlexam.api.exporting import SHEETS, render
 from mlexam.errors import InputError, unknown, warn
-from mlexam.exam.blueprint import MAX_MINUTES, Blueprint, course_blueprint
+from mlexam.exam.blueprint import MAX_MINUTES, MAX_TITLE, Blueprint, course_blueprint
 from mlexam.exam.blueprint_file import open_blueprint
 from mlexam.exam.drawing import draw_exam
 from mlexam.exam.rules import faults
@@ -21,6 +21,8 @@ from mlexam.records import key_file
 from mlexam.records.exam import MAX_PROBLEMS, Exam
 from mlexam.writers.answer_file import blank_answers
 from mlexam.writers.pdf import solutions_pdf_meanwhile
+
+ENCODINGS = ("utf-8", "gbk", "big5", "shift_jis", "euc-kr", "cp1250", "cp1251")  # to suggest
 
 
 def generate(
@@ -36,6 +38,8 @@ def generate(
     formats: Sequence[str] = ("pdf", "html"),
     roster: str | PathLike[str] | None = None,
     variants: int | None = None,
+    title: str | None = None,
+    encoding: str | None = None,
 ) -> Path:
     """Write an exam, its solutions, its key and a blank answer file, and return their folder.
 
@@ -47,11 +51,18 @@ def generate(
             raise InputError(unknown("format", format, SHEETS))
     if roster is not None and variants is not None:
         raise InputError("Give a roster or a number of variants, not both.")
+    if title is not None and not 0 < len(title.strip()) <= MAX_TITLE:
+        raise InputError(f"A title has from 1 to {MAX_TITLE} characters.")
+    if encoding is not None:
+        _check_encoding(encoding, roster)
     with _base(course, blueprint) as base:
         wanted = _narrowed(base, topics, families, count, minutes)
-        if (who := variants if roster is None else Path(roster)) is not None:
+        wanted = msgspec.structs.replace(wanted, title=title or wanted.title)
+        if roster is not None or variants is not None:
             from mlexam.api.classes import generate_class
+            from mlexam.classroom.roster import read_roster
 
+            who = read_roster(Path(roster), encoding) if roster is not None else variants or 0
             folder = Path(out or "class")
             generate_class(folder, wanted, who, None if seed is None else str(seed), formats)
             return folder
@@ -59,6 +70,15 @@ def generate(
     folder = Path(out or f"practice-{exam.code}")
     _write(exam, folder, formats)
     return folder
+
+
+def _check_encoding(encoding: str, roster: object) -> None:
+    if roster is None:
+        raise InputError("An encoding is for a roster, and none was given.")
+    try:
+        "".encode(encoding)
+    except LookupError:
+        raise InputError(unknown("encoding", encoding, ENCODINGS)) from None
 
 
 def _base(
@@ -103,19 +123,20 @@ def _documents(exam: Exam, formats: Sequence[str]) -> dict[str, bytes | str]:
 
 
 def _write(exam: Exam, folder: Path, formats: Sequence[str]) -> None:
-    is_ours = folders.refuse_other_exam(folder, exam)
-    documents = _documents(exam, formats)
-    for name in documents:
-        if not is_ours and (folder / name).exists():
-            raise InputError(
-                f"{folder / name}: this file is not from this exam, and was left as it is. "
-                "Choose another folder with -o."
-            )
-    # The key goes first: it is what lets an interrupted run be repeated into the same folder.
-    key = key_file.dumps(exam)
+    folders.refuse_file(folder)
+    documents, key = _documents(exam, formats), key_file.dumps(exam)
     once: dict[str, bytes | str] = {folders.KEY: key, folders.ANSWERS: blank_answers(exam)}
-    folders.write_all(folder, {n: data for n, data in once.items() if not (folder / n).exists()})
-    folders.write_all(folder, documents)
+    with files.locked(folder):
+        is_ours = folders.refuse_other_exam(folder, exam)
+        for name in documents:
+            if not is_ours and (folder / name).exists():
+                raise InputError(
+                    f"{folder / name}: this file is not from this exam, and was left as it is. "
+                    "Choose another folder with -o."
+                )
+        # The key goes first: it is what lets an interrupted run be repeated into the same folder.
+        folders.write_all(folder, {n: d for n, d in once.items() if not (folder / n).exists()})
+        folders.write_all(folder, documents)
     try:
         if not folders.saved_key(exam.code).exists():
             files.write(folders.saved_key(exam.code), key)

@@ -33,6 +33,8 @@ def grade(
     out: str | PathLike[str] | None = None,
     overrides: str | PathLike[str] | None = None,
     never_lower: bool = False,
+    fresh: bool = False,
+    column: str | None = None,
 ) -> dict[str, Any]:
     """Mark an answer file, and return what `mlexam grade --json` prints.
 
@@ -40,17 +42,21 @@ def grade(
     `blueprint` is the file whose included families give follow-through.
 
     If `key` is a class's `private` folder, the paths are its submissions: files, folders, zips or
-    spreadsheets. The results go to `out`, by default `results` beside that folder.
+    spreadsheets. The results go to `out`, by default `results` beside that folder, and add to
+    what it holds unless `fresh`. `column` heads the scores in the files for an LMS.
     """
     if store := Store.find(Path(key)) if key else None:
-        from mlexam.api.class_grading import class_as_json, grade_class
+        from mlexam.api.class_grading import Request, class_as_json, grade_class
 
         paths = [Path(path) for path in (answers, *more)]
         folder, file = (Path(path) if path else None for path in (out, overrides))
         with families_of(blueprint):
-            return class_as_json(grade_class(paths, store, folder, file, never_lower))
-    if more or overrides or never_lower:
-        raise InputError("Several paths, overrides and never_lower need a class's key.")
+            request = Request(paths, folder, file, never_lower, fresh, column)
+            return class_as_json(grade_class(store, request))
+    if more or overrides or never_lower or fresh or column:
+        raise InputError(
+            "Several paths, overrides, never_lower, fresh and column need a class's key."
+        )
     with families_of(blueprint):
         graded = grade_file(Path(answers), Path(key) if key else None)
     if out:
@@ -66,7 +72,8 @@ def grade_file(path: Path, key: Path | None) -> Graded:
     exam = key_file.load(key)
     edited = marking.check_keys(exam, str(key))
     marks = marking.mark(exam, sheet)
-    return Graded(exam, replace(marks, warnings=(*marks.warnings, *edited)))
+    warnings = (*marks.warnings, *marking.family_warnings(exam, marks), *edited)
+    return Graded(exam, replace(marks, warnings=warnings))
 
 
 def write_report(graded: Graded, path: Path) -> None:

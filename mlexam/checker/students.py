@@ -40,7 +40,7 @@ class Sitting:
         self.given = draw.given
         self.problem = draw.problem
         self.steps = draw.question.steps
-        self.follow_through = FollowThrough(family, draw.problem)
+        self.follow_through = FollowThrough(draw.problem, lambda _: family)
 
     def mark(self, texts: Sequence[str]) -> list[PartMark]:
         typed = [Answer(text, "") for text in texts]

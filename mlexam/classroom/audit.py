@@ -1,9 +1,9 @@
 """Checks that the overrides and a form's columns did what their author meant them to."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
-from mlexam.classroom.adjusting import ACCEPTED, KEPT
+from msgspec.structs import replace
+
 from mlexam.classroom.overrides import Overrides
 from mlexam.classroom.submissions import Submission
 from mlexam.errors import InputError, warn
@@ -33,27 +33,25 @@ def check_students(overrides: Overrides, rows: Iterable[str]) -> None:
 
 
 def check_effects(overrides: Overrides, rows: Sequence[Result]) -> None:
-    notes = {
-        (row.student.id.casefold(), part.id): part.note
+    causes = {
+        (row.student.id.casefold(), part.id): part.causes
         for row in rows
         for part in (row.marks.parts if row.marks else ())
     }
     for accept in overrides.accept:
-        if not notes.get((accept.student.casefold(), accept.part), "").startswith(ACCEPTED):
+        if "accepted" not in causes.get((accept.student.casefold(), accept.part), ()):
             warn(f"Accepting {accept.answer!r} for {accept.student} in {accept.part} did nothing.")
     for mark in overrides.mark:
-        if notes.get((mark.student.casefold(), mark.part), "").endswith(KEPT):
+        if "kept" in causes.get((mark.student.casefold(), mark.part), ()):
             warn(f"{mark.student}'s {mark.part} was not set as low as asked: never-lower is on.")
 
 
-def absent_columns(submissions: Sequence[Submission], parts: Sequence[str]) -> Iterator[Flag]:
-    """A part with no column would otherwise be blank for everyone, with no word said."""
-    columns: dict[str, set[str]] = defaultdict(set)
-    for one in submissions:
-        if one.is_row and one.answers:
-            columns[one.answers.source] |= one.answers.answers.keys()
-    for source, found in columns.items():
-        if absent := ", ".join(part for part in parts if part not in found):
-            reason = f"No column's heading starts with {absent}, so that was marked as blank."
-            warn(f"{source}: {reason}")
-            yield Flag(source, reason)
+def with_absent_columns(one: Submission, parts: Sequence[str]) -> Submission:
+    """A part with no column is blank for everyone, and its answers may be under another heading."""
+    if not (one.is_row and one.answers):
+        return one
+    if not (absent := ", ".join(part for part in parts if part not in one.answers.answers)):
+        return one
+    reason = f"No column's heading starts with {absent}, so that was marked as blank."
+    warn(f"{one.answers.source}: {reason}")
+    return replace(one, flags=(Flag(one.source, reason),))

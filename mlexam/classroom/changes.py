@@ -7,14 +7,14 @@ from mlexam.records.results import Change, Result, Results
 from mlexam.records.students import Student
 
 
-def person(student: Student, variants: bool) -> str:
-    """What stays the same between runs. A variant's row is renamed once it is shared."""
+def person(sheet: str, student: Student, variants: bool) -> str:
+    """What stays the same between runs. A row's id changes if its variant comes to be shared."""
     who = student.canvas_id or student.participant or student.email or student.name
-    return f"{student.id.split(' ')[0]} {who}" if variants else student.id
+    return f"{sheet} {who}" if variants else sheet
 
 
 def by_person(results: Results, variants: bool) -> dict[str, Result]:
-    return {person(row.student, variants): row for row in results.rows}
+    return {person(row.sheet, row.student, variants): row for row in results.rows}
 
 
 def changes(before: Results, after: Results, variants: bool) -> list[Change]:
@@ -23,7 +23,7 @@ def changes(before: Results, after: Results, variants: bool) -> list[Change]:
     earlier = by_person(before, variants)
     found = []
     for now in after.rows:
-        then = earlier.pop(person(now.student, variants), Result(now.student, "missing"))
+        then = earlier.pop(person(now.sheet, now.student, variants), Result(now.student, "missing"))
         if why := " ".join(_reasons(then, now)):
             found.append(Change(now.student, then.marks, now.marks, why))
     gone = (row for row in earlier.values() if row.marks)

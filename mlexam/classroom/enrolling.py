@@ -1,11 +1,15 @@
 """Gives each new student a sheet that nobody else has, and leaves the others as they are."""
 
+from collections import Counter
 from collections.abc import Sequence
+from difflib import SequenceMatcher
 from functools import partial
+from itertools import product
 
 from msgspec.structs import replace
 
 from mlexam import files, parallel
+from mlexam.classroom.headers import plain
 from mlexam.classroom.roster import MAX_STUDENTS
 from mlexam.classroom.store import Class, Sheet, Store
 from mlexam.errors import InputError, warn
@@ -14,12 +18,15 @@ from mlexam.records import key_file
 from mlexam.records.students import Student
 
 MAX_REPEATS = 200  # draws of one student's sheet that turn out to be someone else's
+SAME_NAME = 0.8  # the share of their letters that two spellings of a name have in common
 
 
 def enrol(store: Store, group: Class, students: Sequence[Student]) -> Class:
     """Write the new students' keys, and return the class with them in it."""
-    sheets = {sheet.student.id.casefold(): sheet for sheet in group.sheets}
     listed = {student.id.casefold(): student for student in students}
+    corrected = _corrected_names([sheet.student for sheet in group.sheets], students)
+    renamed = (replace(s, student=corrected.get(s.student, s.student)) for s in group.sheets)
+    sheets = {sheet.student.id.casefold(): sheet for sheet in renamed}
     new = [student for name, student in listed.items() if name not in sheets]
     absent = [sheet.student for name, sheet in sheets.items() if name not in listed]
     _check_newcomers(new, absent, len(sheets))
@@ -45,6 +52,50 @@ def enrol(store: Store, group: Class, students: Sequence[Student]) -> Class:
             files.write(store.key(code), key)
         sheets[student.id.casefold()] = Sheet(student, code)
     return replace(group, sheets=tuple(sheets.values()))
+
+
+def restore_keys(store: Store, group: Class) -> None:
+    """Draw any missing key again from the secret."""
+    for sheet in (sheet for sheet in group.sheets if not store.key(sheet.code).exists()):
+        draws = (_draw(group, sheet.student, repeats) for repeats in range(MAX_REPEATS + 1))
+        key = next((key for code, key in draws if code == sheet.code), None)
+        if key is None:
+            raise InputError(f"{store.key(sheet.code)}: this key is gone. Restore it from a copy.")
+        files.write(store.key(sheet.code), key)
+
+
+def _corrected_names(before: Sequence[Student], now: Sequence[Student]) -> dict[Student, Student]:
+    """Where names serve as ids, each name that has gone and the new spelling of it."""
+
+    def only_in(one: Sequence[Student], other: Sequence[Student]) -> dict[Student, int]:
+        ids = {student.id.casefold() for student in other}
+        return {
+            s: row for row, s in enumerate(one) if s.id == s.name and s.id.casefold() not in ids
+        }
+
+    gone, new = only_in(before, now), only_in(now, before)
+    words = {student: sorted(plain(student.name).split()) for student in (*gone, *new)}
+    close = [(a, b) for a in gone for b in new if _is_close(" ".join(words[a]), " ".join(words[b]))]
+    times = Counter(student for pair in close for student in pair)
+    corrected = {a: b for a, b in close if times[a] == times[b] == 1}
+    for a, b in product([a for a in gone if a not in corrected], new):
+        may_be = (a, b) in close or gone[a] == new[b] or set(words[a]) & set(words[b])
+        if may_be and b not in corrected.values():
+            raise InputError(
+                f"The roster has no ids, so it does not say whether {b} is {a}, who has a sheet. "
+                "If so, add a column headed id, with everyone's name as it was before. "
+                f"If not, put the row of {a} back for this run."
+            )
+    for a, b in corrected.items():
+        warn(f"{b} was taken to be the corrected name of {a}, and has the same sheet.")
+    return corrected
+
+
+def _is_close(a: str, b: str) -> bool:
+    """Names that differ in a number belong to different people."""
+    matcher = SequenceMatcher(None, a, b)
+    is_alike = matcher.quick_ratio() >= SAME_NAME and matcher.ratio() >= SAME_NAME
+    return is_alike and [*filter(str.isdigit, a)] == [*filter(str.isdigit, b)]
 
 
 def _draw(group: Class, student: Student, repeats: int = 0) -> tuple[str, bytes]:

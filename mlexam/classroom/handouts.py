@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
@@ -9,11 +10,14 @@ import pypdfium2
 
 from mlexam import files, parallel
 from mlexam.classroom.store import Class, Sheet, Store, file_name
-from mlexam.errors import InputError
+from mlexam.errors import InputError, warn
+from mlexam.grader.answer_files import read_answer_file
+from mlexam.grader.answer_files.entries import exam_code
 from mlexam.records.exam import Exam
 from mlexam.records.students import Student
 from mlexam.writers import answer_file, html, pdf
 
+MAX_BYTES = 100 * files.MEGABYTE
 VOLUME = 500  # sheets in one file, which is held in memory while it is joined
 
 WRITERS: dict[str, Callable[[Exam, Student], bytes | str]] = {
@@ -23,16 +27,30 @@ WRITERS: dict[str, Callable[[Exam, Student], bytes | str]] = {
 }
 
 
-def withdraw_renamed(store: Store, before: Class, after: Class) -> None:
-    """Remove the sheets that print a name since corrected, so that they are written again."""
+def withdraw_outdated(store: Store, before: Class, after: Class) -> None:
+    """Remove the handouts that print another name or another code, so that they are written again.
+
+    An answer file goes only if nothing has been typed into it.
+    """
+    wrong = []
     for old, new in zip(before.sheets, after.sheets, strict=False):
-        if old.student.name != new.student.name:
-            for name in ("exam.pdf", "exam.html"):
-                (store.handout(old.student) / name).unlink(missing_ok=True)
-            blank = answer_file.blank_answers(store.exam(old), old.student).encode()
-            answers = store.handout(old.student) / "answers.txt"
-            if answers.exists() and answers.read_bytes() == blank:
-                answers.unlink()
+        folder = store.handout(new.student)
+        if store.handout(old.student).is_dir() and not folder.exists():
+            store.handout(old.student).rename(folder)
+        for path in (folder / name for name in WRITERS if (folder / name).exists()):
+            has_code = new.code.encode() in _content(path)
+            if has_code and old.student.name == new.student.name:
+                continue
+            if path.name != "answers.txt" or _is_untouched(store, path, old.student):
+                path.unlink()
+            elif not has_code:
+                warn(f"{path}: it is not for sheet {new.code}, but was typed in, so it was kept.")
+            wrong += [new.student.id] * (not has_code)
+    if ids := list(dict.fromkeys(wrong)):
+        warn(
+            f"{len(ids)} of the handouts were not those of the class's keys, and were written "
+            f"again. Hand out the new ones to: {', '.join(ids)}."
+        )
 
 
 def write_missing(store: Store, group: Class, formats: Sequence[str]) -> None:
@@ -51,9 +69,9 @@ def write_missing(store: Store, group: Class, formats: Sequence[str]) -> None:
         write_volumes(store.handouts, group.sheets)
 
 
-def write_volumes(folder: Path, sheets: Sequence[Sheet]) -> list[Path]:
+def write_volumes(folder: Path, sheets: Sequence[Sheet], name: str = "exam.pdf") -> list[Path]:
     """Join the PDFs in the students' folders within this one."""
-    paths = [folder / file_name(sheet.student.id) / "exam.pdf" for sheet in sheets]
+    paths = [folder / file_name(sheet.student.id) / name for sheet in sheets]
     volumes = []
     for number, start in enumerate(range(0, len(paths), VOLUME), 1):
         volumes.append(folder / ("all.pdf" if number == 1 else f"all-{number}.pdf"))
@@ -66,7 +84,7 @@ def _joined_for_duplex(paths: Sequence[Path]) -> bytes:
     joined, buffer = pypdfium2.PdfDocument.new(), io.BytesIO()
     for path in paths:
         try:
-            sheet = pypdfium2.PdfDocument(files.read_bytes(path, 100 * files.MEGABYTE))
+            sheet = pypdfium2.PdfDocument(files.read_bytes(path, MAX_BYTES))
         except pypdfium2.PdfiumError:
             raise InputError(f"{path}: it is damaged. Delete it, and generate again.") from None
         joined.import_pages(sheet)
@@ -75,6 +93,30 @@ def _joined_for_duplex(paths: Sequence[Path]) -> bytes:
         sheet.close()
     joined.save(buffer)
     return buffer.getvalue()
+
+
+def _content(path: Path) -> bytes:
+    """A handout's bytes, or the text of a PDF's first page, which has its code."""
+    data = files.read_bytes(path, MAX_BYTES)
+    if path.suffix != ".pdf":
+        return data
+    try:
+        with closing(pypdfium2.PdfDocument(data)) as sheet:
+            return sheet[0].get_textpage().get_text_range().encode()
+    except pypdfium2.PdfiumError:
+        return b""
+
+
+def _is_untouched(store: Store, path: Path, student: Student) -> bool:
+    """Whether an answer file is the blank one of the sheet that it names."""
+    try:
+        sheet = read_answer_file(path)
+    except InputError:
+        return False
+    if exam_code(sheet.exam) and store.key(sheet.exam).exists():
+        blank = answer_file.blank_answers(store.exam_with(sheet.exam), student)
+        return path.read_bytes() == blank.encode()
+    return not (sheet.warnings or any(answer.text for answer in sheet.answers.values()))
 
 
 def _missing(folder: Path, names: set[str]) -> list[str]:

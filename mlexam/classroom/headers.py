@@ -54,14 +54,17 @@ def meaning(heading: str) -> str:
     return next((name for name, pattern in _MEANINGS.items() if re.fullmatch(pattern, text)), "")
 
 
-def find_tables(data: bytes, source: str, merit: Callable[[list[str]], int]) -> list[Table]:
+def find_tables(
+    data: bytes, source: str, merit: Callable[[list[str]], int], encoding: str | None = None
+) -> list[Table]:
     """A table for each sheet that has a row of any merit as a header, the best first."""
     if data.startswith((spreadsheets.ZIP, spreadsheets.COMPOUND_FILE)):
         sheets = spreadsheets.read_workbook(data, source)
         readings = [(f"{source}, sheet {name}", rows) for name, rows in sheets.items()]
         most = len(sheets)
     else:
-        readings, most = [(source, rows) for rows in _by_each_delimiter(data, source)], 1
+        text = files.decode(data, encoding) if data else ""
+        readings, most = [(source, rows) for rows in _by_each_delimiter(text, source)], 1
     tables = []
     for name, rows in readings:
         merits = [merit(row.cells) for row in rows[: MAX_TITLE_ROWS + 1]]
@@ -77,8 +80,8 @@ def _is_data(row: Row, header: Row) -> bool:
     return row.cells != header.cells and any(map(str.isalnum, "".join(row.cells)))
 
 
-def _by_each_delimiter(data: bytes, source: str) -> Iterator[list[Row]]:
-    text, errors = files.decode(data) if data else "", []
+def _by_each_delimiter(text: str, source: str) -> Iterator[list[Row]]:
+    errors = []
     delimiters = [delimiter for delimiter in DELIMITERS if delimiter in text] or [","]
     for delimiter in delimiters:
         try:

@@ -1,7 +1,7 @@
 """Decides whose each submission is. The sheet code decides, and any disagreement is flagged."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -18,47 +18,68 @@ from mlexam.records.students import Student
 
 @dataclass
 class Case:
-    """A row of the gradebook to be. `own` are the submissions that nothing disputes."""
+    """A row of the gradebook to be. `own` are the submissions that nothing disputes.
+
+    `seen` has the source and the fingerprint of each submission that may be theirs.
+    """
 
     sheet: Sheet
     own: list[Submission] = field(default_factory=list)
     disputed: list[Submission] = field(default_factory=list)
     flags: list[Flag] = field(default_factory=list)
-    borrowed: dict[str, Sheet] = field(default_factory=dict)  # by code, where a ruling says so
+    seen: list[tuple[str, str]] = field(default_factory=list)
+    borrowed: set[str] = field(default_factory=set)  # the codes of other sheets that they worked
 
 
 def match(
-    group: Class, submissions: Iterable[Submission], overrides: Overrides
+    group: Class,
+    submissions: Sequence[Submission],
+    overrides: Overrides,
+    withdrawn: Container[str] = (),
 ) -> tuple[list[Case], list[Flag]]:
-    """A case for each student, and a flag for each submission that is nobody's."""
+    """A case for each student, and a flag for each submission that is nobody's.
+
+    `withdrawn` are the codes of sheets that are no longer anyone's, but still have a key.
+    """
     directory = Directory(group)
     cases = {sheet: Case(sheet) for sheet in group.sheets}
     strays = []
+    knows_submitters = any(map(directory.named_by, _submitters(submissions)))
     for submission in submissions:
         source, ruling = submission.source, overrides.ruling_on(submission.source)
         if ruling and ruling.ignore:
             strays.append(Flag(source, "Left out, as the overrides say.", note=True))
             continue
+        code = submission.answers.exam if submission.answers else ""
         claims = [(c, found) for c in submission.claims if (found := directory.named_by(c))]
         if ruling and ruling.student:
             owner, doubt, claims = directory.with_id(ruling.student), "", []
         else:
             owner, doubt = _owner(submission, [found for _, found in claims], directory)
-        if owner is None:
-            reason = submission.fault or doubt
-            strays.append(Flag(source, f"Nobody could be matched to it. {_sentence(reason)}"))
-            continue
+            if owner and code in withdrawn:
+                doubt = f"It is for the withdrawn sheet {code}, and was marked against that."
+            if knows_submitters and not all(map(directory.named_by, _submitters([submission]))):
+                doubt = f"{doubt} Gradescope says that someone not on the roster sent it.".strip()
+        problem = _sentence(submission.fault or doubt)
+        reasons = {owner: [problem] * bool(problem)} if owner else {}
         rivals = [(claim, found) for claim, found in claims if owner not in found]
-        for claim, found in rivals[:1]:
+        for claim, found in rivals:
             others = " or ".join(str(sheet.student) for sheet in found[:3])
-            reason = f"It is for the sheet of {owner.student}, but {claim.by} says {others}."
-            for sheet in (owner, *found) if len(found) == 1 else (owner,):
-                cases[sheet].flags.append(Flag(source, reason))
+            whose = f"is for the sheet of {owner.student}" if owner else "was matched to nobody"
+            for sheet in filter(None, (owner, *found)):
+                said = reasons.setdefault(sheet, [])
+                if said in ([], [problem]):
+                    said.insert(0, f"It {whose}, but {claim.by} says {others}.")
+        for sheet, said in reasons.items():
+            cases[sheet].flags += [Flag(source, reason) for reason in said]
+            cases[sheet].seen.append((source, submission.fingerprint))
+        if owner is None:
+            strays.append(Flag(source, f"Nobody could be matched to it. {problem}"))
+            continue
         case = cases[owner]
-        if submission.answers and (worked := directory.by_code.get(submission.answers.exam)):
-            case.borrowed |= {worked.code: worked} if worked != owner else {}
-        if problem := submission.fault or doubt:
-            case.flags.append(Flag(source, _sentence(problem)))
+        case.flags += submission.flags
+        if code in directory.by_code or code in withdrawn:
+            case.borrowed.add(code)
         if submission.late:
             case.flags.append(Flag(source, "Canvas marks it as late.", note=True))
         if submission.answers:
@@ -91,7 +112,7 @@ class Directory:
         """Everyone whom a claim could mean. An identifier outweighs a name."""
         if self._variants and claim.by != "its file name":
             return []
-        ids = [text.casefold() for text in claim.ids]
+        ids = [text.casefold() for text in claim.ids if text]
         # An address may start with a login, but says nothing against the roster's own address.
         by_login = self._with_alias(text.partition("@")[0] for text in ids)
         by_id = self._with_alias(ids) or [sheet for sheet in by_login if not sheet.student.email]
@@ -99,6 +120,14 @@ class Directory:
         if claim.by == "Canvas" and not any(sheet.student.canvas_id for sheet in by_id):
             return by_name or by_id  # the roster's ids may be another system's
         return [sheet for sheet in by_id if sheet in by_name] or by_id or by_name
+
+    def people_behind(self, submission: Submission) -> set[str]:
+        """Everyone whose it may be, as their sheet's code and, for a variant, who signed it."""
+        code = submission.answers.exam if submission.answers else ""
+        named = [sheet for claim in submission.claims for sheet in self.named_by(claim)]
+        codes = {sheet.code for sheet in named} | ({code} & self.by_code.keys())
+        who = _who(submission) if self._variants else ""
+        return {f"{code} {who}" for code in codes or [sheet.code for sheet in self.near(code)]}
 
     def near(self, typed: str) -> list[Sheet]:
         """The sheets whose code is one wrong character away."""
@@ -131,24 +160,32 @@ def _by_person(case: Case, variants: bool) -> Iterator[Case]:
     """With no roster, one sheet may go to several people. Each then gets their own row."""
     people: dict[str, list[Submission]] = defaultdict(list)
     for submission in case.own if variants else ():
-        signer = _signer(submission)
-        people[signer.canvas_id or signer.participant or plain(signer.email or signer.name)].append(
-            submission
-        )
+        people[_who(submission)].append(submission)
     if not any(people):
         yield case
         return
     sources = {submission.source for submission in case.own}
     rest = [flag for flag in case.flags if flag.source not in sources]
     if rest or case.disputed:
-        yield Case(case.sheet, [], case.disputed, rest, case.borrowed)
+        seen = [entry for entry in case.seen if entry[0] not in sources]
+        yield Case(case.sheet, [], case.disputed, rest, seen, case.borrowed)
     for person, own in people.items():
         variant = case.sheet.student.id
         row = f"{variant} {person or 'unsigned'}" if len(people) > 1 or rest else variant
         sheet = replace(case.sheet, student=replace(_signer(own[0]), id=row))
         theirs = {submission.source for submission in own}
         flags = [flag for flag in case.flags if flag.source in theirs]
-        yield Case(sheet, own, [], flags, case.borrowed)
+        seen = [entry for entry in case.seen if entry[0] in theirs]
+        yield Case(sheet, own, [], flags, seen, case.borrowed)
+
+
+def _submitters(submissions: Iterable[Submission]) -> list[Claim]:
+    return [claim for one in submissions for claim in one.claims if claim.by == "Gradescope"]
+
+
+def _who(submission: Submission) -> str:
+    signer = _signer(submission)
+    return signer.canvas_id or signer.participant or plain(signer.email or signer.name)
 
 
 def _signer(submission: Submission) -> Student:
@@ -156,7 +193,7 @@ def _signer(submission: Submission) -> Student:
     claims = [claim for claim in submission.claims if claim.by != "its file name"]
     names = [claim.name for claim in claims if claim.name]
     ids = {claim.by: claim.ids[0] for claim in claims if claim.ids}
-    row = ids.get("its row", "")
+    row = ids.get("its row") or ids.get("Gradescope", "")
     return Student(
         id="",
         name=next(iter(names), row)[:MAX_TEXT],

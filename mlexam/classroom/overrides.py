@@ -1,16 +1,22 @@
 """The overrides file: a TA's decisions, which every run of `grade` applies again."""
 
+import os
 from collections import Counter
 from collections.abc import Iterator
+from datetime import UTC, datetime
+from fractions import Fraction
 from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from msgspec import Meta
+from msgspec.structs import asdict, replace
 
 from mlexam import answers, toml_files
 from mlexam.classroom.store import Class, Sheet, Store
 from mlexam.errors import unknown
+from mlexam.records.decisions import Decision
+from mlexam.records.exam import Exam
 from mlexam.records.marks import format_points
 from mlexam.toml_files import Fault, Section
 
@@ -57,7 +63,7 @@ class Ruling(Section, frozen=True):
         return f"/{source}".endswith(f"/{self.source}")
 
 
-class Overrides(Section, frozen=True):
+class OverridesFile(Section, frozen=True):
     format: Annotated[int, Meta(ge=1)] = FORMAT
     never_lower: bool = False
     reviewed: tuple[str, ...] = ()
@@ -67,22 +73,61 @@ class Overrides(Section, frozen=True):
     mark: tuple[SetMark, ...] = ()
     submission: tuple[Ruling, ...] = ()
 
+
+class Overrides(OverridesFile, frozen=True):
+    """`author` is the account that applies them, and `at` is when their file was saved."""
+
+    author: str = ""
+    at: str = ""
+
     def ruling_on(self, source: str) -> Ruling | None:
         return next((ruling for ruling in self.submission if ruling.names(source)), None)
 
+    def on(self, student: str, exam: Exam) -> Iterator[Decision]:
+        """The decisions that bear on one student's sheet."""
+        parts, student = dict(exam.parts()), student.casefold()
+        for entry in (*self.credit, *self.accept, *self.mark, *self.drop):
+            if isinstance(entry, Accept | SetMark) and entry.student.casefold() != student:
+                continue
+            part = parts[entry.part]
+            base = Decision("dropped", int(entry.part[:-1]), part.name, entry.comment)
+            base = replace(base, author=self.author, at=self.at)
+            match entry:
+                case SlipCredit(slip=slip, share=share):
+                    yield replace(base, action="credited", value=slip, score=_fraction(share))
+                case Accept(answer=answer):
+                    yield replace(base, action="accepted", value=answer)
+                case SetMark(score=score):
+                    is_full = score == float(format_points(part.points))  # which may be rounded
+                    score_given = part.points if is_full else _fraction(score)
+                    yield replace(base, action="set", score=score_given)
+                case Drop():
+                    yield base
 
-def load_overrides(path: Path, store: Store, group: Class) -> Overrides:
-    return toml_files.load(
+
+def load_overrides(store: Store, group: Class, path: Path | None = None) -> Overrides:
+    """From the file named, or else from the class's own if it has one."""
+    if path is None and not store.overrides.exists():
+        return Overrides()
+    path = path or store.overrides
+    written = toml_files.load(
         path,
-        Overrides,
+        OverridesFile,
         format=FORMAT,
         faults=partial(_faults, store, group),
         names=("part", "slip"),
         may_be_empty=True,
     )
+    saved = datetime.fromtimestamp(path.stat().st_mtime, UTC).isoformat(timespec="seconds")
+    author = os.environ.get("USER") or os.environ.get("USERNAME", "")
+    return Overrides(**asdict(written), author=author, at=saved)
 
 
-def _faults(store: Store, group: Class, overrides: Overrides) -> Iterator[Fault]:
+def _fraction(value: float) -> Fraction:
+    return Fraction(value).limit_denominator(1000)
+
+
+def _faults(store: Store, group: Class, overrides: OverridesFile) -> Iterator[Fault]:
     """Only the first is asked for, so each check can rely on those before it."""
     sheets = {sheet.student.id.casefold(): sheet for sheet in group.sheets}
     parts = dict(store.exam(group.sheets[0]).parts())

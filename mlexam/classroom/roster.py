@@ -18,6 +18,7 @@ MAX_STUDENTS = 5000
 MAX_TEXT = 200
 
 IDENTIFIERS = ("id", "number", "login", "email", "participant")
+_CANVAS_HEADERS = (["student", "id"], ["lastname", "firstname", "id"])
 _SCIENTIFIC = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
 _KEPT_AS_TEXT = re.compile(r"""="(.*)"|'(\d+)""")  # how spreadsheets are made to keep zeros
 
@@ -28,9 +29,13 @@ class Listed(NamedTuple):
     student: Student
 
 
-def read_roster(path: Path) -> list[Student]:
+def read_roster(path: Path, encoding: str | None = None) -> list[Student]:
     """The students on every sheet that has the same columns as the fullest."""
-    tables = find_tables(files.read_bytes(path, MAX_BYTES), str(path), _merit)
+    try:
+        tables = find_tables(files.read_bytes(path, MAX_BYTES), str(path), _merit, encoding)
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}, line {line}: this is not {encoding} text.") from None
     if not tables:
         raise InputError(
             f"{path}: found no header row. A roster needs a column headed id, email or name."
@@ -52,7 +57,8 @@ def read_roster(path: Path) -> list[Student]:
 
 def _listed(table: Table) -> Iterator[Listed]:
     header, columns = table.header.cells, _columns(table.header.cells)
-    is_canvas = [plain(cell) for cell in header[:2]] == ["student", "id"] and "section" in columns
+    start = [plain(cell) for cell in header]
+    is_canvas = "section" in columns and any(start[: len(c)] == c for c in _CANVAS_HEADERS)
     if columns.keys().isdisjoint(IDENTIFIERS):
         warn(f"{table.source}: no column is headed id or email, so the names serve as ids.")
     for row in table.rows:
@@ -60,9 +66,10 @@ def _listed(table: Table) -> Iterator[Listed]:
         if any(map(str.strip, row.cells[len(header) :])):
             raise InputError(f"{where}: it has more cells than the header. Put commas in quotes.")
         fields = {name: _text(row, column, where) for name, column in columns.items()}
-        if is_canvas and fields["name"] == "Student, Test":
+        name = ", ".join(filter(None, map(fields.get, ("name", "last", "first"))))
+        if is_canvas and name == "Student, Test":
             warn(f"{where}: left out Canvas's test student.")
-        elif not (is_canvas and _is_canvas_note(fields)):
+        elif not _is_canvas_note(name, fields, is_canvas):
             yield Listed(table.source, row.number, _student(fields, is_canvas, where))
 
 
@@ -87,9 +94,9 @@ def _text(row: Row, column: int, where: str) -> str:
     return (kept[1] or kept[2] or "") if kept else text
 
 
-def _is_canvas_note(fields: dict[str, str]) -> bool:
+def _is_canvas_note(name: str, fields: dict[str, str], is_canvas: bool) -> bool:
     """The rows under a gradebook's header that give each column's points and posting policy."""
-    return not fields["id"] and plain(fields["name"]) in ("", "points possible")
+    return not fields.get("id") and (plain(name) == "points possible" or (is_canvas and not name))
 
 
 def _student(fields: dict[str, str], is_canvas: bool, where: str) -> Student:

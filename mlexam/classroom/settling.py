@@ -1,96 +1,97 @@
 """Takes one student from their submissions to their row of the gradebook."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import replace as replace_field
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from mlexam.classroom import lookalikes
-from mlexam.classroom.adjusting import adjusted, not_lowered
+from mlexam.classroom import format_1
 from mlexam.classroom.matching import Case
 from mlexam.classroom.overrides import Overrides
 from mlexam.classroom.store import Store
 from mlexam.errors import FamilyError, warn
 from mlexam.grader import marking
-from mlexam.grader.answer_files import Answer, AnswerFile
+from mlexam.grader.answer_files import AnswerFile
 from mlexam.grader.answer_files.entries import quote
-from mlexam.problems import registry
-from mlexam.records.exam import Exam
-from mlexam.records.marks import Marks, format_points
+from mlexam.grader.deciding import not_lowered
+from mlexam.records.decisions import Decision, fingerprint
+from mlexam.records.exam import Exam, part_id
+from mlexam.records.marks import Marks, PartMark, format_points
 from mlexam.records.results import Flag, Result, Status
-from mlexam.records.students import Student
-from mlexam.writers.arrange import is_concept
-from mlexam.writers.html import report_html
+
+MAX_WARNINGS = 3  # of one file's, in the review list
 
 
-class Settled(NamedTuple):
-    result: Result
-    feedback: str | None
-    prints: lookalikes.Prints
+class Job(NamedTuple):
+    """`before` is their row in the last run. `is_kept` if this one has nothing of theirs."""
+
+    case: Case
+    before: Result | None = None
+    is_kept: bool = False
 
 
 class Marked(NamedTuple):
     source: str
     exam: Exam
     marks: Marks
+    decisions: Sequence[Decision]
 
 
-def settle(store: Store, overrides: Overrides, job: tuple[Case, Result | None]) -> Settled:
-    """`job` holds the student's case, and their result from the last run if there was one."""
-    case, before = job
+def settle(store: Store, overrides: Overrides, job: Job) -> tuple[Result, Exam]:
+    """The student's row, and the sheet that they were marked against."""
+    case, before, _ = job
     student, flags = case.sheet.student, list(case.flags)
     exam = _checked_exam(store, case.sheet.code)
 
-    def marked(source: str, answers: AnswerFile, code: str = exam.code) -> Marked:
+    def marked(source: str, answers: AnswerFile, code: str) -> Marked:
         sheet = exam if code == exam.code else _checked_exam(store, code)
-        marks = _marks(sheet, answers, student)
-        return Marked(source, sheet, adjusted(marks, sheet, student.id, overrides))
+        decisions = [_signed(d, sheet, answers, before) for d in overrides.on(student.id, sheet)]
+        marks = marking.mark(sheet, replace_field(answers, exam=code), decisions)
+        for message in marking.family_warnings(sheet, marks):
+            warn(message)
+        return Marked(source, sheet, replace(marks, name=str(student)), decisions)
 
     candidates = []
     for one in case.own or case.disputed:
         assert one.answers is not None
+        code = one.answers.exam if one.answers.exam in case.borrowed else exam.code
         try:
-            code = case.borrowed.get(one.answers.exam, case.sheet).code
             candidates.append(marked(one.source, one.answers, code))
         except FamilyError as error:
             flags.append(Flag(one.source, f"mlexam could not mark it. {error}"))
     best = max(candidates, key=lambda one: one.marks.score, default=None)
+    floor = _floor(job, overrides)
+    if not best and floor and before and before.source != format_1.NO_SUBMISSION:
+        flags.append(Flag(before.source, "Nothing was marked this time, so this was kept."))
+        best = marked(before.source, format_1.as_typed(floor, before.source), floor.exam)
+    elif not best and any(d.action == "set" for d in overrides.on(student.id, exam)):
+        nothing = AnswerFile(format_1.NO_SUBMISSION, exam.code, "", {}, ())
+        best = marked(nothing.source, nothing, exam.code)
+        parts = (p if p.causes else p.with_cause("not-handed-in") for p in best.marks.parts)
+        best = best._replace(marks=replace(best.marks, parts=tuple(parts)))
     if best:
-        flags += _doubts(best)
-    elif any(mark.student.casefold() == student.id.casefold() for mark in overrides.mark):
-        best = marked("the overrides", AnswerFile("the overrides", exam.code, "", {}, ()))
-
-    if overrides.never_lower and before and before.marks:
-        if not candidates and before.source != "the overrides":
-            flags.append(Flag(before.source, "Nothing was marked this time, so this was kept."))
-            best = marked(before.source, _as_typed(before.marks), before.marks.exam)
-        best = best and best._replace(marks=not_lowered(best.marks, before.marks))
-
-    # A review covers the files that there were at the time, and none that came later. Their zip
-    # or folder is left out of their names, as each download has another.
-    sources = {flag.source for flag in flags} | {one.source for one in candidates}
-    seen = tuple(sorted(source.partition("/")[2] for source in sources))
-    is_reviewed = student.id.casefold() in map(str.casefold, overrides.reviewed)
-    if is_reviewed and before and not set(seen) <= set(before.seen):
-        seen, is_reviewed = before.seen, False
-        flags.append(
-            Flag(best.source if best else "", "Their files have changed since the review.")
-        )
-
-    status: Status = "graded" if best else "missing"
-    if best and is_reviewed:
-        flags = []
-    elif len(candidates) > 1:
-        status, flags = "duplicate", [*flags, _repeated(candidates)]
-    elif not all(flag.note for flag in flags):
-        status = "needs-review"
+        flags += _doubts(best, is_handed_in=bool(candidates))
+        best = best._replace(marks=not_lowered(best.marks, floor) if floor else best.marks)
+    if len(candidates) > 1:
+        flags.append(_repeated(candidates))
     source, marks = (best.source, best.marks) if best else ("", None)
-    return Settled(
-        Result(student, status, marks, source, tuple(flags), seen),
-        best and report_html(best.exam, best.marks),
-        lookalikes.prints(exam, marks),
-    )
+
+    # A review covers the work that there was at the time, and none that came later.
+    seen = tuple(sorted(mark for _, mark in case.seen))
+    if student.id.casefold() in map(str.casefold, overrides.reviewed):
+        if before and not _is_covered(case, before, marks):
+            seen = before.seen
+            flags.append(Flag(source, "Their files have changed since the review."))
+        elif best:
+            flags = []
+
+    flags, status = list(dict.fromkeys(flags)), _status(flags, marks)
+    marks = marks and replace(marks, parts=tuple(_in_state(p, status) for p in marks.parts))
+    own = tuple(d for d in (best.decisions if best else ()) if d.made_on)
+    result = Result(student, status, marks, source, tuple(flags), seen, exam.code, own)
+    return result, best.exam if best else exam
 
 
 def _checked_exam(store: Store, code: str) -> Exam:
@@ -100,41 +101,74 @@ def _checked_exam(store: Store, code: str) -> Exam:
     return exam
 
 
-def _marks(exam: Exam, answers: AnswerFile, student: Student) -> Marks:
-    """Warnings about the key and its families go to the marker, and not to the student."""
-    marks = marking.mark(exam, replace_field(answers, exam=exam.code))
-    own = tuple(message for message in marks.warnings if message.startswith(answers.source))
-    for message in (message for message in marks.warnings if message not in own):
-        warn(message)
-    return replace(marks, name=str(student), warnings=own)
+def _floor(job: Job, overrides: Overrides) -> Marks | None:
+    """Adding someone else's submission takes away nothing that never-lower gave."""
+    earlier = job.before.marks if job.before else None
+    was_held = earlier and any("kept" in part.causes for part in earlier.parts)
+    return earlier if overrides.never_lower or (job.is_kept and was_held) else None
 
 
-def _doubts(one: Marked) -> Iterator[Flag]:
-    """What a person could mark better. A part that has an override has been looked at."""
-    parts = [part for part in one.marks.parts if not part.note]
-    for part in (part for part in parts if part.verdict == "unreadable"):
-        yield Flag(one.source, f"{part.id}, {quote(part.typed)}, is unreadable. {part.message}")
-    blank = [part for part in parts if part.verdict == "blank"]
-    lost = {p.problem for p in parts if p.verdict in ("wrong", "partial") and p.id[-1] != "a"}
-    for number in sorted(lost & registry.without_family(one.exam).keys()):
-        if not is_concept(one.exam.problems[number - 1]):
-            reason = f"Problem {number} had no follow-through. Grade with its --blueprint."
-            yield Flag(one.source, reason)
-    if blank:  # a line that was ignored may have been meant for one of them
-        yield from (Flag(one.source, warning) for warning in one.marks.warnings[:3])
-    if len(blank) == len(one.marks.parts):
+def _signed(decision: Decision, exam: Exam, answers: AnswerFile, before: Result | None) -> Decision:
+    """A new decision was made on the answer that the last run showed, if it showed any."""
+    if decision.action not in ("accepted", "set"):
+        return decision
+    for earlier in before.decisions if before else ():
+        stamp = {"author": earlier.author, "at": earlier.at, "made_on": earlier.made_on}
+        if replace(decision, reason=earlier.reason, **stamp) == earlier:
+            return replace(decision, **stamp)
+    names = [part.name for part in exam.problems[decision.problem - 1].parts]
+    label = part_id(decision.problem, names.index(decision.part))
+    shown = format_1.as_typed(before.marks, "") if before and before.marks else answers
+    return replace(decision, made_on=fingerprint(shown.answers.get(label, marking.NOTHING).text))
+
+
+def _is_covered(case: Case, before: Result, marks: Marks | None) -> bool:
+    if Counter(mark for _, mark in case.seen) <= Counter(before.seen):
+        return True
+    return format_1.covers(before, [source for source, _ in case.seen], marks)
+
+
+def _status(flags: Sequence[Flag], marks: Marks | None) -> Status:
+    if any(flag.is_duplicate for flag in flags):
+        return "duplicate"
+    if not all(flag.note for flag in flags):
+        return "needs-review"
+    return "graded" if marks else "missing"
+
+
+def _in_state(mark: PartMark, status: Status) -> PartMark:
+    if status == "graded":
+        return mark.settled()
+    return mark.with_cause("submission") if mark.state == "final" else mark
+
+
+def _doubts(one: Marked, is_handed_in: bool) -> Iterator[Flag]:
+    """What a person could mark better, and whatever in the file was not marked."""
+    parts = one.marks.parts
+    reasons = [
+        f"{part.id}, {quote(part.typed)}, is unreadable. {part.message}"
+        for part in parts
+        if "unreadable" in part.causes
+    ]
+    reasons += [
+        f"Their answer to {part.id} has changed since its mark was set."
+        for part in parts
+        if "answer-changed" in part.causes
+    ]
+    reasons += [
+        f"Problem {number} had no follow-through. Grade with its --blueprint."
+        for number in sorted({p.problem for p in parts if "no-follow-through" in p.causes})
+    ]
+    if unmarked := [part.id for part in parts if "not-handed-in" in part.causes]:
+        reasons.append(f"A mark is set, but there are no answers for {', '.join(unmarked)}.")
+    yield from (Flag(one.source, text) for text in [*reasons, *one.marks.warnings[:MAX_WARNINGS]])
+    if is_handed_in and all(part.verdict == "blank" and not part.note for part in parts):
         yield Flag(one.source, "Every answer is blank. Was the file saved?", note=True)
 
 
 def _repeated(candidates: list[Marked]) -> Flag:
-    sources = "; ".join(one.source for one in candidates)
-    if len({tuple(part.typed for part in one.marks.parts) for one in candidates}) == 1:
-        return Flag(sources, f"{len(candidates)} submissions, with the same answers.")
     scores = ", ".join(format_points(one.marks.score) for one in candidates)
-    return Flag(sources, f"{len(candidates)} submissions, which score {scores}. The best was used.")
-
-
-def _as_typed(marks: Marks) -> AnswerFile:
-    """The answers behind earlier marks."""
-    typed = {part.id: Answer(part.typed, "") for part in marks.parts}
-    return AnswerFile("the last run", marks.exam, marks.name, typed, ())
+    is_same = len({tuple(part.typed for part in one.marks.parts) for one in candidates}) == 1
+    which = "with the same answers." if is_same else f"which score {scores}. The best was used."
+    sources = "; ".join(one.source for one in candidates)
+    return Flag(sources, f"{len(candidates)} submissions, {which}", is_duplicate=True)

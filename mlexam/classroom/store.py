@@ -2,7 +2,9 @@
 
 import hashlib
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from fractions import Fraction
 from pathlib import Path
 from typing import Annotated
 
@@ -20,6 +22,7 @@ FORMAT = 1
 MAX_BYTES = 20 * files.MEGABYTE
 CLASS_FILE = "class.json"
 
+_CODE = re.compile(r"[0-9A-Z]{4}-[0-9A-Z]{4}")
 _SAFE = re.compile(r"[A-Za-z0-9](?:[\w@.+-]{0,78}[A-Za-z0-9])?", re.ASCII)
 _RESERVED = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?|all(?:-\d+)?\.pdf", re.IGNORECASE)
 
@@ -87,6 +90,12 @@ class Store:
             raise InputError(f"{self.key(code)}: this is the key of {exam.code}. Restore it.")
         return exam
 
+    def withdrawn(self, group: Class, codes: Iterable[str]) -> set[str]:
+        """Those of the codes that are nobody's now, but have a key here with the class's parts."""
+        others = set(filter(_CODE.fullmatch, codes)) - {sheet.code for sheet in group.sheets}
+        found = [self.exam_with(code) for code in others if self.key(code).exists()]
+        return {exam.code for exam in found if outline(exam) == outline(self.exam(group.sheets[0]))}
+
     def load(self) -> Class:
         path = self.private / CLASS_FILE
         group = stored.load(path, Class, what="class file", format=FORMAT, limit=MAX_BYTES)
@@ -101,6 +110,11 @@ class Store:
         """Keys and marks must never land among what students are given."""
         if out.resolve().is_relative_to(self.handouts.resolve()):
             raise InputError(f"{out}: students get this folder, so choose another with -o.")
+
+
+def outline(exam: Exam) -> list[tuple[str, list[tuple[str, Fraction]]]]:
+    """Each problem's family, parts and points, which a gradebook needs to be the same for all."""
+    return [(p.family, [(part.name, part.points) for part in p.parts]) for p in exam.problems]
 
 
 def file_name(student_id: str) -> str:

@@ -1,17 +1,23 @@
 """Turns uploaded files into submissions, each with what its name or row says of whose it is."""
 
+import hashlib
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import replace as replace_field
 from pathlib import PurePosixPath
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec.structs import replace
 
 from mlexam import files
-from mlexam.classroom import forms
+from mlexam.classroom import forms, gradescope_export
 from mlexam.classroom.uploads import Upload
 from mlexam.errors import InputError
 from mlexam.grader.answer_files import AnswerFile, parse_answer_file
-from mlexam.grader.answer_files.formats import MAX_TEXT
+from mlexam.grader.answer_files.formats import MAX_FILE, MAX_TEXT
+from mlexam.records.base import Record
+from mlexam.records.decisions import fingerprint
+from mlexam.records.results import Flag
 
 _CANVAS = re.compile(
     r"(?P<name>[^_]*)(?P<late>_LATE)?_(?P<user>\d+)_(?:\d+_.+|(?:text|link)\.html)"
@@ -20,9 +26,10 @@ _MOODLE = re.compile(r"(?P<name>.+?)_(?P<participant>\d+)_assignsubmission_(?:fi
 _TYPED_ENTRY = re.compile(r"(?:_text|onlinetext)\.html?$", re.IGNORECASE)
 _TABLES = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xls", ".ods")
 _BLOCKS = ("p", "div", "li", "tr", "pre", "h1", "h2", "h3", "h4", "h5", "h6")
+_MEDIA = ("img", "iframe", "object", "embed", "video", "audio")
 
 
-class Claim(NamedTuple):
+class Claim(Record, frozen=True):
     """Whose a submission is, according to something other than its sheet code."""
 
     by: Literal["Canvas", "Moodle", "Gradescope", "its row", "its file name", "the name in it"]
@@ -30,9 +37,13 @@ class Claim(NamedTuple):
     name: str = ""
 
 
-@dataclass(frozen=True)
-class Submission:
-    """`fault` says why there are no `answers`. `asks_code` is false for a form that did not."""
+class Submission(Record, frozen=True):
+    """One file or row, as it was read. It is stored with the results, `answers` and all.
+
+    `fault` says why there are no `answers`, and `unread` is then a hash of the file.
+    `asks_code` is false for a form that did not. `run` counts the run that it was last given to.
+    `flags` are those of results that were stored without their submissions.
+    """
 
     source: str
     claims: tuple[Claim, ...]
@@ -40,18 +51,53 @@ class Submission:
     fault: str = ""
     late: bool = False
     asks_code: bool = True
+    unread: str = ""
+    run: int = 0
+    flags: tuple[Flag, ...] = ()
 
     @property
     def is_row(self) -> bool:
         return any(claim.by == "its row" for claim in self.claims)
 
+    @property
+    def fingerprint(self) -> str:
+        """The same for the same work, whatever its name and whichever download it is in."""
+        if self.answers is None:
+            return fingerprint(self.unread or self.fault)
+        typed = sorted(f"{id} {a.text}" for id, a in self.answers.answers.items() if a.text)
+        ignored = (text.removeprefix(self.answers.source) for text in self.answers.warnings)
+        return fingerprint(*typed, *ignored)
 
-def read_submissions(upload: Upload) -> Iterator[Submission]:
-    """One submission, or one for each row of a table. A bad file is a submission with a fault."""
-    source, claims = upload.source, tuple(_claims(upload.steps))
-    late = any((named := _CANVAS.fullmatch(step)) and named["late"] for step in upload.steps)
+
+def read_submissions(uploads: Iterable[Upload]) -> list[Submission]:
+    """One for each file, or for each row of a table. A bad file is a submission with a fault."""
+    found: list[Submission] = []
+    submitters: dict[str, list[dict[str, str]]] = {}
+    for upload in uploads:
+        if gradescope_export.is_metadata(upload):
+            submitters |= gradescope_export.submitters(upload)
+        else:
+            found += _read(upload)
+
+    def signed(one: Submission) -> Submission:
+        folders = map(str, PurePosixPath(one.source).parents)
+        claims = (
+            Claim("Gradescope", (p.get("email", ""), p.get("sid", "")), p.get("name", ""))
+            for folder in folders
+            for p in submitters.get(folder, ())
+        )
+        return replace(one, claims=(*claims, *one.claims))
+
+    return list(map(signed, found))
+
+
+def _read(upload: Upload) -> Iterator[Submission]:
+    source, data = upload.source, b""
+    steps = source.split("/")
+    claims = tuple(_claims(steps))
+    late = any((named := _CANVAS.fullmatch(step)) and named["late"] for step in steps)
     try:
-        data = upload.read()
+        data = upload.read(MAX_FILE)
         is_table = source.lower().endswith(_TABLES)
         if is_table and (rows := forms.read_responses(data, source)):
             for row in rows:
@@ -63,16 +109,17 @@ def read_submissions(upload: Upload) -> Iterator[Submission]:
                 own = (*(claim for claim in claims if claim.by != "its file name"), *cells)
                 yield Submission(row.source, own, row.answers, row.fault, late, row.asks_code)
             return
-        answers = parse_answer_file(_as_text(data) if _TYPED_ENTRY.search(source) else data, source)
+        answers = (_typed_entry if _TYPED_ENTRY.search(source) else parse_answer_file)(data, source)
     except InputError as error:
-        yield Submission(source, claims, None, str(error).removeprefix(f"{source}: "), late)
+        fault = str(error).removeprefix(f"{source}: ").encode(errors="replace").decode()
+        yield Submission(source, claims, None, fault, late, unread=hashlib.sha256(data).hexdigest())
     else:
         yield Submission(
             source, (*claims, Claim("the name in it", name=answers.name)), answers, "", late
         )
 
 
-def _claims(steps: tuple[str, ...]) -> Iterator[Claim]:
+def _claims(steps: list[str]) -> Iterator[Claim]:
     for step in steps:
         if moodle := _MOODLE.fullmatch(step):
             yield Claim("Moodle", (f"participant {moodle['participant']}",), moodle["name"])
@@ -86,7 +133,7 @@ def _claims(steps: tuple[str, ...]) -> Iterator[Claim]:
     yield Claim("its file name", tuple(re.findall(r"(?<![^\W_])(?<!\()[^\W_]{3,}", stem)))
 
 
-def _as_text(page: bytes) -> bytes:
+def _typed_entry(page: bytes, source: str) -> AnswerFile:
     """What a student typed into an LMS's editor, from the page that it was saved as."""
     from bs4 import BeautifulSoup  # slow to import
 
@@ -99,10 +146,13 @@ def _as_text(page: bytes) -> bytes:
         tag.replace_with("\n")
     for tag in soup.find_all("img", class_="equation_image"):  # Canvas's equation editor
         tag.replace_with(str(tag.get("data-equation-content", "")))
+    has_media = bool(soup.find(_MEDIA) or soup.find("a", href=True))
     marks = {"sup": ("^(", ")"), "sub": ("_", ""), "td": ("", " ")}
     for tag in soup.find_all([*marks, *_BLOCKS]):
         before, after = marks.get(tag.name, ("\n", "\n"))
         tag.insert(0, before)
         tag.append(after)
     lines = soup.get_text().replace("\xa0", " ").splitlines()
-    return "\n".join(line for line in lines if line.strip()).encode()
+    answers = parse_answer_file("\n".join(filter(str.strip, lines)).encode(), source)
+    media = [f"{source}: ignored a picture or a link in it."] * has_media
+    return replace_field(answers, warnings=(*answers.warnings, *media))

@@ -15,16 +15,23 @@ from mlexam.grader.answer_files.formats import MAX_FILE
 MAX_FILES = 20_000
 MAX_UNPACKED = 4000 * files.MEGABYTE
 
-_CLUTTER = re.compile(r"__MACOSX|\.DS_Store|\._.*|Thumbs\.db|desktop\.ini|~\$.*", re.IGNORECASE)
+_CLUTTER = re.compile(
+    r"__MACOSX|\.DS_Store|\._.*|Thumbs\.db|desktop\.ini|~\$.*|\.mlexam-lock|\..*\.mlexam-draft",
+    re.IGNORECASE,
+)
 _DOCUMENT_MEMBERS = {"[Content_Types].xml", "mimetype", "Index/Document.iwa"}
+_INCOMPLETE = "this zip is damaged or incomplete. Download it again."
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, OSError, EOFError, ValueError, NotImplementedError)
 
 
 class Upload(NamedTuple):
-    """`steps` lead to it from the path given. `read` works only until the next is asked for."""
+    """`steps` lead to it from the path given.
+
+    `read` takes a limit on its size, and works only until the next upload is asked for.
+    """
 
     steps: tuple[str, ...]
-    read: Callable[[], bytes]
+    read: Callable[[int], bytes]
 
     @property
     def source(self) -> str:
@@ -33,7 +40,10 @@ class Upload(NamedTuple):
 
 
 def find_uploads(paths: Sequence[Path], is_ours: Callable[[Path], bool]) -> Iterator[Upload]:
-    """Each file once. In a folder, those that `is_ours` picks out are not submissions."""
+    """Each file once. In a folder, those that `is_ours` picks out are not submissions.
+
+    A bad zip in a folder may be one student's. One that is named holds a class, and is an error.
+    """
     found: dict[Path, tuple[str, ...]] = {}
     for path in paths:
         if not path.exists():
@@ -43,8 +53,14 @@ def find_uploads(paths: Sequence[Path], is_ours: Callable[[Path], bool]) -> Iter
             top = path if path.is_dir() else path.parent
             steps = (top.resolve().name, *file.relative_to(top).parts)
             found.setdefault(file.resolve(), steps)
+    named = {path.resolve(): path for path in paths}
     for file, steps in found.items():
-        yield from _unzipped(file, steps)
+        try:
+            yield from _unzipped(file, steps)
+        except InputError as error:
+            if file in named:
+                raise InputError(f"{named[file]}: {error} Nothing was graded.") from None
+            yield _refused(steps, str(error))
 
 
 def _files_in(folder: Path, is_ours: Callable[[Path], bool]) -> list[Path]:
@@ -61,39 +77,42 @@ def _files_in(folder: Path, is_ours: Callable[[Path], bool]) -> list[Path]:
 def _unzipped(path: Path, steps: tuple[str, ...]) -> Iterator[Upload]:
     """A zip's members, or else the file itself. A workbook or a document is one file."""
     if not path.is_file():
-        yield _refused(steps, "this is no file. If it is a link to a folder, name that folder too.")
-        return
+        raise InputError("this is no file. If it is a link to a folder, name that folder too.")
+    itself = Upload(steps, partial(files.read_bytes, path))
+    is_named_zip = ".zip" in map(str.lower, path.suffixes[-2:])  # or .zip.part, while downloading
     try:
         archive = zipfile.ZipFile(path)
     except _ZIP_FAULTS:
-        if path.suffix.lower() == ".zip":
-            yield _refused(steps, "this zip is damaged or incomplete. Download it again.")
-        else:
-            yield Upload(steps, partial(files.read_bytes, path, MAX_FILE))
+        if is_named_zip:
+            raise InputError(_INCOMPLETE) from None
+        yield itself
         return
     with archive:
         members = [member for member in archive.infolist() if not member.filename.endswith("/")]
+        # A zip that was cut off just after a zip within it opens as that inner one.
+        if is_named_zip and min((m.header_offset for m in archive.infolist()), default=0):
+            raise InputError(_INCOMPLETE)
         if _DOCUMENT_MEMBERS & {member.filename for member in members}:
-            yield Upload(steps, partial(files.read_bytes, path, MAX_FILE))
-        elif not members:
-            yield _refused(steps, "this zip is empty.")
-        elif len(members) > MAX_FILES or _to_be_read(members) > MAX_UNPACKED:
+            yield itself
+            return
+        if not members:
+            raise InputError("this zip is empty.")
+        if len(members) > MAX_FILES or _to_be_read(members) > MAX_UNPACKED:
             limits = f"{MAX_FILES:,} files or {MAX_UNPACKED // files.MEGABYTE:,} MB unpacked"
-            yield _refused(steps, f"this zip holds more than the limit of {limits}.")
-        else:
-            for member in members:
-                inner = tuple(re.split(r"[/\\]", member.filename))
-                if not _is_clutter(inner):
-                    yield Upload((steps[-1], *inner), partial(_read_member, archive, member))
+            raise InputError(f"this zip holds more than the limit of {limits}.")
+        for member in members:
+            inner = tuple(re.split(r"[/\\]", member.filename))
+            if not _is_clutter(inner):
+                yield Upload((steps[-1], *inner), partial(_read_member, archive, member))
 
 
 def _to_be_read(members: Sequence[zipfile.ZipInfo]) -> int:
     return sum(member.file_size for member in members if member.file_size <= MAX_FILE)
 
 
-def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
-    if member.file_size > MAX_FILE:
-        raise InputError(f"larger than the limit of {MAX_FILE // files.MEGABYTE} MB.")
+def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, limit: int) -> bytes:
+    if member.file_size > limit:
+        raise InputError(f"larger than the limit of {limit // files.MEGABYTE} MB.")
     # Python cannot bound how much the other methods unpack at once.
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise InputError("it is compressed in an unusual way. Unpack the zip, and grade that.")
@@ -105,7 +124,7 @@ def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
 
 
 def _refused(steps: tuple[str, ...], reason: str) -> Upload:
-    def read() -> bytes:
+    def read(_: int) -> bytes:
         raise InputError(reason)
 
     return Upload(steps, read)

@@ -16,6 +16,7 @@ from mlexam.toml_files import Section
 FORMAT = 1
 MAX_MINUTES = 1000
 MAX_INCLUDED = 500
+MAX_TITLE = 300
 
 Count = Annotated[int, Meta(ge=1, le=MAX_PROBLEMS)]
 Share = Annotated[float, Meta(ge=0, le=1)]
@@ -52,7 +53,7 @@ class Blueprint(Section, frozen=True):
     """
 
     format: Annotated[int, Meta(ge=1)] = FORMAT
-    title: Annotated[str, Meta(max_length=300)] = "Machine learning practice exam"
+    title: Annotated[str, Meta(max_length=MAX_TITLE)] = "Machine learning practice exam"
     instructions: Annotated[str, Meta(max_length=10_000)] = ""
     include: Annotated[tuple[str, ...], Meta(max_length=MAX_INCLUDED)] = ()
     course: str | None = None

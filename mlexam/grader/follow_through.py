@@ -5,7 +5,7 @@ Right answers need no replay, so the families and SymPy, which is slow to load, 
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
@@ -42,32 +42,26 @@ class Followed:
     approximate: bool
 
 
+Loader = Callable[[str], "Family[Any] | None"]
+
+
 class FollowThrough:
-    """The replays of one stored problem. `was_missed` says that one was wanted but unavailable."""
+    """The replays of one stored problem. Its family is loaded only if a replay is wanted."""
 
-    def __init__(self, family: Family[Any] | None, problem: Problem) -> None:
-        self._family = family
+    def __init__(self, problem: Problem, load: Loader = registry.for_marking) -> None:
         self._problem = problem
-        self._is_found = True
-        self.was_missed = False
-
-    @classmethod
-    def on_demand(cls, problem: Problem) -> FollowThrough:
-        """One that finds the problem's family only if a replay is wanted."""
-        follow_through = cls(None, problem)
-        follow_through._is_found = False
-        return follow_through
+        self._load = load
 
     def replay(self, typed: Mapping[str, Reading], trust: Trust) -> dict[str, Followed]:
-        """Each part, by name, as it follows from the answers before it. Empty if unavailable."""
+        """Each step, by name, as it follows from the answers before it. Empty if unavailable.
+
+        A step that has no answer, or is not on the sheet, passes on what those answers lead to.
+        """
         from mlexam.problems.authoring import Question
         from mlexam.problems.faults import blamed_on
         from mlexam.solvers import Undefined
 
-        if not self._is_found:
-            self._family, self._is_found = registry.for_marking(self._problem.family), True
         if self._family is None or self._truth is None:
-            self.was_missed = True
             return {}
         given, true_steps = self._truth
         followed: dict[str, Followed] = {}
@@ -95,6 +89,10 @@ class FollowThrough:
                     reset, approximate = set(followed), False
 
     @cached_property
+    def _family(self) -> Family[Any] | None:
+        return self._load(self._problem.family)
+
+    @cached_property
     def _truth(self) -> tuple[Givens, dict[str, Step[Any]]] | None:
         """The givens and the true steps, provided that they still give the stored keys."""
         from mlexam.problems.authoring import Question
@@ -108,10 +106,10 @@ class FollowThrough:
                 self._family.pose(q, given)
         except (msgspec.ValidationError, FamilyError):
             return None
-        parts = self._problem.parts
-        if len(q.steps) != len(parts) or not all(map(_reproduces, q.steps, parts)):
-            return None
-        return given, {step.name: step for step in q.steps}
+        steps, parts = {step.name: step for step in q.steps}, self._problem.parts
+        if all(part.name in steps and _reproduces(steps[part.name], part) for part in parts):
+            return given, steps
+        return None
 
 
 def same(a: Reading, b: Reading) -> bool:
@@ -124,7 +122,7 @@ def same(a: Reading, b: Reading) -> bool:
 
 def _reproduces(step: Step[Any], part: Part) -> bool:
     form = part.form
-    if (step.name, step.form.kind, step.form.options) != (part.name, form.kind, form.options):
+    if (step.form.kind, step.form.options) != (form.kind, form.options):
         return False
     return same(step.right[0][1], answers.read_key(form.kind, part.key, form.options))
 

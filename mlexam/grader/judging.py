@@ -96,6 +96,12 @@ class Attempt:
         slip = slips.pop() if len(slips) == 1 else None
         return Judgement("partial" if share else "wrong", share, preface + nearest.message, slip)
 
+    def is_unfollowed(self, part: Part) -> bool:
+        """Whether judging this part wanted a replay, and had none."""
+        if part.name not in self._typed or self._against_key[part.name].accepted:
+            return False
+        return any(self._replays.get(trust) == {} for trust in self._trusts(part))
+
     def _own_targets(self, part: Part) -> Iterator[tuple[Trust, Target]]:
         for trust in self._trusts(part):
             if trust not in self._replays:

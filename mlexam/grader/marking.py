@@ -1,51 +1,72 @@
-"""Marks an answer file against a stored exam."""
+"""Marks answers against a stored exam. Nothing here reads a file or prints."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from mlexam import answers
 from mlexam.answers import Reading
 from mlexam.errors import InputError
 from mlexam.grader.answer_files import Answer, AnswerFile
-from mlexam.grader.follow_through import FollowThrough
+from mlexam.grader.deciding import decided, not_lowered
+from mlexam.grader.follow_through import FollowThrough, Loader
 from mlexam.grader.judging import Attempt, Judgement, stored_target
 from mlexam.problems import registry
 from mlexam.records import key_file
 from mlexam.records.blocks import Table, Text
+from mlexam.records.decisions import Decision
 from mlexam.records.exam import Credit, Exam, Part, Problem, part_id
-from mlexam.records.marks import Marks, PartMark
+from mlexam.records.marks import Doubt, Marks, PartMark
+from mlexam.writers.arrange import is_concept
 from mlexam.writers.plain import plain
 
 NOTHING = Answer("", "")
 
 
-def mark(exam: Exam, sheet: AnswerFile) -> Marks:
-    """Mark every part. Raises `InputError` if the answers are for another exam."""
+def mark(
+    exam: Exam,
+    sheet: AnswerFile,
+    decisions: Sequence[Decision] = (),
+    floor: Marks | None = None,
+    load: Loader = registry.for_marking,
+) -> Marks:
+    """The marks for some answers, by the exam's credit policy and then by people's decisions.
+
+    The share of the total does not fall below that of `floor`.
+    Raises `InputError` if the answers are for another exam.
+    """
     if sheet.exam and sheet.exam != exam.code:
         raise InputError(
             f"{sheet.source}: these answers are for exam {sheet.exam}, "
             f"but the key is for exam {exam.code}."
         )
-    warnings = [*sheet.warnings, *_unknown_parts(exam, sheet), *registry.missing_from(exam)]
+    warnings = [*sheet.warnings, *_unknown_parts(exam, sheet)]
     if not sheet.exam:
         warnings.append(f"{sheet.source}: it names no exam, so it was marked as {exam.code}.")
     marks: list[PartMark] = []
     for number, problem in enumerate(exam.problems, 1):
-        revision = registry.revision_for_marking(problem.family)
         typed = [sheet.answers.get(part_id(number, i), NOTHING) for i in range(len(problem.parts))]
-        follow_through = FollowThrough.on_demand(problem)
-        marks += mark_problem(number, problem, typed, exam.credit, follow_through)
+        found = mark_problem(number, problem, typed, exam.credit, FollowThrough(problem, load))
+        marks += (decided(*pair, decisions) for pair in zip(found, problem.parts, strict=True))
+    whole = Marks(exam.code, sheet.name, tuple(marks), tuple(warnings))
+    return not_lowered(whole, floor) if floor else whole
+
+
+def family_warnings(exam: Exam, marks: Marks) -> Iterator[str]:
+    """What the marker should know of the families behind these marks."""
+    yield from registry.missing_from(exam)
+    unfollowed = {part.problem for part in marks.parts if "no-follow-through" in part.causes}
+    for number, problem in enumerate(exam.problems, 1):
+        revision = registry.revision_for_marking(problem.family)
         if revision is not None and revision > problem.revision:
-            warnings.append(
+            yield (
                 f"Problem {number}: a wrong key in {problem.family} was corrected after this exam "
                 "was drawn. It was marked against its stored key, so check those marks."
             )
-        if revision is not None and follow_through.was_missed:
-            warnings.append(
+        if revision is not None and number in unfollowed:
+            yield (
                 f"Problem {number}: {problem.family} does not give the stored keys again, so it "
                 "was marked against them and follow-through was unavailable."
             )
-    return Marks(exam.code, sheet.name, tuple(marks), tuple(warnings))
 
 
 def mark_problem(
@@ -65,6 +86,10 @@ def mark_problem(
     for index, (part, answer, outcome) in enumerate(zip(problem.parts, typed, read, strict=True)):
         reading = readings.get(part.name)
         judged = outcome if isinstance(outcome, Judgement) else attempt.judge(part)
+        doubts: dict[Doubt, bool] = {
+            "unreadable": judged.verdict == "unreadable",
+            "no-follow-through": attempt.is_unfollowed(part) and not is_concept(problem),
+        }
         marks.append(
             PartMark(
                 id=part_id(number, index),
@@ -79,6 +104,8 @@ def mark_problem(
                 expected=part.expected,
                 slip=judged.slip.id if judged.slip else None,
                 message=plain(judged.slip.advice) if judged.slip else judged.message,
+                name=part.name,
+                causes=tuple(doubt for doubt, holds in doubts.items() if holds),
             )
         )
     return marks
@@ -127,5 +154,5 @@ def _unknown_parts(exam: Exam, sheet: AnswerFile) -> list[str]:
     return [
         f"{answer.where}: this exam has no part {name}, so that answer was not marked."
         for name, answer in sheet.answers.items()
-        if name not in known
+        if name not in known and answer.text
     ]

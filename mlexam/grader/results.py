@@ -29,6 +29,7 @@ def as_json(marks: Marks) -> dict[str, Any]:
                 "expected": part.expected,
                 "slip": part.slip,
                 "message": part.message,
+                "state": part.state,
                 **({"note": part.note} if part.note else {}),
             }
             for part in marks.parts

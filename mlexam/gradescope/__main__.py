@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 
 from mlexam import files
+from mlexam.classroom.overrides import load_overrides
 from mlexam.classroom.store import Store
 from mlexam.errors import MlexamError
 from mlexam.gradescope import marking, settings
@@ -25,13 +26,16 @@ def main(source: Path, only_check: bool) -> None:
     )
     with registry.using([source / name for name in chosen.families]):
         if only_check:
-            marking.overrides_of(store, store.load())
+            load_overrides(store, store.load())
             return
         about = root / "submission_metadata.json"
         data = about.read_bytes() if about.exists() else b"{}"
         users = msgspec.json.decode(data, type=Metadata).users
-        results = marking.results(store, root / "submission", users, chosen.show_keys)
+        results, notes = marking.results(store, root / "submission", users, chosen.show_keys)
     files.write(root / "results" / "results.json", json.dumps(results, indent=1))
+    sys.stdout.buffer.write(
+        f"{notes}\n".encode()
+    )  # staff alone see it; a hidden test hides the total
 
 
 if __name__ == "__main__":

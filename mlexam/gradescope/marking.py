@@ -1,24 +1,27 @@
 """Marks one Gradescope submission, and gives the contents of `results.json`."""
 
 from collections.abc import Sequence
-from dataclasses import replace as replace_field
 from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from mlexam.classroom.gradescope_export import METADATA
 from mlexam.classroom.matching import Directory, match
-from mlexam.classroom.overrides import Overrides, load_overrides
-from mlexam.classroom.settling import settle
+from mlexam.classroom.overrides import load_overrides
+from mlexam.classroom.settling import Job, settle
 from mlexam.classroom.store import Class, Store
 from mlexam.classroom.submissions import Claim, Submission, read_submissions
 from mlexam.classroom.uploads import find_uploads
 from mlexam.errors import FamilyError, InputError
 from mlexam.records.marks import Marks, PartMark
-from mlexam.writers.wording import VERDICTS
+from mlexam.writers.wording import outcome
 
 Json = dict[str, Any]
+
+# What a student typed is quoted, and must not be read as HTML.
+AS_TEXT: Json = {"output_format": "text", "test_output_format": "text"}
 
 
 class User(Struct):
@@ -30,18 +33,13 @@ class Refused(InputError):
     """The submission cannot be marked, for a reason that the student can put right."""
 
 
-def overrides_of(store: Store, group: Class) -> Overrides:
-    """Rulings on submissions name files, and here every file has the same name."""
-    if not store.overrides.exists():
-        return Overrides()
-    return replace(load_overrides(store.overrides, store, group), submission=())
-
-
-def results(store: Store, folder: Path, users: Sequence[User], show_keys: bool) -> Json:
+def results(store: Store, folder: Path, users: Sequence[User], show_keys: bool) -> tuple[Json, str]:
+    """What the student may see, and notes for the marker."""
     group = store.load()
-    overrides, claim = overrides_of(store, group), _claim(group, users)
+    # Rulings on submissions name files, and here every file has the same name.
+    overrides, claim = replace(load_overrides(store, group), submission=()), _claim(group, users)
     try:
-        submission = replace_field(_only_answer_file(folder), claims=(claim,))
+        submission = replace(_only_answer_file(folder), claims=(claim,))
         cases = [
             case for case in match(group, [submission], overrides)[0] if case.flags or case.own
         ]
@@ -51,23 +49,20 @@ def results(store: Store, folder: Path, users: Sequence[User], show_keys: bool) 
         if case is None:
             raise Refused("No sheet has this file's code. Copy the `exam:` line from your sheet.")
     except Refused as error:
-        return {"score": 0, "output": f"Nothing was marked. {error}", "tests": []}
+        return AS_TEXT | {"score": 0, "output": f"Nothing was marked. {error}", "tests": []}, ""
 
-    result = settle(store, overrides, (case, None)).result
+    result, _ = settle(store, overrides, Job(case))
     if result.marks is None:
         raise FamilyError(" ".join(flag.reason for flag in result.flags))
     notes = [f"Marked as the sheet of {result.student}.", *(flag.reason for flag in result.flags)]
     if not group.variants and not Directory(group).named_by(claim):
         notes.append("The submitter's email and name are not on the roster, so the code decided.")
-    return {
+    return AS_TEXT | {
         "score": float(result.marks.score),
         "output": _receipt(result.marks),
         "stdout_visibility": "hidden",
-        "tests": [
-            *(_test(part, show_keys) for part in result.marks.parts),
-            {"name": "For the marker", "output": "\n".join(notes), "visibility": "hidden"},
-        ],
-    }
+        "tests": [_test(part, show_keys) for part in result.marks.parts],
+    }, "\n".join(notes)
 
 
 def _claim(group: Class, users: Sequence[User]) -> Claim:
@@ -80,11 +75,7 @@ def _claim(group: Class, users: Sequence[User]) -> Claim:
 def _only_answer_file(folder: Path) -> Submission:
     """Taking the best of several would let a student hand in every guess."""
     try:
-        found = [
-            s
-            for upload in find_uploads([folder], lambda _: False)
-            for s in read_submissions(upload)
-        ]
+        found = read_submissions(find_uploads([folder], is_ours=lambda file: file.name == METADATA))
     except InputError as error:
         raise Refused(str(error)) from None
     by_content = {
@@ -117,7 +108,7 @@ def _receipt(marks: Marks) -> str:
 
 def _test(part: PartMark, show_keys: bool) -> Json:
     lines = [
-        f"{VERDICTS[part.verdict][1]}.",
+        f"{outcome(part).words}.",
         part.read_as and f"Read as: {part.read_as}",
         f"Expected: {part.expected}" if show_keys else "",
         part.message,
@@ -129,5 +120,6 @@ def _test(part: PartMark, show_keys: bool) -> Json:
         "score": float(part.score),
         "max_score": float(part.max_score),
         "output": "\n".join(filter(None, lines)),
+        "output_format": "text",
         "visibility": "after_published",  # or each resubmission would test a guess
     }

@@ -70,7 +70,7 @@ def _private(exams: Sequence[Exam], store: Store | None) -> Iterator[tuple[str, 
     else:
         group = replace(store.load(), secret=NO_SECRET)
         if store.overrides.exists():
-            load_overrides(store.overrides, store, group)  # its faults are for now, not later
+            load_overrides(store, group)  # its faults are for now, not later
             yield "private/overrides.toml", files.read_bytes(store.overrides, files.MEGABYTE)
     yield f"private/{stores.CLASS_FILE}", stored.dumps(stored.as_reloaded(group))
     for exam in exams:

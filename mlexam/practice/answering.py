@@ -76,7 +76,7 @@ def submit(history: History, round: Round, position: int, index: int, typed: str
 
 def mark(problem: Problem, typed: Mapping[int, str]) -> list[PartMark]:
     given = [Answer(typed.get(index, ""), "") for index in range(len(problem.parts))]
-    return marking.mark_problem(1, problem, given, FULL_CREDIT, FollowThrough.on_demand(problem))
+    return marking.mark_problem(1, problem, given, FULL_CREDIT, FollowThrough(problem))
 
 
 def answered(part: Part, mark: PartMark, at: float) -> Answered:

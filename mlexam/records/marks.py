@@ -1,16 +1,34 @@
 """The marks of one attempt at an exam."""
 
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, get_args
+
+from msgspec.structs import replace
 
 from mlexam.records.base import Record
 from mlexam.records.exam import Code, KindName
 
 Verdict = Literal["correct", "carried", "partial", "wrong", "unreadable", "blank"]
+State = Literal["pending", "provisional", "final"]
+# What a person decided about a mark, and what keeps one from being final.
+Decided = Literal["credited", "accepted", "set", "dropped", "kept"]
+Doubt = Literal["unreadable", "not-handed-in", "no-follow-through", "answer-changed", "submission"]
+
+STATES: dict[Decided | Doubt, State] = {
+    "unreadable": "pending",
+    "not-handed-in": "pending",
+    "no-follow-through": "provisional",
+    "answer-changed": "provisional",
+    "submission": "provisional",
+}
 
 
 class PartMark(Record, frozen=True):
-    """`read_latex` is LaTeX without dollars. `note` says how an override changed the mark."""
+    """`id` is the label on the sheet, and `name` is the part's own, within its problem.
+
+    `read_latex` is LaTeX without dollars. `note` tells the student of the decided `causes`.
+    A pending mark has no score yet, and adds nothing to a provisional total.
+    """
 
     id: str
     topic: str
@@ -25,6 +43,20 @@ class PartMark(Record, frozen=True):
     slip: str | None
     message: str
     note: str = ""
+    name: str = ""
+    causes: tuple[Decided | Doubt, ...] = ()
+
+    @property
+    def state(self) -> State:
+        found = {STATES.get(cause) for cause in self.causes}
+        return next((state for state in get_args(State) if state in found), "final")
+
+    def with_cause(self, cause: Decided | Doubt) -> "PartMark":
+        return replace(self, causes=(*self.causes, cause))
+
+    def settled(self) -> "PartMark":
+        """The same once a person has looked at it."""
+        return replace(self, causes=tuple(cause for cause in self.causes if cause not in STATES))
 
     @property
     def problem(self) -> int:
@@ -46,6 +78,10 @@ class Marks(Record, frozen=True):
     @property
     def max_score(self) -> Fraction:
         return sum((part.max_score for part in self.parts), Fraction(0))
+
+    @property
+    def is_final(self) -> bool:
+        return all(part.state == "final" for part in self.parts)
 
     def of_problem(self, number: int) -> Fraction:
         return sum((part.score for part in self.parts if part.problem == number), Fraction(0))

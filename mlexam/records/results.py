@@ -4,6 +4,7 @@ from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from mlexam.records.base import Record
+from mlexam.records.decisions import Decision
 from mlexam.records.marks import Marks
 from mlexam.records.students import Student
 
@@ -16,12 +17,14 @@ class Flag(Record, frozen=True):
     source: str
     reason: str
     note: bool = False
+    is_duplicate: bool = False
 
 
 class Result(Record, frozen=True):
     """`marks` is None where nothing could be marked, and `source` is where they came from.
 
-    `seen` lists the files of theirs that a review can have covered.
+    `seen` has a fingerprint of each submission of theirs that a review can have covered.
+    `sheet` is the code of their own sheet, and `decisions` are those about them alone.
     """
 
     student: Student
@@ -30,16 +33,28 @@ class Result(Record, frozen=True):
     source: str = ""
     flags: tuple[Flag, ...] = ()
     seen: tuple[str, ...] = ()
+    sheet: str = ""
+    decisions: tuple[Decision, ...] = ()
+
+    @property
+    def has_score(self) -> bool:
+        """Whether there is a score to send to an LMS, where it replaces a mark or an excusal."""
+        parts = self.marks.parts if self.marks else ()
+        return bool(parts) and not any("not-handed-in" in part.causes for part in parts)
 
 
 class Results(Record, frozen=True):
-    """`class_id` names the class, `most` is the top score, and `strays` belong to nobody."""
+    """`class_id` names the class, `most` is the top score, and `strays` belong to nobody.
+
+    `column` is the heading that the instructor chose for the LMS's gradebook, if any.
+    """
 
     format: int
     class_id: str
     most: Fraction
     rows: tuple[Result, ...] = ()
     strays: tuple[Flag, ...] = ()
+    column: str = ""
 
 
 class Change(NamedTuple):

@@ -15,7 +15,7 @@ from mlexam.records.base import Record
 
 R = TypeVar("R", bound=Record)
 
-_FRACTION = re.compile(r"\d{1,18}(/[1-9]\d{0,17})?")
+_FRACTION = re.compile(r"-?\d{1,18}(/[1-9]\d{0,17})?")
 
 
 def dumps(record: Record) -> bytes:

@@ -1,54 +1,97 @@
-"""A class's results as CSV: the gradebook, the files that an LMS imports, and the lists to read."""
+"""A class's results as tables: the gradebook, the files that an LMS imports, and lists to read."""
 
 import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
 from fractions import Fraction
 
-from mlexam.records.marks import Marks
+from mlexam.errors import InputError
+from mlexam.records.marks import Marks, format_points
 from mlexam.records.results import Change, Flag, Result, Results
+from mlexam.records.students import Student
 
 Cell = str | Fraction | None
 
+MAX_COLUMN = 255  # Canvas's limit on a title
+
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
-_DROPPED_BY_CANVAS = re.compile(r"(?:current|final) (?:score|points|grade)", re.IGNORECASE)
+_NO_NUMBER = re.compile(r"@|^v\d{3,4} |^participant \d", re.I)  # an email, a variant's row
+_DROPPED_BY_CANVAS = re.compile(r"(?:current|final|override) (?:score|points|grade)", re.I)
 
 
 def gradebook(results: Results, problems: int) -> str:
-    numbers = range(1, problems + 1)
-
-    def row(result: Result) -> list[Cell]:
-        student, marks = result.student, result.marks
-        by_problem = [marks.of_problem(n) if marks else None for n in numbers]
-        return [student.id, student.name, result.status, _score(marks), results.most, *by_problem]
-
-    header = ["id", "name", "status", "score", "max_score", *(f"q{n}" for n in numbers)]
-    return _csv(header, map(row, results.rows))
+    header, *rows = _gradebook(results, problems)
+    return _csv(header, rows)
 
 
-def canvas(results: Results, title: str) -> str:
+def workbook(results: Results, problems: int) -> bytes:
+    """The gradebook with typed cells, so that Excel keeps accents and leading zeros."""
+    from xlsxwriter import Workbook  # slow to import
+
+    data = io.BytesIO()
+    with Workbook(data, {"in_memory": True}) as book:
+        book.set_properties({"created": datetime(2000, 1, 1)})  # the same marks, the same bytes
+        sheet = book.add_worksheet("Gradebook")
+        heading, text = book.add_format({"bold": True}), book.add_format({"num_format": "@"})
+        number = book.add_format({"num_format": "0.00"})
+        for down, row in enumerate(_gradebook(results, problems)):
+            for across, cell in enumerate(row):
+                if isinstance(cell, str):
+                    sheet.write_string(down, across, cell, text if down else heading)
+                elif cell is not None:
+                    sheet.write_number(down, across, float(_cell(cell)), number)
+        sheet.freeze_panes(1, 2)
+        sheet.autofit()
+    return data.getvalue()
+
+
+def column(results: Results, title: str) -> str:
+    """The heading of the scores. Canvas overwrites the assignment that has the same title."""
+    name = "Exam" if _DROPPED_BY_CANVAS.search(title) else " ".join(title.split())[:200] or "Exam"
+    return results.column or f"{name} [{results.class_id[:6]}]"
+
+
+def check_column(heading: str) -> None:
+    if dropped := _DROPPED_BY_CANVAS.search(heading):
+        raise InputError(f"Canvas skips a column with {dropped[0]!r} in its name. Choose another.")
+    if len(heading) > MAX_COLUMN or not heading.isprintable() or _FORMULA.match(heading):
+        raise InputError(
+            f"A column's name is one line of up to {MAX_COLUMN} characters, and starts with none "
+            "of = + - @."
+        )
+
+
+def canvas(results: Results, heading: str) -> str:
     """A plain roster's id goes in as the SIS user id, since Canvas's own is not known."""
 
     def row(result: Result) -> list[Cell]:
-        s = result.student
-        number = s.number or ("" if s.canvas_id or s.id in (s.login, s.email, s.name) else s.id)
+        s, number = result.student, _student_number(result.student)
         login = s.login or ("" if s.canvas_id or number else s.email)
         return [s.name, s.canvas_id, number, login, s.section, _score(result.marks)]
 
-    column = title if title and not _DROPPED_BY_CANVAS.search(title) else "Exam"
-    header = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", column]
+    header = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", heading]
     points: list[Cell] = ["Points Possible", "", "", "", "", results.most]
-    return _csv(header, [points, *map(row, results.rows)])
+    return _csv(header, [points, *map(row, exported(results))])
 
 
-def moodle(results: Results, title: str) -> str:
+def moodle(results: Results, heading: str) -> str:
+    """The email leads, since Moodle's form takes the first column for its own user id."""
+
     def row(result: Result) -> list[Cell]:
         s = result.student
-        return [s.number or s.id, s.login, s.email, s.name, _score(result.marks)]
+        email = s.email or (s.id if "@" in s.id else "")
+        return [email, s.login, _student_number(s), s.name, _score(result.marks)]
 
-    header = ["ID number", "Username", "Email address", "Full name", title or "Exam"]
-    return _csv(header, map(row, results.rows))
+    scores = f"{heading} (out of {format_points(results.most)})"
+    header = ["Email address", "Username", "ID number", "Full name", scores]
+    return _csv(header, map(row, exported(results)))
+
+
+def exported(results: Results) -> list[Result]:
+    """The rows for an LMS. A blank score would erase the mark or the excusal that is there."""
+    return [row for row in results.rows if row.has_score]
 
 
 def review_rows(results: Results) -> list[tuple[str, str, str, str, str]]:
@@ -75,11 +118,26 @@ def changed(changes: Sequence[Change]) -> str:
     return _csv(["id", "name", "before", "after", "why"], rows)
 
 
+def _gradebook(results: Results, problems: int) -> Iterator[list[Cell]]:
+    numbers = range(1, problems + 1)
+    yield ["id", "name", "status", "score", "max_score", *(f"q{n}" for n in numbers)]
+    for row in results.rows:
+        student, marks = row.student, row.marks
+        by_problem = [marks.of_problem(n) if marks else None for n in numbers]
+        yield [student.id, student.name, row.status, _score(marks), results.most, *by_problem]
+
+
+def _student_number(s: Student) -> str:
+    """The roster's own, or else its id, unless that only stands in for one."""
+    is_other = s.id in (s.login, s.email, s.name) or _NO_NUMBER.search(s.id)
+    return s.number or ("" if is_other or s.canvas_id else s.id)
+
+
 def _score(marks: Marks | None) -> Fraction | None:
     return marks.score if marks else None
 
 
-def _csv(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> str:
+def _csv(header: Sequence[Cell], rows: Iterable[Sequence[Cell]]) -> str:
     text = io.StringIO()
     csv.writer(text).writerows([_cell(value) for value in row] for row in (header, *rows))
     return text.getvalue()

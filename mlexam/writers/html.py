@@ -37,10 +37,11 @@ def solutions_html(exam: Exam) -> str:
     return render("solutions", exam=exam)
 
 
-def report_html(exam: Exam, marks: Marks) -> str:
-    """One attempt's marks and feedback, with the worked solutions."""
+def report_html(exam: Exam, marks: Marks, awaits_marker: bool = False) -> str:
+    """One attempt's marks and feedback. In a class, a person will settle what is not final."""
     by_id = {mark.id: mark for mark in marks.parts}
-    return render("report", exam=exam, marks=marks, mark_of=by_id)
+    is_provisional = awaits_marker and not marks.is_final
+    return render("report", exam=exam, marks=marks, mark_of=by_id, is_provisional=is_provisional)
 
 
 def class_report_html(

@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 from string import ascii_lowercase
+from typing import NamedTuple
 
 from mlexam.answers.vocabulary import GREEK
 from mlexam.records.blocks import Text
 from mlexam.records.exam import Credit, Exam, Form, Part
-from mlexam.records.marks import format_points
+from mlexam.records.marks import PartMark, format_points
 
 MARKING_RULE = (
     "Give the exact value, or a decimal that is within 1% of it or correctly rounded to at least "
@@ -25,6 +26,29 @@ VERDICTS = {
 }
 _LETTERS = {name: letter for letter, name in GREEK.items()}
 _MAX_PATTERN = 9  # entries that an answer's pattern spells out
+
+
+class Outcome(NamedTuple):
+    """`tone` is the verdict whose colours it takes."""
+
+    tone: str
+    sign: str
+    words: str
+
+
+def outcome(mark: PartMark) -> Outcome:
+    """What to call a mark. Once a person has changed it, the grader's verdict no longer fits."""
+    if "dropped" in mark.causes:
+        return Outcome("blank", "–", "Dropped")
+    if "not-handed-in" in mark.causes:
+        return Outcome("blank", "…", "Not marked yet")
+    if {"credited", "set", "kept"}.isdisjoint(mark.causes):
+        return Outcome(mark.verdict, *VERDICTS[mark.verdict])
+    if mark.score >= mark.max_score:
+        return Outcome("correct", "✓", "Full marks given")
+    if mark.score > 0:
+        return Outcome("partial", "◐", "Some marks given")
+    return Outcome("wrong", "✗", "No marks given")
 
 
 def conditions(exam: Exam) -> list[str]:

@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 
 import mlexam
-from mlexam.classroom import uploads
+from mlexam.classroom import submissions, uploads
 from tests.commands import (
     answer_text,
     exams,
@@ -203,7 +203,7 @@ def test_bad_overrides_are_refused_before_anything_is_written(hand_in, text, mes
 
 
 def test_bad_zips_and_members_are_listed_and_stop_nothing(hand_in, monkeypatch, tmp_path):
-    monkeypatch.setattr(uploads, "MAX_FILE", 1_000_000)
+    monkeypatch.setattr(submissions, "MAX_FILE", 1_000_000)
     members = {"../../escape.txt": hand_in("ann1"), "bomb.txt": bytes(2_000_000), "__MACOSX/a": ""}
     Path("in/ann1.txt").unlink()
     write_zip("in/inner.zip", {})

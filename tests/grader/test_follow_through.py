@@ -19,7 +19,7 @@ PROBLEM = drawing.pin(TOY, Given(4, 6, 12)).problem
 def mark(*texts, carried=1, partial=True, family=TOY, problem=PROBLEM):
     typed = [Answer(text, "") for text in (*texts, "", "", "")][: len(problem.parts)]
     credit = Credit(Fraction(carried), partial)
-    return mark_problem(1, problem, typed, credit, FollowThrough(family, problem))
+    return mark_problem(1, problem, typed, credit, FollowThrough(problem, lambda _: family))
 
 
 def verdicts(*texts, **how):

@@ -19,7 +19,7 @@ def verdicts(module, given, *texts):
     """The verdicts of the parts that are not blank."""
     problem = drawing.pin(module.FAMILY, given).problem
     typed = [Answer(text, "") for text in texts + ("",) * (len(problem.parts) - len(texts))]
-    follow = FollowThrough(module.FAMILY, problem)
+    follow = FollowThrough(problem)
     marks = mark_problem(1, problem, typed, Credit(Fraction(1), False), follow)
     return " ".join(mark.verdict for mark in marks if mark.verdict != "blank")
 

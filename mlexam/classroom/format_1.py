@@ -1,0 +1,73 @@
+"""Reads what a format 1 `marks.json` says only in words, and rebuilds its submissions."""
+
+from collections.abc import Iterator, Sequence
+from typing import get_args
+
+from msgspec.structs import replace
+
+from mlexam.classroom.store import Class
+from mlexam.classroom.submissions import Claim, Submission
+from mlexam.grader.answer_files import Answer, AnswerFile
+from mlexam.records.marks import Decided, Marks, PartMark
+from mlexam.records.results import Flag, Result
+
+NO_SUBMISSION = "the overrides"
+_NOTES = ("This slip was given", "This answer was", "This mark was set", "This part was", "Kept fr")
+# Flags that marking the same answers raises again, or else no longer should.
+_FROM_MARKING = (", is unreadable. ", " had no follow-through. ", "Every answer is blank. ")
+
+
+def upgraded(row: Result, group: Class) -> Result:
+    name = row.student.id.split(" ")[0] if group.variants else row.student.id
+    code = next((sheet.code for sheet in group.sheets if sheet.student.id == name), "")
+    marks = row.marks and replace(row.marks, parts=tuple(map(_with_causes, row.marks.parts)))
+    return replace(row, sheet=code or (marks.exam if marks else ""), marks=marks)
+
+
+def submissions(
+    rows: Sequence[Result], strays: Sequence[Flag], variants: bool
+) -> Iterator[Submission]:
+    """The answers that were marked, and the name of each file that was not."""
+    for row in rows:
+        s = row.student
+        claims = [Claim("its file name", (s.id.split(" ")[0] if variants else s.id,))]
+        if variants:
+            claims += [Claim("Canvas", (s.canvas_id,))] * bool(s.canvas_id)
+            claims += [Claim("Moodle", (f"participant {s.participant}",))] * bool(s.participant)
+            claims += [Claim("Gradescope", (s.email,), s.name)]
+        flags = [
+            replace(flag, is_duplicate=row.status == "duplicate" and flag is row.flags[-1])
+            for flag in row.flags
+            if not any(words in flag.reason for words in _FROM_MARKING)
+            and not (row.marks and flag.reason in row.marks.warnings)
+            and "are right for the sheet of" not in flag.reason
+        ]
+        if row.marks and row.source != NO_SUBMISSION:
+            answers = as_typed(row.marks, row.source)
+            own = tuple(claims) if row.marks.exam == row.sheet else ()
+            yield Submission(row.source, own, answers, flags=tuple(flags))
+        else:
+            yield from (Submission(f.source, tuple(claims), None, f.reason) for f in flags)
+    for flag in strays:
+        yield Submission(flag.source, (), None, flag.reason.partition("matched to it. ")[2])
+
+
+def as_typed(marks: Marks, source: str) -> AnswerFile:
+    """The answers behind some marks."""
+    typed = {
+        part.id: Answer(part.typed, source, part.message if part.verdict == "unreadable" else "")
+        for part in marks.parts
+    }
+    return AnswerFile(source, marks.exam, marks.name, typed, marks.warnings)
+
+
+def covers(before: Result, sources: Sequence[str], marks: Marks | None) -> bool:
+    """Whether a review covers these files. It knew them by name, and their answers by the marks."""
+    is_named = {source.partition("/")[2] for source in sources} <= set(before.seen)
+    then, now = ([part.typed for part in m.parts] if m else [] for m in (before.marks, marks))
+    return is_named and then == now
+
+
+def _with_causes(mark: PartMark) -> PartMark:
+    notes = zip(get_args(Decided), _NOTES, strict=True)
+    return replace(mark, causes=tuple(cause for cause, words in notes if words in mark.note))

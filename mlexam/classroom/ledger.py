@@ -1,0 +1,95 @@
+"""`marks.json`: a class's results with the submissions behind them, which each run adds to."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from mlexam import files
+from mlexam.classroom import format_1
+from mlexam.classroom.matching import Directory
+from mlexam.classroom.store import Class
+from mlexam.classroom.submissions import Submission
+from mlexam.records import stored
+from mlexam.records.results import Results
+
+FORMAT = 2
+MAX_BYTES = 500 * files.MEGABYTE
+
+
+class Ledger(Results, frozen=True):
+    """`overrides` is the path of the file that the last run was told to use, if any."""
+
+    submissions: tuple[Submission, ...] = ()
+    overrides: str = ""
+
+
+def load(path: Path, group: Class) -> Ledger:
+    ledger = stored.load(path, Ledger, what="marks file", format=FORMAT, limit=MAX_BYTES)
+    if ledger.format == FORMAT or ledger.class_id != group.id:
+        return ledger
+    rows = tuple(format_1.upgraded(row, group) for row in ledger.rows)
+    submissions = format_1.submissions(rows, ledger.strays, group.variants)
+    return replace(ledger, rows=rows, submissions=tuple(submissions))
+
+
+def merged(
+    group: Class, earlier: Sequence[Submission], given: Sequence[Submission]
+) -> tuple[list[Submission], list[Submission]]:
+    """The earlier submissions that still count, and those of this run with its number.
+
+    An earlier one gives way to the same work, or to work of the same student under the same name.
+    It also does when its whole run is given again: some of the same files, and one for each of
+    that run's students. What could be read never gives way to what cannot.
+    """
+    people = Directory(group).people_behind
+    by_person, by_mark = defaultdict(list), defaultdict(list)
+    for one in given:
+        for person in people(one):
+            by_person[person].append(one)
+        by_mark[one.source].append(one)
+        by_mark[one.fingerprint].append(one)
+
+    def successors(old: Submission) -> list[Submission]:
+        return [new for person in people(old) for new in by_person[person]]
+
+    def is_repeated(old: Submission) -> bool:
+        if not people(old):
+            same = [*by_mark[old.source], *by_mark[old.fingerprint]]
+            return any(not people(new) or _inner(new) == _inner(old) for new in same)
+        return any(
+            (new.source == old.source and bool(new.answers or not old.answers))
+            or new.fingerprint == old.fingerprint
+            for new in successors(old)
+        )
+
+    repeated = list(map(is_repeated, earlier))
+    again = {old.run for old, is_so in zip(earlier, repeated, strict=True) if is_so}
+    again -= {old.run for old in earlier if people(old) and not successors(old)}
+
+    def is_superseded(old: Submission) -> bool:
+        is_lost = old.answers and people(old) and not any(new.answers for new in successors(old))
+        return old.run in again and not is_lost
+
+    names = {one.source for one in (*earlier, *given)}
+    kept = [
+        _renamed(old, names) if by_mark[old.source] else old
+        for old, is_so in zip(earlier, repeated, strict=True)
+        if not (is_so or is_superseded(old))
+    ]
+    run = 1 + max((old.run for old in kept), default=0)
+    return kept, [replace(one, run=run) for one in given]
+
+
+def _inner(submission: Submission) -> str:
+    """Its name without that of its folder or zip, as each download has another."""
+    return submission.source.partition("/")[2]
+
+
+def _renamed(old: Submission, names: set[str]) -> Submission:
+    """Lists and rulings tell submissions apart by name, and a new one has taken this one's."""
+    source = next(name for n in count(1) if (name := f"{old.source} (earlier {n})") not in names)
+    names.add(source)
+    return replace(old, source=source)
