@@ -19,7 +19,7 @@ FULL_CREDIT = Credit(Fraction(1), partial=True)
 
 
 class Preview(NamedTuple):
-    """How an answer reads, and why it cannot be marked if so. The key plays no part in it."""
+    """How an answer reads, and what is amiss with it. The key plays no part in it."""
 
     read_as: str = ""
     read_latex: str = ""
@@ -33,16 +33,28 @@ def preview(problem: Problem, index: int, typed: str) -> Preview:
         return Preview(fault=reading.message)
     # The shape is printed in the question, so another shape is an accident of typing.
     fault = f"This part asks for {wanted(form)}." if reading.shape != form.shape else ""
+    if reading.gaps and not fault:
+        count = len(reading.gaps)
+        fault = "One entry is empty." if count == 1 else f"{count} entries are empty."
     return Preview(reading.text, reading.latex, fault)
 
 
-def keep_draft(history: History, round: Round, position: int, index: int, typed: str) -> bool:
-    """Say whether the part is still open."""
+def keep_draft(
+    history: History, round: Round, position: int, index: int, typed: str, at: float | None = None
+) -> bool:
+    """Say whether the part is still open. `at` is when it was typed, if that was earlier."""
     with history.transaction():
         attempt = current(history, round, position)
-        if index not in attempt.answers and typed != attempt.draft(index):
-            history.put_draft(attempt, index, typed)
+        _keep(history, attempt, index, typed, at)
         return index not in attempt.answers
+
+
+def _keep(history: History, attempt: Attempt, index: int, typed: str, at: float | None) -> None:
+    now, draft, answer = history.now(), attempt.drafts.get(index), attempt.answers.get(index)
+    at = at if at is not None and at < now else now
+    is_stale = draft and at < draft.at <= now
+    if not (is_stale or typed == attempt.draft(index) or (answer and typed in ("", answer.typed))):
+        history.put_draft(attempt, index, typed, at)
 
 
 def take_hint(history: History, round: Round, position: int, index: int) -> None:
@@ -60,7 +72,7 @@ def submit(history: History, round: Round, position: int, index: int, typed: str
     """
     with history.transaction():
         attempt = current(history, round, position)
-        problem, earlier = attempt.task.problem, attempt.answers.get(index)
+        problem = attempt.task.problem
         reading = preview(problem, index, typed or "")
         if index == attempt.next_part and (
             typed is None or (reading.read_as and not reading.fault)
@@ -69,8 +81,8 @@ def submit(history: History, round: Round, position: int, index: int, typed: str
             marks = mark(problem, so_far | {index: typed or ""})
             answer = answered(problem.parts[index], marks[index], history.now())
             history.put_answer(attempt, index, replace(answer, typed=typed or attempt.draft(index)))
-        elif typed is not None and not (earlier and typed in ("", earlier.typed)):
-            history.put_draft(attempt, index, typed)
+        elif typed:
+            _keep(history, attempt, index, typed, None)
         return current(history, round, position)
 
 

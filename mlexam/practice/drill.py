@@ -30,8 +30,9 @@ def run(scope: Scope, minutes: int | None, seed: str | None, figures: bool | Non
             import readline  # noqa: F401  # importing it gives `input` the arrow keys
     with open_history() as history:
         is_new = scope != Scope() or minutes or seed is not None
-        round = None if is_new else rounds.unfinished(history)
-        if round is None:
+        if not is_new and (unfinished := rounds.unfinished(history, "practice")):
+            round = unfinished[-1]
+        else:
             usual, usual_minutes = rounds.usual(history)
             token = secrets.token_hex(8) if seed is None else f"{seed} {len(history.rounds())}"
             wanted = usual if scope == Scope() else scope

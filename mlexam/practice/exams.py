@@ -1,19 +1,17 @@
 """Whole exams in the history: timed mocks, and graded answer files that a student adds."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from mlexam.errors import MlexamWarning
 from mlexam.exam.drawing import draw_exam
 from mlexam.practice import answering, scopes
 from mlexam.practice.history import History, open_history
 from mlexam.practice.records import Attempt, Draft, Kind, Round, Scope, Task
-from mlexam.records.exam import Exam
+from mlexam.records.exam import Exam, part_id
 from mlexam.records.marks import Marks
 
 GRACE = 10  # seconds for the last answers to arrive
-
-Typed = Mapping[tuple[int, int], str]  # by position and part
 
 
 def start_mock(history: History, scope: Scope, minutes: int, token: str) -> Round:
@@ -24,19 +22,23 @@ def start_mock(history: History, scope: Scope, minutes: int, token: str) -> Roun
         return _add(history, exam, token, "mock", scope)[0]
 
 
-def hand_in(history: History, round: Round, changed: Typed) -> None:
-    """Mark a mock's drafts, with the changes that its page had not yet saved.
+def unfinished_parts(attempts: Sequence[Attempt]) -> dict[str, str]:
+    """Each part of a mock that is empty, partly empty or unreadable, with what is amiss."""
+    found = {}
+    for attempt in attempts:
+        for index in range(attempt.task.asked):
+            read = answering.preview(attempt.task.problem, index, attempt.draft(index))
+            if read.fault or not read.read_as:
+                found[part_id(attempt.position, index)] = read.fault or "It has no answer."
+    return found
 
-    If it was handed in already, those marks stand and the changes are kept as drafts.
-    """
+
+def hand_in(history: History, round: Round) -> None:
+    """Mark a mock's drafts. If it was handed in already, those marks stand."""
     with history.transaction():
         for attempt in history.attempts(round):
-            for index in range(attempt.task.asked):
-                earlier = attempt.answers[index].typed if attempt.answers else attempt.draft(index)
-                if (typed := changed.get((attempt.position, index), earlier)) != earlier:
-                    history.put_draft(attempt, index, typed)
             if not attempt.answers:
-                _mark_drafts(history, answering.current(history, round, attempt.position))
+                _mark_drafts(history, attempt)
         history.finish(round)
 
 

@@ -87,9 +87,9 @@ class History:
             stored.from_json(row[0], Problem) for row in self._db.execute(query, (family, count))
         ]
 
-    def put_draft(self, attempt: Attempt, part: int, typed: str) -> None:
+    def put_draft(self, attempt: Attempt, part: int, typed: str, at: float | None = None) -> None:
         query = "INSERT OR REPLACE INTO draft VALUES (?, ?, ?, ?)"
-        self._db.execute(query, (attempt.id, part, typed, self.now()))
+        self._db.execute(query, (attempt.id, part, typed, at or self.now()))
 
     def put_hint(self, attempt: Attempt, part: int) -> None:
         self._db.execute("INSERT OR IGNORE INTO hint VALUES (?, ?)", (attempt.id, part))

@@ -6,7 +6,7 @@ Nothing here is stored. It is worked out from the answers, so the two can never 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, time
 
 from fsrs import Card, Rating, Scheduler
 
@@ -16,11 +16,11 @@ FADING = 0.7  # what a problem's weight is multiplied by for each later one on i
 PRIOR, PRIOR_POINTS = 0.5, 1.0  # so that one lucky answer is not mastery
 RECURS = 2
 
-# A failed family is due in the same evening, and no interval outlasts a term.
-_SOON = (timedelta(minutes=20),)
-_FSRS = Scheduler(
-    learning_steps=_SOON, relearning_steps=_SOON, maximum_interval=90, enable_fuzzing=False
-)
+DAY, SOON = 86400, 1200  # seconds; a failed family is due in the same evening
+
+# FSRS's own steps are left out, since a card that is rated Hard never leaves one.
+# No interval outlasts a term.
+_FSRS = Scheduler(learning_steps=(), relearning_steps=(), maximum_interval=90, enable_fuzzing=False)
 
 
 @dataclass
@@ -39,7 +39,8 @@ class Learner:
     def __init__(self, outcomes: Sequence[Outcome], now: float) -> None:
         self.outcomes = outcomes
         self.marked = [outcome for outcome in outcomes if outcome.answers]
-        self._now = datetime.fromtimestamp(now, UTC)
+        self._now = now
+        self._due: dict[str, float] = {}
         self._cards: dict[str, Card] = {}
         self._points: dict[str, tuple[float, float]] = {}
         self._habits: dict[str, dict[str, Habit]] = defaultdict(dict)
@@ -57,7 +58,7 @@ class Learner:
         return family in self._cards
 
     def days_until_due(self, family: str) -> float:
-        return (self._cards[family].due - self._now) / timedelta(days=1)
+        return (self._due[family] - self._now) / DAY
 
     def is_due(self, family: str) -> bool:
         return self.has_tried(family) and self.days_until_due(family) <= 0
@@ -71,9 +72,12 @@ class Learner:
         return sorted(habits, key=lambda habit: (not habit.is_open, -habit.count))
 
     def _review(self, outcome: Outcome) -> None:
-        at = datetime.fromtimestamp(outcome.at, UTC)
-        card = self._cards.get(outcome.family) or Card(card_id=0, due=at)
-        self._cards[outcome.family], _ = _FSRS.review_card(card, rating(outcome), at)
+        # FSRS counts whole spans of 24 hours, in UTC. Given only local dates, it counts days.
+        day, rated = datetime.combine(date.fromtimestamp(outcome.at), time(), UTC), rating(outcome)
+        card = self._cards.get(outcome.family) or Card(card_id=0, due=day)
+        self._cards[outcome.family] = card = _FSRS.review_card(card, rated, day)[0]
+        midnight = card.due.replace(tzinfo=None).timestamp()
+        self._due[outcome.family] = outcome.at + SOON if rated == Rating.Again else midnight
 
     def _weigh(self, outcome: Outcome) -> None:
         earned, most = self._points.get(outcome.topic, (0, 0))

@@ -41,7 +41,12 @@ def summary(history: History, course: str | None = None) -> dict[str, Any]:
             for topic, tried in by_topic.items()
         ],
         "rounds": [
-            {"id": r.id, "kind": r.kind, "started": _local(r.started), **_totals(by_round[r.id])}
+            {
+                "id": r.id,
+                "kind": r.kind,
+                "started": local_time(r.started),
+                **_totals(by_round[r.id]),
+            }
             for r in history.rounds()
             if r.id in by_round
         ],
@@ -64,5 +69,5 @@ def _totals(outcomes: Sequence[Outcome]) -> dict[str, int | float]:
     return {"problems": len(outcomes), "score": json_number(earned), "max_score": json_number(most)}
 
 
-def _local(seconds: float) -> str:
+def local_time(seconds: float) -> str:
     return datetime.fromtimestamp(seconds).astimezone().isoformat(timespec="seconds")

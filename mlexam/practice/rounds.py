@@ -10,7 +10,7 @@ from mlexam.exam.drawing import draw_exam
 from mlexam.practice import scopes
 from mlexam.practice.history import History
 from mlexam.practice.learner import Learner
-from mlexam.practice.records import Attempt, Round, Scope, Task
+from mlexam.practice.records import Attempt, Kind, Round, Scope, Task
 from mlexam.practice.scheduling import Choice, choose
 from mlexam.problems.authoring.rng import Rng
 from mlexam.records.exam import Problem
@@ -27,10 +27,8 @@ def start(history: History, scope: Scope, minutes: int, token: str) -> Round:
     return history.add_round(token, "practice", scope, minutes)
 
 
-def unfinished(history: History) -> Round | None:
-    """The latest round of practice, if it is still open."""
-    rounds = [round for round in history.rounds() if round.kind == "practice"]
-    return rounds[-1] if rounds and rounds[-1].finished is None else None
+def unfinished(history: History, kind: Kind) -> list[Round]:
+    return [round for round in history.rounds() if round.kind == kind and round.finished is None]
 
 
 def usual(history: History) -> tuple[Scope, int]:
@@ -86,11 +84,12 @@ def advance(history: History, round: Round, after: int, figures: bool = True) ->
 
 def another(history: History, round: Round, like: Attempt) -> Attempt:
     """The same family with new numbers, even if the round's time is up."""
-    position = len(history.attempts(round)) + 1
-    following = history.attempt(round, like.position + 1)
-    if following and following.task.reason == "another":
-        return following
-    problem = like.task.problem
+    problem, last = like.task.problem, history.attempts(round)[-1]
+    is_fresh = last.position > like.position and last.task.reason == "another" and not last.answers
+    if is_fresh and last.task.problem.family == problem.family:  # the request is a repeat
+        history.reopen(round)
+        return last
+    position = last.position + 1
     task = _draw(history, round, position, Choice(problem.family, "another", problem.minutes))
     with history.transaction():
         history.reopen(round)

@@ -1,49 +1,24 @@
 """The app in Chromium. The only input that these tests give is from the keyboard."""
 
-import os
-import threading
-from pathlib import Path
-
 import pytest
 from msgspec.structs import replace
 from playwright.sync_api import expect
 
 from mlexam.practice import answering, exams, rounds
 from mlexam.practice.records import Scope, Task
-from mlexam.practice.web import server
 from mlexam.records.exam import part_id
 from mlexam.writers.wording import labelled_options
-from tests.browser import DESKTOP, PHONE, serious_violations, tab_to
+from tests.browser import DESKTOP, PHONE, tab_to
+from tests.practice.screens import look
 from tests.practice.students import HOUR, play
 from tests.samples import EXAM, HOSTILE, exam_saying
 
 both_widths = pytest.mark.parametrize("size", [PHONE, DESKTOP], ids=["phone", "desktop"])
 
 
-@pytest.fixture
-def address(page):
-    """The app's own server. A request to anywhere else, or a blocked one, fails the test."""
-    listening = server.listen(0)
-    threading.Thread(target=listening.run, daemon=True).start()
-    address, strays = f"http://127.0.0.1:{listening.getsockname()[1]}", []
-    page.on("request", lambda r: r.url.startswith(address) or strays.append(r.url))
-    page.on("console", lambda m: "Content Security" in m.text and strays.append(m.text))
-    yield address
-    listening.trigger.pull_trigger(listening.close)
-    assert strays == []
-
-
-def look(page, name):
-    """Check a screen. With MLEXAM_SCREENS set to a folder, save a picture of it there."""
-    page.evaluate("document.fonts.ready")
-    assert serious_violations(page) == []
-    if folder := os.environ.get("MLEXAM_SCREENS"):
-        path = Path(folder) / f"{name}-{page.viewport_size['width']}.png"
-        page.screenshot(path=path, full_page=True)
-
-
 def press(page, name, role="button"):
-    tab_to(page, page.get_by_role(role, name=name))
+    tab_to(page, page.get_by_role(role, name=name, exact=name == "Hand in"))
+    page.evaluate("settled = 0")  # nobody is as quick as this test, unless they pressed twice
     with page.expect_navigation():
         page.keyboard.press("Enter")
 
@@ -168,10 +143,10 @@ def test_enter_does_not_hand_a_mock_in_and_the_button_asks_first(page, address, 
     page.keyboard.type("5\n")
     expect(page.locator("#part-1d .preview")).to_contain_text("Reads as")
     assert history.round(1).finished is None
-    asked = []
-    page.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.accept()))
     press(page, "Hand in")
-    assert "3 of the parts have no answer" in asked[0]
+    expect(page.locator("#unfinished")).to_be_focused()
+    assert history.round(1).finished is None
+    press(page, "Hand in anyway")
     assert history.attempt(round, 1).answers[3].typed == "5"
 
 

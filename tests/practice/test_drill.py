@@ -51,6 +51,12 @@ def test_leaving_keeps_the_answers_and_the_place(history, leave):
     assert len(history.attempts(round)) == 1
 
 
+def test_an_unfinished_round_is_taken_up_after_a_later_one_has_ended(history):
+    begin(history, "normal-equations")
+    history.finish(rounds.start(history, Scope(), 20, "later"))
+    assert practise().startswith("normal-equations, 7 minutes")
+
+
 def test_another_like_this_goes_on_past_the_time(history):
     round, parts = begin(history, "rmse-r2", minutes=5)
     practise(*["/show"] * len(parts), "s", "a", "/skip")

@@ -1,4 +1,6 @@
-from datetime import UTC, datetime
+import time
+from datetime import UTC, datetime, timedelta
+from fractions import Fraction
 from itertools import pairwise
 
 import pytest
@@ -7,7 +9,7 @@ from fsrs import Card, Rating, Scheduler
 from mlexam.errors import InputError
 from mlexam.practice import answering, rounds, scheduling, scopes
 from mlexam.practice.learner import Learner
-from mlexam.practice.records import Scope
+from mlexam.practice.records import Answered, Outcome, Scope
 from tests.practice.students import HOUR, longest_wait, play, simulate
 
 
@@ -77,16 +79,60 @@ def test_numbers_are_fresh_even_from_the_same_stream(history, monkeypatch):
     assert len(set(givens)) == 4
 
 
-def test_a_family_is_due_when_fsrs_says(history):
-    scheduler, card = Scheduler(learning_steps=(), enable_fuzzing=False), Card()
-    for token in "ab":
-        drill(history, "rmse-r2", token, lambda part: part.expected)
-        at = datetime.fromtimestamp(history.outcomes()[-1].at, UTC)
-        card, _ = scheduler.review_card(card, Rating.Good, at)
-        history.now.time = card.due.timestamp() - HOUR
-        assert not learner(history).is_due("rmse-r2")
-        history.now.time += HOUR
-        assert learner(history).is_due("rmse-r2")
+@pytest.fixture(params=["UTC0", "NZST-12", "PST8PDT,M3.2.0,M11.1.0"])
+def zone(request, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("TZ", request.param)
+        time.tzset()
+        yield
+    time.tzset()
+
+
+def due(*reviews):
+    """When a family is due, on the local clock, after scoring each percentage at each time."""
+    outcomes = []
+    for when, percent in reviews:
+        at, points = when.timestamp(), (Fraction(percent), Fraction(100))
+        answer = Answered("", "", "", "partial", *points, None, "", (), at)
+        outcomes.append(Outcome(1, "ridge", "regression", "", "new", at, False, [answer]))
+    return datetime.fromtimestamp(
+        round(at + 24 * HOUR * Learner(outcomes, at).days_until_due("ridge"))
+    )
+
+
+def march(day, hour=0, minute=0):
+    """The clocks go forward on the 8th, in one of the zones."""
+    return datetime(2026, 3, day, hour, minute)
+
+
+def days_by_fsrs(*ratings):
+    """The interval after reviews that are a day apart."""
+    scheduler, card = (
+        Scheduler(learning_steps=(), relearning_steps=(), enable_fuzzing=False),
+        Card(),
+    )
+    for day, rating in enumerate(ratings, 1):
+        card, _ = scheduler.review_card(card, rating, march(day).replace(tzinfo=UTC))
+    return card.due - card.last_review
+
+
+@pytest.mark.parametrize("hour", [0, 11, 13, 19, 21, 23])
+def test_reviews_on_two_dates_are_a_day_apart_at_any_hour(zone, hour):
+    expected = march(8) + days_by_fsrs(Rating.Good, Rating.Good)
+    assert due((march(7, 20), 100), (march(8, hour), 100)) == expected
+
+
+def test_reviews_on_one_date_are_no_days_apart(zone):
+    assert due((march(7, 0, 5), 100), (march(7, 23, 55), 100)) == march(9)
+
+
+@pytest.mark.parametrize("first", [75, 100, 0])
+def test_a_family_that_is_passed_each_day_comes_back_ever_later(zone, first):
+    days = [(march(1, 9), first), (march(2, 9), 0), *((march(d, 9), 75) for d in range(3, 13))]
+    ratings = [{75: Rating.Hard, 100: Rating.Good, 0: Rating.Again}[share] for _, share in days]
+    assert due(*days[:2]) == march(2, 9, 20)
+    assert due(*days[:3]) == march(3) + days_by_fsrs(*ratings[:3])
+    assert due(*days) == march(12) + days_by_fsrs(*ratings) > march(12) + timedelta(1)
 
 
 def test_a_failed_family_comes_back_the_same_evening_before_new_ones(history):
@@ -98,13 +144,14 @@ def test_a_failed_family_comes_back_the_same_evening_before_new_ones(history):
 
 
 def test_a_hint_brings_a_family_back_sooner(history):
+    history.now.time = march(2, 9).timestamp()
     round = rounds.start(history, Scope(families=("rmse-r2",)), 20, "hinted")
     attempt = rounds.advance(history, round, 0)
     answering.take_hint(history, round, 1, 0)
     for index, part in enumerate(attempt.task.parts):
         answering.submit(history, round, 1, index, part.expected)
     drill(history, "ridge", "alone", lambda part: part.expected)
-    history.now.time += HOUR
+    history.now.time = march(3, 9).timestamp()
     assert [learner(history).is_due(name) for name in ("rmse-r2", "ridge")] == [True, False]
 
 

@@ -44,6 +44,10 @@ def post(client, address, **fields):
     return client.post(address, data=fields, follow_redirects=True)
 
 
+def timeless(response):
+    return re.sub(r'data-(seconds|now)=".*?"', "", response.text)
+
+
 def answers(history, position=1):
     return [answer.typed for answer in history.attempt(history.round(1), position).answers.values()]
 
@@ -64,7 +68,7 @@ def test_no_page_depends_on_an_answer_that_is_still_open(client, history):
         shown = [client.get(f"/rounds/1/{n}") for n in range(1, len(problems) + 1, 6)]
         shown += [client.post("/rounds/1/2/0/draft", data={"2a": "7"}), client.get("/rounds/2")]
         assert {response.status_code for response in shown} == {200}
-        return [re.sub(r'data-seconds=".*?"', "", response.text) for response in shown]
+        return list(map(timeless, shown))
 
     pages()
     before = pages()
@@ -100,7 +104,7 @@ def test_repeating_any_action_records_nothing_twice(client, history):
         ("/rounds/1/2", {"action": "next"}),
     ]:
         first, second = (post(client, address, **fields) for _ in range(2))
-        assert (first.status_code, first.text) == (200, second.text)
+        assert (first.status_code, timeless(first)) == (200, timeless(second))
     assert (len(history.rounds()), len(history.attempts(history.round(1)))) == (1, 3)
     assert answers(history) == [typed]
 
@@ -124,9 +128,46 @@ def test_every_open_mock_can_be_reached(client, history, mock):
     assert re.findall(r'href="/rounds/(\d)"', client.get("/").text) == ["1", "2"]
 
 
+def test_starting_another_round_does_not_hide_an_unfinished_one(client, history, parts):
+    post(client, "/rounds", family="ridge", minutes="10")
+    assert re.findall(r'href="/rounds/(\d)"', client.get("/").text) == ["1", "2"]
+    post(client, "/rounds/2/1", action="finish")
+    assert re.findall(r'href="/rounds/(\d)"', client.get("/").text) == ["1"]
+
+
+def test_another_like_this_is_never_one_that_is_marked(client, history, parts):
+    post(client, "/rounds/1/1", action="another")
+    post(client, "/rounds/1/2/0", action="show")
+    post(client, "/rounds/1/2", action="finish")
+    for _ in range(2):
+        assert post(client, "/rounds/1/1", action="another").request.path == "/rounds/1/3"
+    assert history.round(1).finished is None
+
+
+@pytest.mark.parametrize("action", ["hint", "check"])
+def test_an_untouched_tab_does_not_wipe_anothers_draft(client, history, parts, action):
+    client.post("/rounds/1/1/0/draft", data={"1a": "[5"})
+    post(client, "/rounds/1/1/0", action=action, **{"1a": "", "saved-1a": ""})
+    assert history.attempt(history.round(1), 1).draft(0) == "[5"
+
+
+def test_a_draft_replaces_only_an_older_one_of_the_same_problem(client, history, parts):
+    client.post("/rounds/1/1/0/draft", data={"1a": "new"})
+    client.post("/rounds/1/1/0/draft", data={"1a": "old", "at": "1000"})
+    assert client.post("/rounds/1/1/0/draft?of=1000", data={"1a": "other"}).status_code == 404
+    assert history.attempt(history.round(1), 1).draft(0) == "new"
+
+
+def test_an_error_page_gives_back_what_was_typed(client, history, parts):
+    with closing(sqlite3.connect(default_path())) as db:
+        db.execute("DROP TABLE draft")
+    assert "<code>[1 &lt; 2</code>" in post(client, "/rounds/1/1/0", **{"1a": "[1 < 2"}).text
+
+
 def test_a_second_tabs_answer_is_kept_and_the_first_stands(client, history, parts):
     post(client, "/rounds/1/1/0", **{"1a": "[1 2; 3 4]"})
     assert client.post("/rounds/1/1/0/draft", data={"1a": "[5"}).status_code == 409
+    assert "You also sent <code>[5</code>" in client.get("/rounds/1/1").text
     shown = post(client, "/rounds/1/1/0", **{"1a": parts[0].expected}).text
     assert f"You also sent <code>{parts[0].expected}</code>" in shown
     assert answers(history) == ["[1 2; 3 4]"]
@@ -138,6 +179,29 @@ def test_what_cannot_be_marked_costs_nothing_and_stays_in_its_box(client, histor
     assert "Not marked yet" in shown
     assert "<script>" not in shown
     assert (answers(history), history.attempt(history.round(1), 1).draft(0)) == ([], typed)
+
+
+def test_check_asks_for_an_empty_entry_at_no_cost(client, history, parts):
+    post(client, "/rounds/1/1/0", action="show")
+    assert "One entry is empty" in post(client, "/rounds/1/1/1", **{"1b": "[12, ]"}).text
+    assert answers(history) == [""]
+
+
+def test_in_a_mock_an_empty_entry_costs_what_a_wrong_one_does(client, history):
+    problems = (key_file.load(key).problems[0] for key in sorted(CORPUS.glob("*/key.json")))
+    problem, part = next((p, q) for p in problems for q in p.parts if q.form.kind == "labels")
+    scores = []
+    for number in (1, 2):
+        round = history.add_round(str(number), "mock", Scope(), 50)
+        history.add_attempt(round, 1, Task(replace(problem, parts=(part,)), 1, "exam"))
+        *right, last = part.expected.split(", ")
+        chosen = "" if number == 1 else next(o for o in part.form.options if o != last)
+        address = f"/rounds/{number}/hand-in"
+        shown = post(client, address, action="review", **{"1a": [*right, chosen]}).text
+        assert ("Part 1a</a>: One entry is empty." in shown) == (number == 1)
+        post(client, address)
+        scores.append(history.attempt(round, 1).answers[0].score / part.points)
+    assert scores[0] == scores[1] > 0
 
 
 def test_handing_in_from_a_stale_tab_keeps_what_another_saved(client, history, mock):

@@ -1,8 +1,9 @@
 """Puts the web app together."""
 
+import re
 from pathlib import Path
 
-from flask import Flask
+from flask import Flask, request
 from werkzeug.exceptions import HTTPException
 
 from mlexam.errors import MlexamError
@@ -21,10 +22,17 @@ def create_app(history: Path) -> Flask:
 
     @app.errorhandler(MlexamError)
     def explain(error: MlexamError) -> tuple[str, int]:
-        return page("error", title="That did not work", message=str(error)), 400
+        return _failure("That did not work", str(error), 400)
 
     @app.errorhandler(HTTPException)
     def refuse(error: HTTPException) -> tuple[str, int]:
-        return page("error", title=error.name, message=error.description), error.code or 500
+        return _failure(error.name, error.description, error.code or 500)
 
     return app
+
+
+def _failure(title: str, message: str | None, status: int) -> tuple[str, int]:
+    """The page gives back what was typed, unless the request was refused unread."""
+    sent = [] if status in (403, 413) else request.form.items(multi=True)
+    typed = [(name, text) for name, text in sent if text and re.fullmatch(r"\d+[a-z]", name)]
+    return page("error", title=title, message=message, typed=typed), status

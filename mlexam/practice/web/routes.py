@@ -61,13 +61,11 @@ def asset(name: str) -> Reply:
 @with_history
 def home(history: History) -> Reply:
     scope, minutes = rounds.usual(history)
-    mocks = [r for r in history.rounds() if r.kind == "mock" and r.finished is None]
     return page(
         "home",
         scope=scope,
         minutes=minutes,
-        open_rounds=list(filter(None, [*mocks, rounds.unfinished(history)])),
-        now=history.now(),
+        open_rounds=rounds.unfinished(history, "mock") + rounds.unfinished(history, "practice"),
         summary=progress.summary(history),
         courses=COURSES,
         topics=TOPICS,
@@ -104,7 +102,8 @@ def show_round(history: History, round: Round) -> Reply:
     if round.finished is None and round.kind == "practice":
         return _to_attempt(round, attempts[-1] if attempts else rounds.advance(history, round, 0))
     if round.finished is None:
-        return page("mock", round=round, attempts=attempts, left=round.deadline - history.now())
+        unfinished = exams.unfinished_parts(attempts) if "review" in request.args else {}
+        return page("mock", round=round, attempts=attempts, unfinished=unfinished)
     missed = [a.task.problem.topic for a in attempts if score(a.answers.values()).share < 1]
     return page(
         "results",
@@ -121,14 +120,11 @@ def show_round(history: History, round: Round) -> Reply:
 def hand_in(history: History, round: Round) -> Reply:
     if round.kind != "mock":
         abort(404)
-    changed = {}
     for attempt in history.attempts(round):
-        for index in range(attempt.task.asked):
-            # A box that this tab has not touched must not undo what another tab saved.
-            name, typed = part_id(attempt.position, index), _typed(attempt, index)
-            if typed != _lines(request.form.get(f"saved-{name}", "")):
-                changed[attempt.position, index] = typed
-    exams.hand_in(history, round, changed)
+        _keep_changes(history, round, attempt)
+    if request.form.get("action") == "review" and exams.unfinished_parts(history.attempts(round)):
+        return _to_round(round, review=1)
+    exams.hand_in(history, round)
     return _to_round(round)
 
 
@@ -146,6 +142,7 @@ def show_attempt(history: History, round: Round, attempt: Attempt) -> Reply:
 def move_on(history: History, round: Round, attempt: Attempt) -> Reply:
     if round.kind != "practice":
         abort(404)
+    _keep_changes(history, round, attempt)
     match request.form.get("action"):
         case "another":
             return _to_attempt(round, rounds.another(history, round, attempt))
@@ -162,8 +159,7 @@ def answer(history: History, round: Round, attempt: Attempt, index: int) -> Repl
         abort(404)
     place, typed = (history, round, attempt.position, index), _typed(attempt, index)
     name, action = part_id(attempt.position, index), request.form.get("action")
-    if action in ("hint", "show"):
-        answering.keep_draft(*place, typed)
+    _keep_changes(history, round, attempt)
     if action == "hint":
         answering.take_hint(*place)
         return _to_attempt(round, attempt)
@@ -179,10 +175,20 @@ def answer(history: History, round: Round, attempt: Attempt, index: int) -> Repl
 @with_history
 def draft(history: History, round: Round, attempt: Attempt, index: int) -> Reply:
     """Save what is being typed, and say how it reads."""
-    typed = _typed(attempt, index)
-    is_open = answering.keep_draft(history, round, attempt.position, index, typed)
+    if request.args.get("of", attempt.started, type=float) != attempt.started:
+        abort(404, "This page is from a history that has been moved away.")
+    typed, at = _typed(attempt, index), request.form.get("at", type=float)
+    is_open = answering.keep_draft(history, round, attempt.position, index, typed, at)
     shown = page("preview", problem=attempt.task.problem, index=index, typed=typed, is_open=is_open)
     return shown, 200 if is_open else 409
+
+
+def _keep_changes(history: History, round: Round, attempt: Attempt) -> None:
+    """A box that this tab has not touched must not undo what another tab saved."""
+    for index in range(attempt.task.asked):
+        name, typed = part_id(attempt.position, index), _typed(attempt, index)
+        if typed != _lines(request.form.get(f"saved-{name}", "")):
+            answering.keep_draft(history, round, attempt.position, index, typed)
 
 
 def _typed(attempt: Attempt, index: int) -> str:
@@ -195,12 +201,16 @@ def _lines(text: str) -> str:
     return text.replace("\r\n", "\n").strip()
 
 
-def _to_round(round: Round) -> Reply:
-    return redirect(url_for("app.show_round", round=round.id), 303)
+def _to_round(round: Round, **more: Any) -> Reply:
+    return _to(url_for("app.show_round", round=round.id, **more))
 
 
 def _to_attempt(round: Round, attempt: Attempt | None, **more: Any) -> Reply:
     if attempt is None:
         return _to_round(round)
-    address = url_for("app.show_attempt", round=round.id, attempt=attempt.position, **more)
-    return redirect(address, 303)
+    return _to(url_for("app.show_attempt", round=round.id, attempt=attempt.position, **more))
+
+
+def _to(address: str) -> Reply:
+    """The script goes there itself, since `fetch` hides a redirect's address."""
+    return redirect(address, 200 if "X-Script" in request.headers else 303)

@@ -2,105 +2,192 @@
 
 const PAUSE = 150; // milliseconds without typing before a draft is saved
 const RETRY = 2000;
-const boxes = [...document.querySelectorAll("[data-draft]")];
+const PATIENCE = 30000;
+const SETTLING = 500; // as long as the animation of that name in app.css
+const boxes = new Map([...document.querySelectorAll("[data-draft]")].map((box) => [box.dataset.draft, box]));
+const trouble = document.getElementById("trouble");
+const skew = 1000 * document.body.dataset.now - Date.now();
+const serverTime = () => (Date.now() + skew) / 1000;
 
-function fieldsOf(box) {
-  const controls = [...box.querySelectorAll("input:not([type=hidden]), select, textarea")];
-  const isTick = (control) => control.type === "radio" || control.type === "checkbox";
-  return controls.filter((c) => c.checked || !isTick(c)).map((c) => [c.name, c.value.trim()]);
+const controlsOf = (box) => [...box.querySelectorAll("input:not([type=hidden]), select, textarea")];
+const isTick = (control) => control.type === "radio" || control.type === "checkbox";
+const valuesOf = (box) => controlsOf(box).filter((c) => c.checked || !isTick(c)).map((c) => c.value);
+const answerOf = (values) => (values.some((v) => v.trim()) ? values.map((v) => v.trim() || "?").join(", ") : "");
+
+// Gives a reply that is no failure, or throws an error that is fit to show.
+async function post(address, body, accepted = []) {
+  const options = { method: "POST", body, headers: { "X-Script": "1" }, signal: AbortSignal.timeout(PATIENCE) };
+  const reply = await fetch(address, options).catch(() => {
+    throw new Error("Is mlexam serve still running?");
+  });
+  if (reply.ok || accepted.includes(reply.status)) return reply;
+  const page = new DOMParser().parseFromString(await reply.text(), "text/html");
+  throw new Error(page.getElementById("cause")?.textContent ?? `The server replied ${reply.status}.`);
 }
 
-function answerOf(box) {
-  const values = fieldsOf(box).map(([, value]) => value);
-  return values.some(Boolean) ? values.map((value) => value || "?").join(", ") : "";
-}
+// Drafts. Each is in the browser's storage before it is sent, so it outlasts the tab and the server.
 
-// Saves go one at a time, so that an older draft never lands on a newer one.
+const unsaved = new Map();
+const bodyOf = ({ name, values, at }) => new URLSearchParams([...values.map((v) => [name, v]), ["at", at]]);
 let saving = Promise.resolve();
+let timer;
+let hasStorage = true;
 
-async function save(box) {
-  const preview = box.querySelector(".preview");
-  const [answer, body] = [answerOf(box), new URLSearchParams(fieldsOf(box))];
+function withStorage(use) {
   try {
-    const response = await fetch(box.dataset.draft, { method: "POST", body, keepalive: true });
-    if (!response.ok && response.status !== 409) throw new Error(response.statusText);
-    if (response.ok) box.querySelector("[type=hidden]").value = answer;
-    preview.innerHTML = (await response.text()).trim();
+    return use();
   } catch {
-    preview.innerHTML = '<span class="fault">Not saved. Is mlexam serve still running?</span>';
-    saveAfter(RETRY, box);
+    hasStorage = false; // it is blocked, or full
   }
 }
 
-const waiting = new Map();
-
-function saveAfter(delay, box) {
-  clearTimeout(waiting.get(box));
-  const later = () => waiting.delete(box) && (saving = saving.then(() => save(box)));
-  waiting.set(box, setTimeout(later, delay));
-}
-
-for (const box of boxes) {
-  box.addEventListener("input", () => saveAfter(PAUSE, box));
-  box.querySelector("textarea")?.addEventListener("keydown", (event) => {
-    const check = box.closest("form").querySelector("[value=check]");
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) check?.click();
+async function save(address, draft) {
+  const box = boxes.get(address);
+  const preview = box?.querySelector(".preview");
+  try {
+    // 409 is a part that has been marked, and 404 one from a history that is gone.
+    const reply = await post(address, bodyOf(draft), box ? [409] : [409, 404]);
+    if (box) box.querySelector("[type=hidden]").value = answerOf(draft.values);
+    if (box) preview.innerHTML = (await reply.text()).trim();
+  } catch (error) {
+    if (!box) return;
+    preview.innerHTML = '<span class="fault"></span>';
+    preview.firstChild.textContent = `Not saved yet. ${error.message}`;
+    saveAfter(RETRY);
+    throw error;
+  }
+  if (unsaved.get(address) === draft) unsaved.delete(address);
+  withStorage(() => {
+    if (localStorage[address] === JSON.stringify(draft)) localStorage[address] = JSON.stringify({ ...draft, saved: true });
   });
 }
-addEventListener("pagehide", () => waiting.forEach((_, box) => save(box)));
-addEventListener("submit", (event) => {
-  if (!event.defaultPrevented && event.target.querySelector("[data-draft]")) waiting.clear();
-});
 
+// One at a time, so that an older preview never replaces a newer one.
+function saveAll() {
+  const all = async () => {
+    let failure;
+    for (const [address, draft] of [...unsaved]) await save(address, draft).catch((error) => (failure = error));
+    return failure;
+  };
+  return (saving = saving.then(all));
+}
+
+function saveAfter(delay) {
+  clearTimeout(timer);
+  timer = setTimeout(saveAll, delay);
+}
+
+for (const [address, box] of boxes) {
+  box.addEventListener("input", ({ target }) => {
+    const draft = { name: target.name, values: valuesOf(box), at: serverTime() };
+    unsaved.set(address, draft);
+    withStorage(() => (localStorage[address] = JSON.stringify(draft)));
+    saveAfter(PAUSE);
+  });
+}
+
+withStorage(() => {
+  for (const [address, stored] of Object.entries(localStorage).filter(([key]) => key.startsWith("/rounds/"))) {
+    const [draft, box] = [JSON.parse(stored), boxes.get(address)];
+    if (box ? draft.at <= box.dataset.at : draft.saved) {
+      localStorage.removeItem(address);
+      continue;
+    }
+    unsaved.set(address, draft);
+    (box ? controlsOf(box) : []).forEach((control, index) => {
+      if (isTick(control)) control.checked = draft.values.includes(control.value);
+      else control.value = draft.values[index];
+    });
+  }
+});
+saveAll();
+
+addEventListener("pagehide", () => unsaved.forEach((draft, address) => navigator.sendBeacon(address, bodyOf(draft))));
+addEventListener("beforeunload", (event) => !hasStorage && unsaved.size && event.preventDefault());
 // A page that Back has restored would show an old state, and start the same round again.
 addEventListener("pageshow", (event) => event.persisted && location.reload());
+
+// Actions. One runs at a time, and the page is left only once it has succeeded.
+
+let isBusy = false;
+
+async function act(form, button) {
+  if (isBusy) return false;
+  isBusy = true;
+  try {
+    const failure = await saveAll();
+    if (failure) throw failure;
+    const body = new URLSearchParams(new FormData(form));
+    if (button?.name) body.append(button.name, button.value);
+    const reply = await post(button?.getAttribute("formaction") ?? form.getAttribute("action"), body);
+    const next = new URL(reply.headers.get("Location"), location);
+    if (next.hash) next.searchParams.set("at", Date.now()); // a new fragment alone would load nothing
+    withStorage(() => (sessionStorage.place = JSON.stringify([form.getAttribute("action"), scrollY])));
+    location.assign(next);
+    setTimeout(() => (isBusy = false), RETRY); // in case the load is stopped
+    return true;
+  } catch (error) {
+    trouble.textContent = `That did not go through, and what you typed is still here. ${error.message}`;
+    return (isBusy = false);
+  }
+}
+
+addEventListener("submit", (event) => {
+  event.preventDefault();
+  act(event.target, event.submitter);
+});
 
 // After a mistake the address names the verdict, which is to be read first.
 const form = document.querySelector("[data-focus]");
 const first = form?.querySelector("input:not([type=hidden]), select, textarea, button");
+const [lastForm, lastScroll] = withStorage(() => JSON.parse(sessionStorage.place ?? "[]")) ?? [];
+withStorage(() => sessionStorage.removeItem("place"));
 if (location.hash.startsWith("#mark-")) {
   document.getElementById(location.hash.slice(1))?.focus();
 } else if (first) {
-  const hasBegun = document.querySelector(".mark, .tip, [role=alert]");
+  const note = form.querySelector(".tip, [role=alert]");
   (form.querySelector("input:checked") ?? first).focus({ preventScroll: true });
-  if (first.type === "text") first.setSelectionRange(first.value.length, first.value.length);
-  if (hasBegun) form.scrollIntoView({ block: "center" });
+  if (first.matches("[type=text], textarea")) first.setSelectionRange(first.value.length, first.value.length);
+  document.fonts.ready.then(() => {
+    if (lastForm === form.getAttribute("action")) scrollTo(0, lastScroll); // so the buttons stay put
+    else if (note || document.querySelector(".mark")) form.scrollIntoView({ block: "center" });
+    if (note?.getBoundingClientRect().top > innerHeight - 30) note.scrollIntoView({ block: "nearest" });
+  });
 }
+
+// A key that is held down, or pressed twice, must not act again on the page that it brought up.
+let settled = performance.now() + SETTLING;
+for (const type of ["input", "focusin"]) addEventListener(type, () => (settled = 0));
+addEventListener("keydown", (event) => {
+  const { key, target } = event;
+  const isCheck = key === "Enter" && target.matches("textarea") && (event.ctrlKey || event.metaKey);
+  const acts = isCheck || (key === "Enter" && target.matches("input, button, a")) || (key === " " && target.matches("button"));
+  if (acts && (event.repeat || performance.now() < settled)) event.preventDefault();
+  else if (isCheck) target.form.querySelector("[value=check]")?.click();
+});
 
 const exam = document.querySelector("[data-seconds]");
 if (exam) {
   const deadline = Date.now() + 1000 * exam.dataset.seconds;
-  const clock = document.getElementById("clock");
-  const blanks = () => boxes.filter((box) => !answerOf(box)).length;
-  const timer = setInterval(tick, 250);
+  const [clock, answered] = [document.getElementById("clock"), document.getElementById("answered")];
+  const ticking = setInterval(tick, 250);
 
   function tick() {
     const left = Math.max(Math.ceil((deadline - Date.now()) / 1000), 0);
     clock.textContent = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
     clock.classList.toggle("fault", left <= 60);
-    const count = `${boxes.length - blanks()} of ${boxes.length} answered`;
-    document.getElementById("answered").textContent = count;
+    answered.textContent = `${[...boxes.values()].filter((box) => answerOf(valuesOf(box))).length} of ${boxes.size} answered`;
     if (!left) {
-      clearInterval(timer);
+      clearInterval(ticking);
       handIn();
     }
   }
 
-  // Leaving this page while the server is down would lose what it could not save.
   async function handIn() {
-    try {
-      await fetch("/assets/app.js", { cache: "no-store" });
-      waiting.clear();
-      exam.submit();
-    } catch {
-      document.getElementById("answered").textContent = "Start mlexam serve again to hand in.";
-      setTimeout(handIn, RETRY);
-    }
+    if (await act(exam)) return;
+    if (!isBusy) answered.textContent = "Start mlexam serve again to hand in.";
+    setTimeout(handIn, RETRY);
   }
 
   tick();
-  exam.addEventListener("submit", (event) => {
-    const question = `${blanks()} of the parts have no answer. Hand in all the same?`;
-    if (blanks() && !confirm(question)) event.preventDefault();
-  });
 }
