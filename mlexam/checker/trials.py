@@ -70,7 +70,7 @@ def wild_answers_are_marked(sitting: Sitting) -> Iterator[Fault]:
     rng = Rng("wild", str(sitting.problem.given))
     for _ in range(WILD_ATTEMPTS):
         sitting.mark(sitting.flailing(rng))
-    if sitting.follow_through.was_missed:
+    if not sitting.follow_through.is_available:
         yield "", "posing the stored givens again does not give the stored keys"
 
 

@@ -86,7 +86,9 @@ class Overrides(OverridesFile, frozen=True):
     def on(self, student: str, exam: Exam) -> Iterator[Decision]:
         """The decisions that bear on one student's sheet."""
         parts, student = dict(exam.parts()), student.casefold()
-        for entry in (*self.credit, *self.accept, *self.mark, *self.drop):
+        entries: list[SlipCredit | Accept | SetMark | Drop]
+        entries = [*self.credit, *self.accept, *self.mark, *self.drop]
+        for entry in entries:
             if isinstance(entry, Accept | SetMark) and entry.student.casefold() != student:
                 continue
             part = parts[entry.part]

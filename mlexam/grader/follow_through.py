@@ -88,6 +88,10 @@ class FollowThrough:
                         raise
                     reset, approximate = set(followed), False
 
+    @property
+    def is_available(self) -> bool:
+        return self._family is not None and self._truth is not None
+
     @cached_property
     def _family(self) -> Family[Any] | None:
         return self._load(self._problem.family)

@@ -4,9 +4,10 @@ from fractions import Fraction
 
 import pytest
 
-from mlexam.classroom import adjusting, lookalikes
+from mlexam.classroom import lookalikes
 from mlexam.classroom.overrides import Accept, Overrides
 from mlexam.grader.answer_files import read_answer_file
+from mlexam.grader.deciding import decided
 from mlexam.grader.marking import mark
 from mlexam.records.exam import Form, SlipValue
 from tests.samples import exam, part, problem
@@ -43,5 +44,8 @@ def test_neither_an_override_nor_another_sheet_takes_an_empty_entry_for_zero(mar
     marks = marked("[12, ?]", "?, ?, ?")
     assert [p.verdict for p in marks.parts] == ["partial", "blank"]
     overrides = Overrides(accept=(Accept("ann", "1a", "[12, 0]"),))
-    assert adjusting.adjusted(marks, EXAM, "ann", overrides) == marks
+    assert (
+        decided(marks.parts[0], EXAM.problems[0].parts[0], [*overrides.on("ann", EXAM)])
+        == marks.parts[0]
+    )
     assert lookalikes.prints(EXAM, marks).others == frozenset()

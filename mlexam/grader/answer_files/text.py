@@ -10,7 +10,7 @@ from mlexam.grader.answer_files.entries import Entries, quote
 from mlexam.grader.answer_files.labels import Label, find_label
 
 COMMENT = re.compile(r"\s#(?!\d)")
-COMMENTED_ANSWER = re.compile(r"\s*(?:#+ *(\d+[a-z]) *:|(\d+[a-z]) *: +#+(?!\d)) *\S")
+COMMENTED_ANSWER = re.compile(r"\s*(?:#+ *(\d+[a-z]) *:|(\d+[a-z]) *: +#+(?!\d)) *(\S.*)")
 PROMPT = re.compile(r"#+ *(?:\([a-z]\)|\d+\.) ")
 MISTYPED_ID = re.compile(r"\(?\w{1,3}[:;)]|\d+[a-h]\W", re.I)
 OPERATOR = re.compile(r"[*/^×·]|\+\s")
@@ -37,7 +37,7 @@ def read_text(text: str, entries: Entries) -> None:
     read_lines([scan(raw, number) for number, raw in lines], entries)
     for number, raw in lines:
         hidden = COMMENTED_ANSWER.match(raw.lower())
-        part = hidden and (hidden[1] or hidden[2])
+        part = hidden and not is_prose(hidden[3]) and (hidden[1] or hidden[2])
         if part and not (part in entries.answers and entries.answers[part].text):
             entries.warn(number, f"ignored {quote(raw)}, as # starts a comment. {part} is blank.")
 
