@@ -13,8 +13,8 @@ from statistics import median, quantiles
 from urllib.parse import urlencode
 from urllib.request import urlopen
 
+from mlexam.families import registry
 from mlexam.practice.history import open_history
-from mlexam.problems import registry
 from mlexam.records.exam import part_id
 from tests.practice.servers import serving
 from tests.practice.students import longest_wait, simulate

@@ -25,10 +25,10 @@ import click
 import typst
 
 import mlexam
+from mlexam.authoring import Rng
 from mlexam.checker.students import wild
 from mlexam.classroom.store import Store
-from mlexam.problems import drawing, registry
-from mlexam.problems.authoring import Rng
+from mlexam.families import drawing, registry
 from mlexam.records import key_file
 from mlexam.records.exam import Exam
 from mlexam.records.students import Student

@@ -16,14 +16,14 @@ if TYPE_CHECKING:
     from mlexam.api.exporting import export
     from mlexam.api.generating import generate
     from mlexam.api.grading import grade
-    from mlexam.problems.authoring import Family, Givens, Question, Rng, Slip, calc
+    from mlexam.authoring import Family, Givens, Question, Rng, Slip, calc
 
 _HOMES = {
     "check_answer": "answers",
     "export": "api.exporting",
     "generate": "api.generating",
     "grade": "api.grading",
-} | dict.fromkeys(["Family", "Givens", "Question", "Rng", "Slip", "calc"], "problems.authoring")
+} | dict.fromkeys(["Family", "Givens", "Question", "Rng", "Slip", "calc"], "authoring")
 
 __all__ = [
     "Family",

@@ -298,7 +298,7 @@ def list_families(
     One family is shown with a sample, its answers, and its givens to paste into a blueprint.
     """
     from mlexam.api.naming import families_named
-    from mlexam.problems import registry
+    from mlexam.families import registry
 
     ids = click.get_current_context().with_resource(families_named([name] if name else []))
     families = [registry.listing(ids[name])] if name else registry.listed(course, topics)
@@ -310,7 +310,7 @@ def list_families(
     from mlexam import terminal
 
     if name:
-        from mlexam.problems import drawing
+        from mlexam.families import drawing
 
         family = registry.load(ids[name])
         sample = drawing.sample(family, seed)
@@ -348,7 +348,7 @@ def check(names: tuple[str, ...], draws: int, seed: int | None) -> None:
     from mlexam import terminal
     from mlexam.api.naming import families_named
     from mlexam.checker.family import check_families, check_seed
-    from mlexam.problems import registry
+    from mlexam.families import registry
 
     if seed is not None and len(names) != 1:
         raise click.UsageError("--seed needs one family or file.")

@@ -8,7 +8,7 @@ import click
 from click.shell_completion import CompletionItem
 
 if TYPE_CHECKING:
-    from mlexam.problems.listings import Listing
+    from mlexam.families.listings import Listing
 
 PATH = click.Path(path_type=Path)
 
@@ -19,7 +19,7 @@ def _completing(names: Callable[["Listing"], Iterable[str]]) -> Completer:
     """From the built-in families alone, so that pressing Tab runs nobody's code."""
 
     def complete(ctx: click.Context, param: click.Parameter, typed: str) -> list[CompletionItem]:
-        from mlexam.problems.listings import built_in
+        from mlexam.families.listings import built_in
 
         found = {name for family in built_in().values() for name in names(family)}
         return [CompletionItem(name) for name in sorted(found) if name.startswith(typed)]

@@ -25,10 +25,10 @@ from mlexam.writers.plain import plain
 
 if TYPE_CHECKING:
     from mlexam.api.class_grading import GradedClass
+    from mlexam.authoring import Family, Givens
     from mlexam.checker.family import Report
     from mlexam.classroom.store import Store
-    from mlexam.problems.authoring import Family, Givens
-    from mlexam.problems.listings import Listing
+    from mlexam.families.listings import Listing
 
 MAX_LISTED = 15
 MAX_NAMES = 5
@@ -54,7 +54,7 @@ def show_family(family: "Listing") -> None:
 
 
 def show_draw(family: "Family[Any]", problem: Problem | None, given: "Givens | None") -> None:
-    from mlexam.problems.givens_toml import as_toml
+    from mlexam.families.givens_toml import as_toml
 
     out = console()
     if problem:

@@ -5,7 +5,7 @@ import os
 import numpy as np
 
 from mlexam import answers
-from mlexam.problems import drawing, registry
+from mlexam.families import drawing, registry
 from tests.problems.decimals import in_floats, with_decimals
 
 DRAWS = int(os.environ.get("MLEXAM_DRAWS", "30"))

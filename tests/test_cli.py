@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 from mlexam.api import exporting
 from mlexam.cli import EXPORTS, main
-from mlexam.problems import registry
+from mlexam.families import registry
 from tests.commands import refusal, run
 from tests.toy import spoilt
 

@@ -10,8 +10,8 @@ from waitress.server import BaseWSGIServer
 from mlexam import authoring
 from mlexam.api import starting
 from mlexam.exam.drawing import draw_exam
+from mlexam.families import listings
 from mlexam.practice import desktop
-from mlexam.problems import listings
 from tests.commands import load_blueprint, run
 from tools import catalogue
 

@@ -14,7 +14,7 @@ import mlexam
 
 ROOT = Path(__file__).parent.parent
 EVERY_KEY = """
-from mlexam.problems import drawing, registry
+from mlexam.families import drawing, registry
 for family in registry.select():
     print(ascii(drawing.sample(family, 1).problem))
 """

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sympy import Rational
 
-from mlexam.problems.authoring import Family, Givens, Slip, label, nonnegative
+from mlexam.authoring import Family, Givens, Slip, label, nonnegative
 from mlexam.solvers.exact import divide
 
 PRODUCT = Slip("product", "Add them.")

@@ -5,8 +5,8 @@ from importlib import import_module
 from pathlib import Path
 
 from mlexam import files, solvers
-from mlexam.problems import drawing, listings, registry
-from mlexam.problems.topics import TOPICS
+from mlexam.families import drawing, listings, registry
+from mlexam.records.topics import TOPICS
 
 DOCS = Path(__file__).parent.parent / "docs"
 MARKER = "<!-- tools/catalogue.py writes the rest of this page. -->\n"

@@ -9,13 +9,13 @@ import tomllib
 from collections import Counter
 from copy import deepcopy
 
+from mlexam.authoring import Rng
 from mlexam.checker import rendering
 from mlexam.checker.students import Sitting
 from mlexam.checker.trials import TRIALS
 from mlexam.exam import typesetting
-from mlexam.problems import drawing, pinning, registry
-from mlexam.problems.authoring import Rng
-from mlexam.problems.givens_toml import IllPosed, as_toml, values_in
+from mlexam.families import drawing, pinning, registry
+from mlexam.families.givens_toml import IllPosed, as_toml, values_in
 
 SLOW = 3  # seconds of CPU
 NUMBERS = (0, 0, 1, 1, -1, 2, 3, 7, 25, 100, -40, 999_983, 0.5, 1.5, 0.001, "1/3")

@@ -1,7 +1,7 @@
 """A tree as a SymPy expression. Importing this module imports SymPy, which is slow."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import sympy
 
@@ -34,14 +34,18 @@ _OPERATIONS: dict[str, Callable[..., sympy.Expr]] = {
 }
 
 
-def to_sympy(node: Node) -> sympy.Expr:
+def to_sympy(node: Node, numbers: Mapping[str, sympy.Expr] | None = None) -> sympy.Expr:
     """Build the expression with constructors, so that no text is evaluated.
+
+    `numbers` holds values to put in place of the numbers that have these digits.
 
     >>> from mlexam.answers import parse
     >>> to_sympy(parse("0.5λw₁²"))
     lambda*w1**2/2
     """
     match node:
+        case Number() if numbers and node.digits in numbers:
+            return numbers[node.digits]
         case Number():
             value = evaluate(node)
             return sympy.Rational(value.numerator, value.denominator)
@@ -50,10 +54,10 @@ def to_sympy(node: Node) -> sympy.Expr:
         case Variable(name):
             return sympy.Symbol(name)
         case Negative(operand):
-            return -to_sympy(operand)
+            return -to_sympy(operand, numbers)
         case Percent(operand):
-            return to_sympy(operand) / sympy.Integer(100)
+            return to_sympy(operand, numbers) / sympy.Integer(100)
         case Binary(symbol, left, right):
-            return _OPERATIONS[symbol](to_sympy(left), to_sympy(right))
+            return _OPERATIONS[symbol](to_sympy(left, numbers), to_sympy(right, numbers))
         case Call(function, arguments):
-            return _OPERATIONS[function](*map(to_sympy, arguments))
+            return _OPERATIONS[function](*(to_sympy(each, numbers) for each in arguments))

@@ -21,8 +21,8 @@ from mlexam.classroom.store import Class, Store, file_name
 from mlexam.classroom.submissions import Submission, read_submissions
 from mlexam.classroom.uploads import find_uploads
 from mlexam.errors import InputError, warn
+from mlexam.families import registry
 from mlexam.grader.results import as_json
-from mlexam.problems import registry
 from mlexam.records import stored
 from mlexam.records.exam import Exam
 from mlexam.records.results import Change, Result, Results, Statistics

@@ -9,7 +9,7 @@ from mlexam.api import folders
 from mlexam.classroom.store import Store
 from mlexam.errors import InputError, unknown, warn
 from mlexam.exam.blueprint_file import families_of, included_files
-from mlexam.problems import registry
+from mlexam.families import registry
 from mlexam.records import key_file
 from mlexam.records.exam import Exam
 from mlexam.records.students import Student

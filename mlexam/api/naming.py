@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from mlexam.problems import registry
+from mlexam.families import registry
 
 
 @contextmanager

@@ -7,16 +7,15 @@ from functools import partial, wraps
 from typing import Any
 
 from mlexam import parallel
+from mlexam.authoring import Family, Givens, Rng
 from mlexam.checker import guessing, rendering
 from mlexam.checker.places import Places
 from mlexam.checker.students import Sitting
 from mlexam.checker.trials import TRIALS, feeds_a_later_part
 from mlexam.errors import FamilyError, MlexamError
-from mlexam.problems import drawing, registry
-from mlexam.problems.authoring import Family, Givens, Rng
-from mlexam.problems.concepts import family as concepts
-from mlexam.problems.faults import blamed_on
-from mlexam.problems.listings import built_in
+from mlexam.families import concepts, drawing, registry
+from mlexam.families.faults import blamed_on
+from mlexam.families.listings import built_in
 from mlexam.records.exam import Problem
 
 DISTINCT = 0.9

@@ -3,9 +3,9 @@
 import traceback
 from typing import Any
 
-from mlexam.problems.authoring import Family, Givens, Question
-from mlexam.problems.authoring.question import Step, as_blocks
-from mlexam.problems.faults import place_in
+from mlexam.authoring import Family, Givens, Question
+from mlexam.authoring.question import Step, as_blocks
+from mlexam.families.faults import place_in
 from mlexam.records.blocks import Block
 
 

@@ -6,12 +6,12 @@ from typing import Any
 
 import msgspec
 
+from mlexam.authoring import Family
 from mlexam.checker.places import Places
 from mlexam.exam import typesetting
 from mlexam.exam.blueprint import Blueprint
 from mlexam.exam.drawing import assemble
-from mlexam.problems.authoring import Family
-from mlexam.problems.drawing import Draw
+from mlexam.families.drawing import Draw
 from mlexam.records.exam import Exam, Problem
 from mlexam.writers import answer_file, html, pdf
 

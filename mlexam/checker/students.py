@@ -5,12 +5,12 @@ from fractions import Fraction
 from typing import Any
 
 from mlexam import answers
+from mlexam.authoring import Family, Question, Rng, maybe
+from mlexam.authoring.question import Step
+from mlexam.families.drawing import WORKING_FIGURES, Draw
 from mlexam.grader.answer_files import Answer
 from mlexam.grader.follow_through import FollowThrough
 from mlexam.grader.marking import mark_problem
-from mlexam.problems.authoring import Family, Question, Rng, maybe
-from mlexam.problems.authoring.question import Step
-from mlexam.problems.drawing import WORKING_FIGURES, Draw
 from mlexam.records.exam import Credit, Form, SlipValue
 from mlexam.records.marks import PartMark
 

@@ -5,9 +5,10 @@ from functools import partial
 from typing import Any
 
 from mlexam import answers
+from mlexam.authoring import Rng, maybe
+from mlexam.authoring.conditions import check_givens
+from mlexam.authoring.question import Redraw, Step
 from mlexam.checker.students import Sitting, wild
-from mlexam.problems.authoring import Rng, maybe
-from mlexam.problems.authoring.question import Redraw, Step
 from mlexam.records.exam import Part, SlipValue
 
 EARNS_FULL = ("correct", "carried")
@@ -32,7 +33,7 @@ def parts_are_complete(sitting: Sitting) -> Iterator[Fault]:
 
 def givens_could_be_pinned(sitting: Sitting) -> Iterator[Fault]:
     try:
-        sitting.given.check()
+        check_givens(sitting.given)
     except Redraw as condition:
         yield "", f"its own givens fail their check: {condition}"
 

@@ -8,9 +8,9 @@ import msgspec
 from msgspec import Meta, field
 
 from mlexam.errors import InputError, unknown
-from mlexam.problems.topics import COURSES
 from mlexam.records.base import Record
 from mlexam.records.exam import MAX_PROBLEMS, Paper
+from mlexam.records.topics import COURSES
 from mlexam.toml_files import Section
 
 FORMAT = 1

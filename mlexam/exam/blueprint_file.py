@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mlexam import toml_files
 from mlexam.exam.blueprint import FORMAT, Blueprint
-from mlexam.problems import registry
+from mlexam.families import registry
 from mlexam.toml_files import Fault
 
 NAMES = ("course", "paper", "topic", "topics", "family", "families")

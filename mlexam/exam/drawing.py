@@ -7,11 +7,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from mlexam.authoring import Rng, maybe
 from mlexam.errors import warn
 from mlexam.exam.blueprint import Blueprint, Place, course_blueprint
 from mlexam.exam.planning import minutes_wanted, plan
-from mlexam.problems import drawing, pinning, registry
-from mlexam.problems.authoring import Rng, maybe
+from mlexam.families import drawing, pinning, registry
 from mlexam.records import key_file
 from mlexam.records.exam import Credit, Exam, Problem
 from mlexam.version import __version__

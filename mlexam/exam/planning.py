@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from mlexam.authoring import Rng
 from mlexam.errors import InputError
 from mlexam.exam.blueprint import Blueprint, Entry, Mix
-from mlexam.problems import registry
-from mlexam.problems.authoring import Rng
-from mlexam.problems.listings import Listing, built_in
+from mlexam.families import registry
+from mlexam.families.listings import Listing, built_in
 from mlexam.records.exam import MAX_PROBLEMS
 
 DEFAULT_MINUTES = 50

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from mlexam.errors import unknown
 from mlexam.exam import typesetting
 from mlexam.exam.blueprint import Blueprint, Entry, Options
-from mlexam.problems import pinning, registry
-from mlexam.problems.givens_toml import IllPosed, values_in
-from mlexam.problems.topics import COURSES
+from mlexam.families import pinning, registry
+from mlexam.families.givens_toml import IllPosed, values_in
 from mlexam.records.exam import MAX_PROBLEMS
+from mlexam.records.topics import COURSES
 from mlexam.toml_files import Fault, Place
 
 

@@ -8,9 +8,9 @@ import msgspec
 
 from mlexam import toml_files
 from mlexam.errors import InputError, MlexamError
-from mlexam.problems.concepts.bank import read_bank
-from mlexam.problems.givens_toml import values_in
-from mlexam.problems.local import is_bank
+from mlexam.families.banks import read_bank
+from mlexam.families.givens_toml import values_in
+from mlexam.families.local import is_bank
 from mlexam.records.blocks import Block, Table, Text
 from mlexam.records.exam import Part, Problem
 from mlexam.writers.markup import Formula, excerpt, spans

@@ -6,9 +6,10 @@ Right answers need no replay, so the families and SymPy, which is slow to load, 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -17,12 +18,12 @@ from mlexam import answers
 from mlexam.answers import Reading
 from mlexam.answers.tolerance import equal
 from mlexam.errors import FamilyError
-from mlexam.problems import registry
+from mlexam.families import registry
 from mlexam.records.exam import Part, Problem
 
 if TYPE_CHECKING:
-    from mlexam.problems.authoring import Family, Givens
-    from mlexam.problems.authoring.question import Step
+    from mlexam.authoring import Family, Givens, Slip
+    from mlexam.authoring.question import Step
 
 
 class Trust(Enum):
@@ -34,12 +35,20 @@ class Trust(Enum):
     UNROUNDED = auto()  # the exact value wherever one is recognised, and the rest as typed
 
 
+Slips = Mapping["Slip", tuple[Any, Reading]]
+
+
 @dataclass(frozen=True)
 class Followed:
     """A part as it stands after a replay. `approximate` says that decimals led to it."""
 
     step: Step[Any]
     approximate: bool
+    slips: Callable[[], Slips]
+
+
+class _FarEnough(Exception):
+    """Ends a replay once the part that it is for is complete."""
 
 
 Loader = Callable[[str], "Family[Any] | None"]
@@ -57,8 +66,8 @@ class FollowThrough:
 
         A step that has no answer, or is not on the sheet, passes on what those answers lead to.
         """
-        from mlexam.problems.authoring import Question
-        from mlexam.problems.faults import blamed_on
+        from mlexam.authoring import Question
+        from mlexam.families.faults import blamed_on
         from mlexam.solvers import Undefined
 
         if self._family is None or self._truth is None:
@@ -66,15 +75,18 @@ class FollowThrough:
         given, true_steps = self._truth
         followed: dict[str, Followed] = {}
         reset: set[str] = set()
+        history: dict[str, Any] = {}
         approximate = False
 
         def respond(step: Step[Any]) -> Any:
             nonlocal approximate
-            followed.setdefault(step.name, Followed(step, approximate))
-            if step.name in reset or step.name not in typed:
-                return step.key
-            value, as_typed = _go_on_from(typed[step.name], step, true_steps[step.name], trust)
-            approximate |= as_typed and not typed[step.name].exact
+            slips = cache(partial(self._slips, step.name, dict(history)))
+            followed.setdefault(step.name, Followed(step, approximate, slips))
+            value, true = step.key, true_steps[step.name]
+            if step.name in typed and step.name not in reset and step.name != [*true_steps][-1]:
+                value, as_typed = _go_on_from(typed[step.name], step, slips, true, trust)
+                approximate |= as_typed and not typed[step.name].exact
+            history[step.name] = value
             return value
 
         with blamed_on(self._family, "to follow these answers"):
@@ -87,6 +99,32 @@ class FollowThrough:
                     if reset == set(followed):
                         raise
                     reset, approximate = set(followed), False
+                    history.clear()
+
+    def _slips(self, name: str, history: Mapping[str, Any]) -> Slips:
+        """A step's slips, given the values before it.
+
+        They come after its `ask`, which must return the key for them, so they take a replay.
+        """
+        from mlexam.authoring import Question
+        from mlexam.families.faults import blamed_on
+        from mlexam.solvers import Undefined
+
+        assert self._family is not None and self._truth is not None
+        given, true_steps = self._truth
+        if all(value == true_steps[earlier].key for earlier, value in history.items()):
+            return true_steps[name].wrong
+
+        def respond(step: Step[Any]) -> Any:
+            if step.name not in (*history, name):
+                raise _FarEnough
+            return history.get(step.name, step.key)
+
+        q = Question(respond)
+        with blamed_on(self._family, "to follow these answers"):
+            with suppress(_FarEnough, Undefined):
+                self._family.pose(q, given)
+            return q.steps[len(history)].wrong
 
     @property
     def is_available(self) -> bool:
@@ -99,8 +137,8 @@ class FollowThrough:
     @cached_property
     def _truth(self) -> tuple[Givens, dict[str, Step[Any]]] | None:
         """The givens and the true steps, provided that they still give the stored keys."""
-        from mlexam.problems.authoring import Question
-        from mlexam.problems.faults import blamed_on
+        from mlexam.authoring import Question
+        from mlexam.families.faults import blamed_on
 
         assert self._family is not None
         q = Question()
@@ -131,14 +169,16 @@ def _reproduces(step: Step[Any], part: Part) -> bool:
     return same(step.right[0][1], answers.read_key(form.kind, part.key, form.options))
 
 
-def _go_on_from(typed: Reading, step: Step[Any], true: Step[Any], trust: Trust) -> tuple[Any, bool]:
+def _go_on_from(
+    typed: Reading, step: Step[Any], slips: Callable[[], Slips], true: Step[Any], trust: Trust
+) -> tuple[Any, bool]:
     """The value that later parts build on, and whether it is the typed one."""
     if typed.gaps and typed.kind == "direction":
         return step.key, False  # the key's entries are at another scale
     typed = typed.filled_from(step.right[0][1])  # as a blank part counts as its key
     known = [*step.right, *true.right]
-    if trust is not Trust.ROUNDING:
-        known += [*step.wrong.values(), *true.wrong.values()]
+    if trust is not Trust.ROUNDING and not any(exactly for _, exactly in _matches(typed, known)):
+        known += [*slips().values(), *true.wrong.values()]
     matches = sorted(_matches(typed, known), key=lambda match: not match[1])
     if matches:
         value, exactly = matches[0]

@@ -1,8 +1,9 @@
 """Judges the readable answers to one problem: against the key, their own values, then the slips."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 from mlexam import answers
@@ -32,7 +33,7 @@ class Target:
     """What an answer is held against: the stored key, or the key that a replay gives."""
 
     right: Sequence[Reading]
-    slips: Sequence[tuple[Named, Reading]]
+    slips: Callable[[], Sequence[tuple[Named, Reading]]]
     approximate: bool = False
 
     def compare(self, answer: Reading) -> answers.Comparison:
@@ -40,17 +41,19 @@ class Target:
         return max(found, key=lambda comparison: (comparison.accepted, comparison.share))
 
     def slips_of(self, answer: Reading) -> set[Named]:
-        return {slip for slip, value in self.slips if answers.compare(answer, value).accepted}
+        return {slip for slip, value in self.slips() if answers.compare(answer, value).accepted}
 
 
 def stored_target(part: Part) -> Target:
     def read(text: str) -> Reading:
         return answers.read_key(part.form.kind, text, part.form.options)
 
-    return Target(
-        [read(text) for text in (part.key, *part.also)],
-        [(Named(slip.id, slip.advice), read(slip.value)) for slip in part.slips],
-    )
+    slips = [(Named(slip.id, slip.advice), read(slip.value)) for slip in part.slips]
+    return Target([read(text) for text in (part.key, *part.also)], lambda: slips)
+
+
+def _named_slips(followed: Followed) -> list[tuple[Named, Reading]]:
+    return [(Named(s.id, s.advice), reading) for s, (_, reading) in followed.slips().items()]
 
 
 class Attempt:
@@ -81,7 +84,6 @@ class Attempt:
 
         for trust, target in self._own_targets(part):
             own = target.compare(answer)
-            slips = slips or target.slips_of(answer)
             if trust is Trust.ROUNDING:
                 if own.accepted:
                     return Judgement("correct", Fraction(1), "This follows from your own rounding.")
@@ -92,6 +94,7 @@ class Attempt:
                 if self._credit.partial and own.share * self._credit.carried > share:
                     share = own.share * self._credit.carried
                     nearest, preface = own, "Following on from your earlier answer: "
+            slips = slips or target.slips_of(answer)
 
         slip = slips.pop() if len(slips) == 1 else None
         return Judgement("partial" if share else "wrong", share, preface + nearest.message, slip)
@@ -108,11 +111,10 @@ class Attempt:
                 self._replays[trust] = self._follow_through.replay(self._typed, trust)
             if followed := self._replays[trust].get(part.name):
                 right = [reading for _, reading in followed.step.right]
-                slips = [(Named(s.id, s.advice), r) for s, (_, r) in followed.step.wrong.items()]
                 # Decimals in an earlier answer loosen the rule only for parts that they change.
                 changed = not same(right[0], self._stored[part.name].right[0])
                 loose = followed.approximate and changed and trust is not Trust.ROUNDING
-                yield trust, Target(right, slips, loose)
+                yield trust, Target(right, partial(_named_slips, followed), loose)
 
     def _trusts(self, part: Part) -> Iterator[Trust]:
         """The replays that could differ from the key, given the answers before this part."""

@@ -6,11 +6,11 @@ from fractions import Fraction
 from mlexam import answers
 from mlexam.answers import Reading
 from mlexam.errors import InputError
+from mlexam.families import registry
 from mlexam.grader.answer_files import Answer, AnswerFile
 from mlexam.grader.deciding import decided, not_lowered
 from mlexam.grader.follow_through import FollowThrough, Loader
 from mlexam.grader.judging import Attempt, Judgement, stored_target
-from mlexam.problems import registry
 from mlexam.records import key_file
 from mlexam.records.blocks import Table, Text
 from mlexam.records.decisions import Decision

@@ -10,8 +10,8 @@ from mlexam import files
 from mlexam.classroom.overrides import load_overrides
 from mlexam.classroom.store import Store
 from mlexam.errors import MlexamError
+from mlexam.families import registry
 from mlexam.gradescope import marking, settings
-from mlexam.problems import registry
 from mlexam.records import stored
 
 

@@ -14,9 +14,10 @@ from mlexam.classroom.overrides import load_overrides
 from mlexam.classroom.store import Class, Sheet, Store
 from mlexam.errors import InputError, warn
 from mlexam.exam.blueprint import Blueprint
+from mlexam.families import registry
+from mlexam.families.listings import built_in
+from mlexam.families.local import helpers_of
 from mlexam.gradescope import settings
-from mlexam.problems import registry
-from mlexam.problems.listings import built_in
 from mlexam.records import key_file, stored
 from mlexam.records.exam import Exam
 from mlexam.records.students import Student
@@ -35,6 +36,8 @@ def package(
         _say_what_is_lost(exams[0], {family.id for family in families})
     carried = {f"families/{number}/{path.name}": path for number, path in enumerate(included, 1)}
     chosen = settings.Settings(settings.FORMAT, tuple(carried), show_keys)
+    for name, path in list(carried.items()):
+        carried |= {name.removesuffix(path.name) + file.name: file for file in helpers_of(path)}
     contents: dict[str, bytes | str] = {
         # As text, so that a checkout with Windows line ends still gives scripts that run.
         **{name: (SOURCE / "templates/gradescope" / name).read_text("utf-8") for name in SCRIPTS},

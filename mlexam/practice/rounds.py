@@ -5,6 +5,7 @@ Each step names the place that it starts from, so repeating one changes nothing.
 
 from collections.abc import Sequence
 
+from mlexam.authoring.rng import Rng
 from mlexam.errors import InputError
 from mlexam.exam.drawing import draw_exam
 from mlexam.practice import scopes
@@ -12,7 +13,6 @@ from mlexam.practice.history import History
 from mlexam.practice.learner import Learner
 from mlexam.practice.records import Attempt, Kind, Round, Scope, Task
 from mlexam.practice.scheduling import Choice, choose
-from mlexam.problems.authoring.rng import Rng
 from mlexam.records.exam import Problem
 
 DEFAULT_MINUTES = 20

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from math import sqrt
 from typing import NamedTuple
 
+from mlexam.authoring.rng import Rng
+from mlexam.families.listings import Listing
 from mlexam.practice.learner import Learner
 from mlexam.practice.records import Outcome, Reason, Round
-from mlexam.problems.authoring.rng import Rng
-from mlexam.problems.listings import Listing
 
 DIAGNOSTIC_MINUTES = 3  # the most for one topic
 # Their first parts are short, and test the topic's idea. In other topics the first part is plain

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from mlexam.errors import InputError
 from mlexam.exam.blueprint import MAX_MINUTES, Blueprint, course_blueprint
 from mlexam.exam.rules import faults
+from mlexam.families import registry
+from mlexam.families.listings import Listing
 from mlexam.practice.records import Scope
-from mlexam.problems import registry
-from mlexam.problems.listings import Listing
-from mlexam.problems.topics import TOPICS
+from mlexam.records.topics import TOPICS
 
 
 def blueprint(scope: Scope, minutes: int | None = None) -> Blueprint:

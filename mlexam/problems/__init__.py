@@ -1,1 +1,1 @@
-"""Problem families: a folder per topic and a file per family, with the API they are written in."""
+"""The built-in content: a folder for each topic, with a file for each family and a concept bank."""

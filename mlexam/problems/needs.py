@@ -7,8 +7,8 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from mlexam.problems.authoring import Givens, listed, require
-from mlexam.problems.authoring.notation import plain
+from mlexam.authoring import Givens, listed, require
+from mlexam.authoring.notation import plain
 
 FITS_A_PAGE = 12  # columns of a table
 IN_A_FIGURE = 50  # how far from the origin `plots.line` is sure to reach

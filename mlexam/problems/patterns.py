@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import pairwise
 
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Rng,
     Terms,
     calc_array,
@@ -15,7 +15,7 @@ from mlexam.problems.authoring import (
     table,
     wide_table,
 )
-from mlexam.problems.authoring.notation import Value
+from mlexam.authoring.notation import Value
 from mlexam.records.blocks import Table
 from mlexam.records.figures import Points
 from mlexam.solvers.exact import Scalar, Vec, Vector

@@ -4,11 +4,11 @@ from itertools import count
 
 from sympy import Rational
 
+from mlexam.authoring import FewInstances, Slip, calc, kinds, require
 from mlexam.checker.family import check_family
+from mlexam.families import drawing
 from mlexam.grader.follow_through import FollowThrough
 from mlexam.grader.judging import Target
-from mlexam.problems import drawing
-from mlexam.problems.authoring import FewInstances, Slip, calc, kinds, require
 from tests.toy import EXPLAINED, TOY, Given, draw, pose, spoilt
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from mlexam.errors import InputError
 from mlexam.exam.drawing import draw_exam
-from mlexam.problems import registry
+from mlexam.families import registry
 from tests.commands import load_blueprint
 
 FULL = """\

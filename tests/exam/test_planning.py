@@ -8,8 +8,8 @@ from mlexam.errors import InputError, MlexamWarning
 from mlexam.exam.blueprint import Blueprint, course_blueprint
 from mlexam.exam.drawing import draw_exam
 from mlexam.exam.planning import plan
-from mlexam.problems import registry
-from mlexam.problems.topics import COURSES
+from mlexam.families import registry
+from mlexam.records.topics import COURSES
 
 
 def plans(course, seeds=20, **changes):

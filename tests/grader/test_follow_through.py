@@ -6,10 +6,10 @@ import pytest
 from sympy import Rational
 
 from mlexam.errors import FamilyError
+from mlexam.families import drawing
 from mlexam.grader.answer_files import Answer
 from mlexam.grader.follow_through import FollowThrough
 from mlexam.grader.marking import mark_problem
-from mlexam.problems import drawing
 from mlexam.records.exam import Credit
 from tests.toy import EXPLAINED, TOY, Given, pose, spoilt
 

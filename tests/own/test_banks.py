@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from mlexam.problems import drawing
-from mlexam.problems.local import read_family
+from mlexam.families import drawing
+from mlexam.families.local import read_family
 from tests.commands import refusal, run
 
 OPTIONS = """options = [

@@ -8,7 +8,7 @@ import pytest
 
 import mlexam
 from mlexam import parallel
-from mlexam.problems import registry
+from mlexam.families import registry
 from mlexam.records import key_file
 from tests.commands import answer_text, exams, refusal, run
 

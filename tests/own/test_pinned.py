@@ -12,13 +12,13 @@ import numpy as np
 import pytest
 from sympy import Rational
 
+from mlexam.authoring import Givens, tex
 from mlexam.checker.students import Sitting
 from mlexam.checker.trials import TRIALS
 from mlexam.exam import typesetting
 from mlexam.exam.drawing import draw_exam
-from mlexam.problems import drawing, pinning, registry
-from mlexam.problems.authoring import Givens, tex
-from mlexam.problems.givens_toml import as_toml, from_table
+from mlexam.families import drawing, pinning, registry
+from mlexam.families.givens_toml import as_toml, from_table
 from mlexam.records import key_file
 from tests.commands import exams, load_blueprint, refusal, run
 from tests.draws import keys_of

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from mlexam.problems import plugins
+from mlexam.families import plugins
 from tests.commands import refusal, run
 
 POINTS = """[mlexam.families]

@@ -7,9 +7,9 @@ import msgspec
 from msgspec import inspect as types
 from sympy import Rational
 
-from mlexam.problems import drawing, pinning
-from mlexam.problems.authoring import Number, Rng
-from mlexam.problems.givens_toml import IllPosed, as_toml
+from mlexam.authoring import Number, Rng
+from mlexam.families import drawing, pinning
+from mlexam.families.givens_toml import IllPosed, as_toml
 
 TRIES = 40
 FACTORS = ("0.1", "0.35", "0.013", "1.5", "1/3")

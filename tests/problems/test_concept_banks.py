@@ -9,9 +9,9 @@ from statistics import mean, median
 import pytest
 
 from mlexam import problems
-from mlexam.problems.concepts.bank import Bank, Claim, Poll, Statement, load_bank
-from mlexam.problems.concepts.family import OPTIONS
-from mlexam.problems.topics import COURSES, TOPICS
+from mlexam.families.banks import Bank, Claim, Poll, Statement, load_bank
+from mlexam.families.concepts import OPTIONS
+from mlexam.records.topics import COURSES, TOPICS
 
 BANKS = {
     topic: load_bank(Path(problems.__file__).parent / topic / "concepts.toml") for topic in TOPICS

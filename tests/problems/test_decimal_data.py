@@ -8,8 +8,8 @@ import pytest
 from mlexam.checker.students import Sitting
 from mlexam.checker.trials import TRIALS
 from mlexam.exam import typesetting
-from mlexam.problems import registry
-from mlexam.problems.givens_toml import values_in
+from mlexam.families import registry
+from mlexam.families.givens_toml import values_in
 from tests.draws import DECIMAL_DRAWS
 from tests.problems.decimals import with_decimals
 

@@ -1,8 +1,8 @@
 import pytest
 
 from mlexam.checker.family import check_family
-from mlexam.problems import registry
-from mlexam.problems.topics import TOPICS
+from mlexam.families import registry
+from mlexam.records.topics import TOPICS
 
 FAMILIES = list(registry.ids())
 

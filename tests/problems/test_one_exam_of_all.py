@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from mlexam.exam.blueprint import Blueprint
 from mlexam.exam.drawing import draw_exam
-from mlexam.problems import registry
+from mlexam.families import registry
 from mlexam.writers import arrange, html, pdf
 from tests.layout import overflows, page_texts
 

@@ -5,10 +5,10 @@ from fractions import Fraction
 import pytest
 from sympy import Rational
 
+from mlexam.families import drawing
 from mlexam.grader.answer_files import Answer
 from mlexam.grader.follow_through import FollowThrough
 from mlexam.grader.marking import mark_problem
-from mlexam.problems import drawing
 from mlexam.problems.clustering import agglomerative
 from mlexam.problems.logistic import linear_boundary
 from mlexam.problems.svm import svm_hinge, svm_margin
@@ -17,7 +17,7 @@ from mlexam.records.exam import Credit
 
 def verdicts(module, given, *texts):
     """The verdicts of the parts that are not blank."""
-    problem = drawing.pin(module.FAMILY, given).problem
+    problem = drawing.pin(getattr(module, "FAMILY", module.pose), given).problem
     typed = [Answer(text, "") for text in texts + ("",) * (len(problem.parts) - len(texts))]
     follow = FollowThrough(problem)
     marks = mark_problem(1, problem, typed, Credit(Fraction(1), False), follow)

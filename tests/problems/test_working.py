@@ -1,8 +1,8 @@
 import pytest
 
 from mlexam import answers
+from mlexam.authoring import Terms, calc, formula, notation, sum_of
 from mlexam.errors import FamilyError
-from mlexam.problems.authoring import Terms, calc, formula, notation, sum_of
 
 
 @pytest.mark.parametrize(

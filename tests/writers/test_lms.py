@@ -13,7 +13,7 @@ from text2qti.quiz import Quiz
 
 import mlexam
 from mlexam.errors import MlexamError, MlexamWarning
-from mlexam.problems import registry
+from mlexam.families import registry
 from mlexam.records import key_file
 from mlexam.records.blocks import Table, Text
 from mlexam.records.exam import Credit, Form, SlipValue, part_id

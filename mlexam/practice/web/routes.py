@@ -12,8 +12,8 @@ from mlexam.practice import answering, exams, progress, rounds
 from mlexam.practice.history import History, open_history
 from mlexam.practice.records import Attempt, Round, Scope, score
 from mlexam.practice.web.pages import page
-from mlexam.problems.topics import COURSES, TOPICS
 from mlexam.records.exam import part_id
+from mlexam.records.topics import COURSES, TOPICS
 from mlexam.writers.jinja import TEMPLATES
 
 ASSETS = {

@@ -5,8 +5,7 @@ from typing import Literal
 
 from sympy import Expr
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Number,
@@ -31,6 +30,7 @@ from mlexam.problems.authoring import (
     vector,
     wide_table,
 )
+from mlexam.problems import needs
 from mlexam.problems.patterns import mean_of
 from mlexam.solvers import knn, validation
 from mlexam.solvers.distances import manhattan

@@ -2,8 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from mlexam.authoring import Family, Givens, Question, Rng, Slip, calc, positive
 from mlexam.problems import needs
-from mlexam.problems.authoring import Family, Givens, Question, Rng, Slip, calc, positive
 
 CHANNELS_DROPPED = Slip("channels-dropped", "Every channel has its own numbers. Count them all.")
 SECONDS_DROPPED = Slip("seconds-dropped", "That is one second's worth. Multiply by the duration.")

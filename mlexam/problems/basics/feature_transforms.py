@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 
 from sympy import Expr
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Point,
@@ -28,6 +27,7 @@ from mlexam.problems.authoring import (
     tex,
     vector,
 )
+from mlexam.problems import needs
 from mlexam.problems.patterns import lettered_by_class, point_table
 from mlexam.solvers import exact, svm, thresholds
 from mlexam.solvers.exact import Vec

@@ -7,8 +7,8 @@ from typing import Literal
 
 import msgspec
 
+from mlexam.authoring import Family, Givens, Question, Rng, Slip, label
 from mlexam.problems import needs
-from mlexam.problems.authoring import Family, Givens, Question, Rng, Slip, label
 
 # Each answer, and what to tell a student who gave it wrongly.
 TYPES = {

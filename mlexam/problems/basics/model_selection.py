@@ -4,8 +4,7 @@ from itertools import accumulate
 
 from sympy import Expr
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Numbers,
@@ -21,6 +20,7 @@ from mlexam.problems.authoring import (
     require,
     table,
 )
+from mlexam.problems import needs
 from mlexam.solvers.exact import argmin
 from mlexam.solvers.linalg import scale
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from mlexam.problems.authoring import Givens, Rng, Slip, listed, wide_table
+from mlexam.authoring import Givens, Rng, Slip, listed, wide_table
 from mlexam.problems.needs import Needs
 from mlexam.records.blocks import Table
 

@@ -2,7 +2,7 @@
 
 from sympy import Expr
 
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Question,
     Slip,
     Work,
@@ -14,7 +14,7 @@ from mlexam.problems.authoring import (
     sum_of,
     tex,
 )
-from mlexam.problems.authoring.notation import is_short
+from mlexam.authoring.notation import is_short
 from mlexam.solvers import linalg, probability
 from mlexam.solvers.exact import DIGITS, Vec, argmax, product
 

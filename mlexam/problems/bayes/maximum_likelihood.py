@@ -5,8 +5,7 @@ from typing import Literal
 
 from sympy import Expr, Symbol, exp, log, sqrt, together
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Numbers,
@@ -21,6 +20,7 @@ from mlexam.problems.authoring import (
     sum_of,
     tex,
 )
+from mlexam.problems import needs
 from mlexam.solvers import linalg, maximum_likelihood, statistics
 from mlexam.solvers.calculus import derivative
 from mlexam.solvers.exact import divide, total

@@ -1,7 +1,6 @@
 """Estimate the prior and the conditionals of naive Bayes by counting in a table."""
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Question,
@@ -12,6 +11,7 @@ from mlexam.problems.authoring import (
     calc,
     vector,
 )
+from mlexam.problems import needs
 from mlexam.problems.bayes._binary import (
     ADDED,
     ALL_ROWS,

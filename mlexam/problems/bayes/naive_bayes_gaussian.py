@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from sympy import pi, sqrt
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Numbers,
@@ -20,6 +19,7 @@ from mlexam.problems.authoring import (
     tex,
     vector,
 )
+from mlexam.problems import needs
 from mlexam.problems.bayes._posterior import ask_class, ask_posterior
 from mlexam.problems.patterns import gaussian, mean_of
 from mlexam.solvers import gaussian_naive_bayes, linalg, naive_bayes, statistics

@@ -4,8 +4,7 @@ from math import prod
 
 from sympy import Expr, Rational, exp, log
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Question,
@@ -21,6 +20,7 @@ from mlexam.problems.authoring import (
     tex,
     vector,
 )
+from mlexam.problems import needs
 from mlexam.problems.bayes._binary import BASE_TEN, STORIES, Story, meanings
 from mlexam.solvers import bernoulli_naive_bayes, linalg
 from mlexam.solvers.bernoulli_naive_bayes import LinearRule, log_odds

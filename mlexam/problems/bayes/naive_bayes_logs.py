@@ -4,8 +4,7 @@ from math import prod
 
 from sympy import Expr, Rational, exp, log
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Question,
@@ -22,6 +21,7 @@ from mlexam.problems.authoring import (
     tex,
     vector,
 )
+from mlexam.problems import needs
 from mlexam.problems.bayes._binary import BASE_TEN
 from mlexam.solvers import bernoulli_naive_bayes, linalg, naive_bayes
 from mlexam.solvers.exact import Vec, argmax, argmin, divide, precise, product, total

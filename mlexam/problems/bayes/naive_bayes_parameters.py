@@ -2,8 +2,7 @@
 
 from math import prod
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Question,
@@ -15,6 +14,7 @@ from mlexam.problems.authoring import (
     require,
     sum_of,
 )
+from mlexam.problems import needs
 from mlexam.solvers import naive_bayes
 
 NOT_FREE = Slip(

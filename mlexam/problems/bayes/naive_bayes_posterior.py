@@ -1,7 +1,6 @@
 """Classify a new example with naive Bayes, from a table of binary features."""
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Question,
@@ -15,6 +14,7 @@ from mlexam.problems.authoring import (
     tex,
     vector,
 )
+from mlexam.problems import needs
 from mlexam.problems.bayes._binary import (
     ALL_ROWS,
     STORIES,

@@ -7,8 +7,7 @@ from operator import mul
 
 from sympy import Expr, Rational, Symbol
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Number,
@@ -25,6 +24,7 @@ from mlexam.problems.authoring import (
     sum_of,
     tex,
 )
+from mlexam.problems import needs
 from mlexam.problems.patterns import gaussian
 from mlexam.solvers import calculus, linalg, maximum_likelihood, statistics
 from mlexam.solvers.exact import divide, exact, total

@@ -1,7 +1,6 @@
 """See a zero count rule a class out, and mend it by smoothing."""
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Number,
@@ -16,6 +15,7 @@ from mlexam.problems.authoring import (
     tex,
     vector,
 )
+from mlexam.problems import needs
 from mlexam.problems.bayes._binary import ADDED
 from mlexam.problems.bayes._posterior import ask_posterior
 from mlexam.problems.patterns import partition

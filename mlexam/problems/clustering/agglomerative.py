@@ -4,8 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations, permutations
 from typing import Literal
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Numbers,
@@ -24,6 +23,7 @@ from mlexam.problems.authoring import (
     tex,
     vector,
 )
+from mlexam.problems import needs
 from mlexam.problems.patterns import distance_grid
 from mlexam.records.figures import Figure
 from mlexam.solvers import linkage, mds

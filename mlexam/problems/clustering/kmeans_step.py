@@ -5,8 +5,7 @@ from itertools import pairwise, product
 
 from sympy import Expr, Matrix, sqrt
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Point,
@@ -29,7 +28,8 @@ from mlexam.problems.authoring import (
     tidy,
     wide_table,
 )
-from mlexam.problems.authoring.notation import bmatrix
+from mlexam.authoring.notation import bmatrix
+from mlexam.problems import needs
 from mlexam.problems.patterns import lettered, lettered_by_class, mean_of, point_table
 from mlexam.records.blocks import Table
 from mlexam.records.figures import Figure, Points

@@ -5,8 +5,7 @@ from typing import Literal
 
 from sympy import Expr, Rational
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Question,
@@ -23,6 +22,7 @@ from mlexam.problems.authoring import (
     table,
     vector,
 )
+from mlexam.problems import needs
 from mlexam.records.figures import Figure
 from mlexam.solvers import density
 from mlexam.solvers.exact import Vector, total

@@ -7,8 +7,7 @@ from typing import Literal
 
 from sympy import Expr, Rational, pi, sqrt
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Number,
@@ -29,6 +28,7 @@ from mlexam.problems.authoring import (
     vector,
     wide_table,
 )
+from mlexam.problems import needs
 from mlexam.records.figures import Figure
 from mlexam.solvers import density, linalg
 from mlexam.solvers.exact import Vec, precise, total

@@ -4,8 +4,7 @@ from typing import Literal
 
 from sympy import Rational, sqrt
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Number,
@@ -22,6 +21,7 @@ from mlexam.problems.authoring import (
     tex,
     vector,
 )
+from mlexam.problems import needs
 from mlexam.problems.patterns import gaussian, mean_of, mixture_table, partition
 from mlexam.solvers import density, gaussian_mixture, linalg, probability, statistics
 from mlexam.solvers.exact import Scalar, precise, total

@@ -1,6 +1,6 @@
 """Wrong methods that every use of EM invites."""
 
-from mlexam.problems.authoring import Slip
+from mlexam.authoring import Slip
 from mlexam.solvers.exact import Vec, exact
 
 NO_PRIOR = Slip("no-prior", "Multiply each likelihood by its prior, then normalise.")

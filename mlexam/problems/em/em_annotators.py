@@ -6,8 +6,7 @@ from itertools import product
 
 from sympy import Expr, Rational
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Number,
@@ -30,6 +29,7 @@ from mlexam.problems.authoring import (
     tex,
     vector,
 )
+from mlexam.problems import needs
 from mlexam.problems.em._slips import HARD, NO_PRIOR, UNNORMALISED, hardened
 from mlexam.problems.patterns import gaussian, mean_of
 from mlexam.records.figures import Figure

@@ -2,8 +2,7 @@
 
 from sympy import Expr, Rational
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Question,
@@ -21,6 +20,7 @@ from mlexam.problems.authoring import (
     tex,
     vector,
 )
+from mlexam.problems import needs
 from mlexam.problems.em._slips import HARD, NO_PRIOR, UNNORMALISED, hardened
 from mlexam.solvers import coin_mixture, linalg, probability
 from mlexam.solvers.exact import Vec, divide, total

@@ -2,8 +2,7 @@
 
 from sympy import Expr, Rational, exp
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Number,
@@ -22,6 +21,7 @@ from mlexam.problems.authoring import (
     tex,
     vector,
 )
+from mlexam.problems import needs
 from mlexam.problems.em._slips import hardened
 from mlexam.problems.patterns import gaussian, mixture_table
 from mlexam.solvers import gaussian_mixture, linalg, probability

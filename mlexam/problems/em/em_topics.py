@@ -6,8 +6,7 @@ from math import gcd
 
 from sympy import Rational
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Question,
@@ -24,6 +23,7 @@ from mlexam.problems.authoring import (
     tex,
     vector,
 )
+from mlexam.problems import needs
 from mlexam.problems.em._slips import HARD, NO_PRIOR, UNNORMALISED, hardened
 from mlexam.solvers import linalg, probability, topic_model
 from mlexam.solvers.exact import Vec, divide, total

@@ -2,7 +2,7 @@
 
 from sympy import Expr, Matrix
 
-from mlexam.problems.authoring import Slip, Terms, Work, calc_array, tex
+from mlexam.authoring import Slip, Terms, Work, calc_array, tex
 from mlexam.solvers import linalg, pca
 
 SMALLEST = Slip(

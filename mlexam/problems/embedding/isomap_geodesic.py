@@ -6,8 +6,7 @@ from typing import Annotated
 from msgspec import Meta
 from sympy import Expr
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Question,
@@ -23,6 +22,7 @@ from mlexam.problems.authoring import (
     sum_of,
     wide_table,
 )
+from mlexam.problems import needs
 from mlexam.problems.embedding._distances import rounded_distances
 from mlexam.problems.patterns import distance_grid, lettered
 from mlexam.records.figures import Figure, Layer

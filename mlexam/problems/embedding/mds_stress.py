@@ -7,8 +7,7 @@ from typing import Literal
 
 from sympy import Expr
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Numbers,
@@ -27,6 +26,7 @@ from mlexam.problems.authoring import (
     tex,
     vector,
 )
+from mlexam.problems import needs
 from mlexam.problems.patterns import distance_grid
 from mlexam.solvers import linalg, mds
 from mlexam.solvers.distances import manhattan, squared_euclidean

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from itertools import combinations, product
 from operator import mul
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     DIRECTION,
     Family,
     Givens,
@@ -26,6 +25,7 @@ from mlexam.problems.authoring import (
     vector,
     wide_table,
 )
+from mlexam.problems import needs
 from mlexam.problems.embedding._direction import SMALLEST, pointing
 from mlexam.problems.patterns import lettered_by_class, point_table
 from mlexam.records.figures import Figure, Layer

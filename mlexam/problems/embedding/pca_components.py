@@ -6,8 +6,7 @@ from typing import Literal
 
 from sympy import Expr, Matrix
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     DIRECTION,
     Family,
     Givens,
@@ -28,6 +27,7 @@ from mlexam.problems.authoring import (
     symmetric_with_positive_diagonal,
     wide_table,
 )
+from mlexam.problems import needs
 from mlexam.problems.embedding._direction import SMALLEST, pointing
 from mlexam.problems.patterns import lettered, mean_of, point_table
 from mlexam.records.figures import Figure, Layer

@@ -6,8 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 from sympy import Expr, Rational
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Numbers,
@@ -24,6 +23,7 @@ from mlexam.problems.authoring import (
     tex,
     vector,
 )
+from mlexam.problems import needs
 from mlexam.solvers import linalg, pca
 from mlexam.solvers.distances import euclidean, squared_euclidean
 from mlexam.solvers.exact import Vec, total

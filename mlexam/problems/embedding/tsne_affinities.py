@@ -4,8 +4,7 @@ from itertools import combinations
 
 from sympy import Expr, Rational
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Number,
@@ -24,6 +23,7 @@ from mlexam.problems.authoring import (
     tex,
     vector,
 )
+from mlexam.problems import needs
 from mlexam.solvers import mds, tsne
 from mlexam.solvers.exact import Vec, argmax, divide, total
 from mlexam.solvers.probability import normalise

@@ -5,8 +5,7 @@ from itertools import permutations
 
 from sympy import Expr, exp
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Number,
@@ -26,6 +25,7 @@ from mlexam.problems.authoring import (
     tex,
     vector,
 )
+from mlexam.problems import needs
 from mlexam.problems.embedding._distances import rounded_distances
 from mlexam.solvers import umap
 from mlexam.solvers.exact import exact, precise, smallest

@@ -2,8 +2,7 @@
 
 from sympy import Matrix, Rational
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Question,
@@ -20,6 +19,7 @@ from mlexam.problems.authoring import (
     require,
     sum_of,
 )
+from mlexam.problems import needs
 from mlexam.problems.patterns import partition
 from mlexam.solvers import bayes_classifier
 from mlexam.solvers.exact import Vec, rows

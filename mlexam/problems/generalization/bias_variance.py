@@ -1,7 +1,6 @@
 """Split the expected squared error at one input into bias, variance and noise."""
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Number,
@@ -17,6 +16,7 @@ from mlexam.problems.authoring import (
     tex,
     wide_table,
 )
+from mlexam.problems import needs
 from mlexam.problems.patterns import mean_of
 from mlexam.solvers import metrics, statistics
 from mlexam.solvers.exact import argmin, exact

@@ -4,8 +4,7 @@ import re
 from itertools import accumulate, pairwise
 from typing import Literal, NamedTuple
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Question,
@@ -17,6 +16,7 @@ from mlexam.problems.authoring import (
     plots,
     select,
 )
+from mlexam.problems import needs
 from mlexam.records.figures import Figure
 from mlexam.solvers.exact import argmin
 

@@ -5,7 +5,7 @@ from itertools import product
 from math import isqrt
 from typing import Literal, NamedTuple
 
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Question,
     Slip,
     Work,

@@ -7,7 +7,7 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from mlexam.problems.authoring import Rng, letters, plots, require
+from mlexam.authoring import Rng, letters, plots, require
 from mlexam.problems.needs import ReadOff
 from mlexam.records.figures import Figure
 

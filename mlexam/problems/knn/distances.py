@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from sympy import Expr
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Numbers,
@@ -23,6 +22,7 @@ from mlexam.problems.authoring import (
     tex,
     vector,
 )
+from mlexam.problems import needs
 from mlexam.problems.knn._neighbours import of_whole_length
 from mlexam.solvers import knn, linalg
 from mlexam.solvers.distances import euclidean, manhattan, squared_euclidean

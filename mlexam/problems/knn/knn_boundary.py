@@ -4,8 +4,7 @@ from itertools import pairwise
 
 from sympy import Expr
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Number,
@@ -24,6 +23,7 @@ from mlexam.problems.authoring import (
     require,
     wide_table,
 )
+from mlexam.problems import needs
 from mlexam.problems.knn._regions import KS, SIDE, Sample, draw_sample, panels, strays
 from mlexam.solvers import knn
 from mlexam.solvers.exact import Vec, exact

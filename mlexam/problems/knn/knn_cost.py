@@ -1,7 +1,7 @@
 """What naive nearest-neighbour search costs, and how to choose k."""
 
+from mlexam.authoring import Family, Givens, Question, Rng, Slip, calc, matching, table
 from mlexam.problems import needs
-from mlexam.problems.authoring import Family, Givens, Question, Rng, Slip, calc, matching, table
 from mlexam.solvers import knn
 
 NO_FEATURES = Slip("dimensions-dropped", "Multiply by the number of features too.")

@@ -5,8 +5,7 @@ from itertools import pairwise, product
 
 from sympy import Expr
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Point,
@@ -26,6 +25,7 @@ from mlexam.problems.authoring import (
     tex,
     wide_table,
 )
+from mlexam.problems import needs
 from mlexam.problems.patterns import lettered_by_class, point_table
 from mlexam.solvers import knn, metrics
 from mlexam.solvers.distances import squared_euclidean

@@ -4,8 +4,7 @@ from collections.abc import Collection, Sequence
 
 from sympy import Expr
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Numbers,
@@ -20,6 +19,7 @@ from mlexam.problems.authoring import (
     require,
     tex,
 )
+from mlexam.problems import needs
 from mlexam.problems.knn._neighbours import MEASURES, MetricName, ask_neighbours, ranked
 from mlexam.problems.patterns import mean_of, point_table
 from mlexam.solvers.exact import smallest, total

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Numbers,
@@ -23,6 +22,7 @@ from mlexam.problems.authoring import (
     tex,
     vector,
 )
+from mlexam.problems import needs
 from mlexam.problems.knn._neighbours import ask_distances, of_whole_length
 from mlexam.problems.patterns import point_table
 from mlexam.solvers import knn, linalg

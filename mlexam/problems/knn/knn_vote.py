@@ -2,8 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Point,
@@ -18,6 +17,7 @@ from mlexam.problems.authoring import (
     require,
     tex,
 )
+from mlexam.problems import needs
 from mlexam.problems.knn._neighbours import MEASURES, MetricName, ask_neighbours, ranked
 from mlexam.problems.patterns import lettered_by_class, point_table, rings
 from mlexam.records.figures import Figure

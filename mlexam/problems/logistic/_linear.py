@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sympy import Expr
 
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Givens,
     Numbers,
     Point,
@@ -26,8 +26,8 @@ from mlexam.problems.authoring import (
     vector,
 )
 from mlexam.problems.needs import Needs
-from mlexam.problems.topics import Course
 from mlexam.records.blocks import Table
+from mlexam.records.topics import Course
 from mlexam.solvers import logistic
 from mlexam.solvers.exact import Scalar, Vec, exact
 

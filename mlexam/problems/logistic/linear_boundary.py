@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Numbers,
@@ -23,11 +22,12 @@ from mlexam.problems.authoring import (
     vector,
     wide_table,
 )
+from mlexam.problems import needs
 from mlexam.problems.logistic import _linear
 from mlexam.problems.logistic._linear import notation_of
 from mlexam.problems.patterns import lettered_by_class, point_table
-from mlexam.problems.topics import Course
 from mlexam.records.figures import Figure
+from mlexam.records.topics import Course
 from mlexam.solvers import exact, linalg, logistic
 from mlexam.solvers.exact import Vec
 

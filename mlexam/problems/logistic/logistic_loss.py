@@ -4,8 +4,7 @@ from typing import Literal
 
 from sympy import Expr, log
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Number,
@@ -21,10 +20,11 @@ from mlexam.problems.authoring import (
     tex,
     vector,
 )
+from mlexam.problems import needs
 from mlexam.problems.logistic import _linear
 from mlexam.problems.logistic._linear import BIAS_PENALISED, Batch
 from mlexam.problems.patterns import mean_of
-from mlexam.problems.topics import Course
+from mlexam.records.topics import Course
 from mlexam.solvers import linalg, logistic
 from mlexam.solvers.exact import Vec, argmax, exact, precise, total
 

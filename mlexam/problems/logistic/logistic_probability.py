@@ -2,8 +2,7 @@
 
 from sympy import Rational, exp, log
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Number,
@@ -19,9 +18,10 @@ from mlexam.problems.authoring import (
     strictly_between_0_and_1,
     tex,
 )
+from mlexam.problems import needs
 from mlexam.problems.logistic import _linear
 from mlexam.problems.logistic._linear import NO_INTERCEPT, SIGN_FLIPPED
-from mlexam.problems.topics import Course
+from mlexam.records.topics import Course
 from mlexam.solvers import logistic
 from mlexam.solvers.exact import divide, precise
 

@@ -2,8 +2,7 @@
 
 from sympy import Expr, Rational
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Question,
@@ -18,11 +17,12 @@ from mlexam.problems.authoring import (
     tex,
     vector,
 )
-from mlexam.problems.authoring.notation import bmatrix
+from mlexam.authoring.notation import bmatrix
+from mlexam.problems import needs
 from mlexam.problems.logistic import _linear
 from mlexam.problems.logistic._linear import BIAS_PENALISED, Batch, notation_of
 from mlexam.problems.patterns import descending
-from mlexam.problems.topics import Course
+from mlexam.records.topics import Course
 from mlexam.solvers import linalg, logistic, regression
 from mlexam.solvers.exact import Vec, exact
 

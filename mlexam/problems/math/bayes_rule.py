@@ -3,8 +3,7 @@
 import re
 from math import gcd
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Numbers,
@@ -19,6 +18,7 @@ from mlexam.problems.authoring import (
     require,
     sum_of,
 )
+from mlexam.problems import needs
 from mlexam.solvers import probability
 from mlexam.solvers.exact import Vec, divide, total
 from mlexam.solvers.linalg import scale

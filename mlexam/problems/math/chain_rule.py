@@ -5,8 +5,7 @@ import re
 from sympy import Expr, Symbol
 
 from mlexam import answers
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Number,
@@ -23,7 +22,8 @@ from mlexam.problems.authoring import (
     tidy,
     typeset,
 )
-from mlexam.problems.authoring.question import Redraw
+from mlexam.authoring.question import Redraw
+from mlexam.problems import needs
 from mlexam.solvers.calculus import chain, compose, derivative, value_at
 
 UNCHANGED = Slip("not-differentiated", "That is the function itself. Differentiate it.")

@@ -5,8 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 from sympy import Expr
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Question,
@@ -19,6 +18,7 @@ from mlexam.problems.authoring import (
     require,
     sum_of,
 )
+from mlexam.problems import needs
 from mlexam.problems.patterns import partition
 from mlexam.solvers import probability
 from mlexam.solvers.exact import Scalar, divide, exact, total

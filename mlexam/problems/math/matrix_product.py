@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from sympy import Matrix
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Numbers,
@@ -20,6 +19,7 @@ from mlexam.problems.authoring import (
     sum_of,
     tex,
 )
+from mlexam.problems import needs
 from mlexam.solvers.exact import total
 from mlexam.solvers.linalg import apply, columns, dot, multiply, product_shape
 

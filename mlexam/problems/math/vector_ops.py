@@ -2,8 +2,7 @@
 
 from sympy import Rational
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Numbers,
@@ -17,6 +16,7 @@ from mlexam.problems.authoring import (
     sum_of,
     tex,
 )
+from mlexam.problems import needs
 from mlexam.solvers.exact import total, vector
 from mlexam.solvers.linalg import add, dot, elementwise, scale, subtract
 

@@ -2,8 +2,7 @@
 
 from sympy import Expr, sqrt
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Numbers,
@@ -22,6 +21,7 @@ from mlexam.problems.authoring import (
     vector,
     wide_table,
 )
+from mlexam.problems import needs
 from mlexam.problems.patterns import mean_of
 from mlexam.solvers import linalg, metrics
 from mlexam.solvers.distances import cosine_similarity

@@ -2,12 +2,12 @@
 
 from sympy import Matrix
 
-from mlexam.problems.authoring import Slip, Terms, Work, calc, calc_array, tex
+import mlexam.authoring as ml
 from mlexam.solvers import linalg
 from mlexam.solvers.exact import Vec, exact
 
-TWO_DROPPED = Slip("two-dropped", "Differentiating a square brings down a factor of 2.")
-NO_INTERCEPT = Slip("no-intercept", "Add the intercept to the prediction.")
+TWO_DROPPED = ml.Slip("two-dropped", "Differentiating a square brings down a factor of 2.")
+NO_INTERCEPT = ml.Slip("no-intercept", "Add the intercept to the prediction.")
 
 # Each suits a few small whole numbers that are not negative, with a trend either way.
 STORIES = (
@@ -34,18 +34,14 @@ def caution(A: Matrix, moment: Vec) -> str:
     return " Keep exact values until the last step: four figures may not be enough here."
 
 
-def inverting(w: str, name: str, A: Matrix, moment: Vec, theta: Vec) -> Work:
+def inverting(w: str, name: str, A: Matrix, moment: Vec, theta: Vec) -> ml.Work:
     """The working of `theta` from a 2x2 system whose matrix is called `name`."""
     (a, b, c, d), (u, v), det = A, moment, linalg.determinant(A)
-    inverse = rf"\frac{{1}}{{{tex(det)}}} {tex(Matrix([[d, -b], [-c, a]]))}"
-    row = "({} * {} - {} * {}) / {}"
-    return [
+    yield (
         r"To invert a $2 \times 2$ matrix, swap its diagonal entries, negate the other two and "
-        "divide by the determinant.",
-        calc(rf"\det {name}", det, "{} * {} - {} * {}", a, d, b, c),
-        calc_array(
-            f"{w} = {inverse} {tex(Matrix(moment))}",
-            theta,
-            [Terms(row, d, u, b, v, det), Terms(row, a, v, c, u, det)],
-        ),
-    ]
+        "divide by the determinant."
+    )
+    yield ml.calc(rf"\det {name}", det, "{} * {} - {} * {}", a, d, b, c)
+    inverse = rf"\frac{{1}}{{{ml.tex(det)}}} {ml.tex(Matrix([[d, -b], [-c, a]]))}"
+    rows = ml.each_of("({} * {} - {} * {}) / {}", [d, a], [u, v], [b, c], [v, u], det)
+    yield ml.calc_array(f"{w} = {inverse} {ml.tex(Matrix(moment))}", theta, rows)

@@ -5,8 +5,7 @@ from itertools import combinations
 
 from sympy import Matrix
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Numbers,
@@ -20,6 +19,7 @@ from mlexam.problems.authoring import (
     table,
     tex,
 )
+from mlexam.problems import needs
 from mlexam.solvers import linalg, regression
 
 NO_ONES = Slip("no-ones", "Include the column of ones, for $x_0 = 1$.")

@@ -2,8 +2,7 @@
 
 from sympy import Expr, Rational
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Numbers,
@@ -21,6 +20,7 @@ from mlexam.problems.authoring import (
     vector,
     wide_table,
 )
+from mlexam.problems import needs
 from mlexam.problems.patterns import descending
 from mlexam.problems.regression._fitting import STORIES, TWO_DROPPED
 from mlexam.solvers import linalg, regression

@@ -5,8 +5,7 @@ from typing import Literal
 
 from sympy import Expr
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Number,
@@ -25,6 +24,7 @@ from mlexam.problems.authoring import (
     vector,
     wide_table,
 )
+from mlexam.problems import needs
 from mlexam.problems.regression._fitting import weight_symbol
 from mlexam.records.figures import Figure, Stroke
 from mlexam.solvers import lasso, linalg

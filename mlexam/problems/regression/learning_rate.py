@@ -4,8 +4,7 @@ from itertools import pairwise
 
 from sympy import Expr, Rational
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Number,
@@ -21,6 +20,7 @@ from mlexam.problems.authoring import (
     table,
     tex,
 )
+from mlexam.problems import needs
 from mlexam.problems.regression._fitting import TWO_DROPPED
 from mlexam.records.figures import Figure, Stroke
 from mlexam.solvers.exact import divide, exact

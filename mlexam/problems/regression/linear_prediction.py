@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Number,
@@ -24,6 +23,7 @@ from mlexam.problems.authoring import (
     table,
     tex,
 )
+from mlexam.problems import needs
 from mlexam.problems.regression._fitting import NO_INTERCEPT, weight_symbol
 from mlexam.solvers import linalg, regression
 from mlexam.solvers.exact import divide, exact

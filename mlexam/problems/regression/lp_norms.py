@@ -5,8 +5,7 @@ from functools import cache
 
 from sympy import Expr
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Numbers,
@@ -21,6 +20,7 @@ from mlexam.problems.authoring import (
     table,
     tex,
 )
+from mlexam.problems import needs
 from mlexam.problems.regression._fitting import weight_symbol
 from mlexam.records.figures import Plot
 from mlexam.solvers.exact import exact, total

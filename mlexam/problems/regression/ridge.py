@@ -4,71 +4,38 @@ from functools import cache
 from itertools import combinations, combinations_with_replacement, product
 from math import gcd
 from operator import mul
+from typing import Annotated, Any
 
-from sympy import Expr, Matrix
-
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
-    Family,
-    Givens,
-    Number,
-    Numbers,
-    Question,
-    Rng,
-    Slip,
-    Terms,
-    Work,
-    calc,
-    calc_array,
-    labels,
-    sum_of,
-    symmetric_with_positive_diagonal,
-    tex,
-    vector,
-    wide_table,
-)
-from mlexam.problems.authoring.notation import brief
-from mlexam.problems.regression._fitting import STORIES, caution, inverting, weight_symbol
+import mlexam.authoring as ml
 from mlexam.solvers import linalg, regression, ridge
-from mlexam.solvers.exact import Vec, exact
 
-NO_PENALTY = Slip("no-penalty", "That leaves out the penalty.")
-HALF_DROPPED = Slip(
-    "half-dropped", r"This penalty has $\lambda / 2$ in front of it, not $\lambda$."
-)
-HALVED = Slip("halved", r"This penalty has $\lambda$ in front of it, not $\lambda / 2$.")
-OTHER_INTERCEPT = Slip("other-intercept", "Look again at whether this $J$ penalises the intercept.")
-NO_DETERMINANT = Slip("no-determinant", "Divide by the determinant when you invert $A$.")
+from ._fitting import STORIES, caution, inverting, weight_symbol
+
+NO_PENALTY = ml.Slip("no-penalty", "That leaves out the penalty.")
+DOUBLED = ml.Slip("half-dropped", r"This penalty has $\lambda / 2$ in front of it, not $\lambda$.")
+HALVED = ml.Slip("halved", r"This penalty has $\lambda$ in front of it, not $\lambda / 2$.")
+INTERCEPT = ml.Slip("other-intercept", "Look again at whether this $J$ penalises the intercept.")
 
 QUANTITIES = ("Sum of squared errors", "Penalty", "$J$")
-NOTATION = r"The strength is often written $\alpha$, but it is not the learning rate."
 FITS = ("ridge", "unpenalised")
 
 Case = tuple[tuple[int, ...], tuple[int, ...], int]
 
 
-class Given(Givens, frozen=True):
+class Given(ml.Givens, frozen=True):
     """`order` is that of the `QUANTITIES` in the last part."""
 
     story: str
     weight: str
-    x: Numbers
-    y: Numbers
-    strength: Number
+    x: Annotated[ml.Numbers, ml.length(2, ml.FITS_A_PAGE)]
+    y: Annotated[ml.Numbers, ml.length("x")]
+    strength: Annotated[ml.Number, ml.positive]
     half_penalty: bool
     free_intercept: bool
-    order: list[int]
-
-    def check(self) -> None:
-        need = needs.Needs(self)
-        need.length("x y", 2, needs.FITS_A_PAGE)
-        need.positive("strength")
-        need.order("order", 3)
-        plain = regression.least_squares(regression.design(self.x), self.y)
-        need(any(plain[self.free_intercept :]), "y gives a weight for the penalty to shrink")
+    order: Annotated[list[int], ml.order(3)]
 
 
-def draw(rng: Rng, course: str) -> Given:
+def draw(rng: ml.Rng, course: ml.Course) -> Given:
     half, free = course == "foundations", course != "foundations"
     x, y, added = rng.choice(tidy_cases(free))
     strength, order = 2 * added if half else added, rng.shuffled(range(3))
@@ -98,115 +65,79 @@ def tidy_cases(free_intercept: bool) -> list[Case]:
     return cases
 
 
-def pose(q: Question, given: Given) -> None:
+@ml.family("ridge", "Ridge regression", draw, minutes=9, level=3)
+def pose(q: ml.Question, given: Given) -> None:
     x, y, w, strength = given.x, given.y, given.weight, given.strength
     half, free = given.half_penalty, given.free_intercept
     X = regression.design(x).tolist()
     gram, moment = regression.gram(X), regression.moment(X, y)
     plain = linalg.solve(gram, moment)
-    printed = [exact(brief(weight)) for weight in plain]  # rounded, unless they are short
+    q.need(any(plain[free:]), "y gives a weight for the penalty to shrink")
     times = r"\frac{\lambda}{2}" if half else r"\lambda"
     squares = f"{w}_1^2" if free else f"({w}_0^2 + {w}_1^2)"
     q.show(
         given.story,
-        wide_table({"$x$": x, "$y$": y}),
+        ml.wide_table({"$x$": x, "$y$": y}),
         f"Ridge regression fits $h(x) = {w}_0 + {w}_1 x$ by minimising",
         rf"$$J({w}) = \sum_i \left(y^{{(i)}} - h(x^{{(i)}})\right)^2 + {times} {squares},$$",
-        rf"with strength $\lambda = {tex(strength)}$. The intercept is "
-        f"{'not ' if free else ''}penalised. "
-        f"With no penalty, least squares gives $({w}_0, {w}_1) = {tex(plain)}$.",
+        rf"with strength $\lambda = {ml.tex(strength)}$. The intercept is {'not ' * free}"
+        f"penalised. With no penalty, least squares gives $({w}_0, {w}_1) = {ml.tex(plain)}$.",
     )
-    rivals = {HALF_DROPPED if half else HALVED: (not half, free), OTHER_INTERCEPT: (half, not free)}
+    rule: dict[str, Any] = {"half_penalty": half, "free_intercept": free}
+    rivals = {
+        DOUBLED if half else HALVED: rule | {"half_penalty": not half},
+        INTERCEPT: rule | {"free_intercept": not free},
+    }
 
-    def loss(half: bool, free: bool, theta: Vec = plain) -> Expr:
-        return ridge.loss(X, y, theta, strength, half_penalty=half, free_intercept=free)
+    loss, printed = ridge.loss(X, y, plain, strength, **rule), list(map(ml.as_printed, plain))
+    also = [] if printed == plain else [ridge.loss(X, y, printed, strength, **rule)]
+    prompt = "Find $J$ at the unpenalised weights."
+    q.ask("loss", prompt, loss, points=2, also=also, standalone=True)
+    q.hint("Add up the squared errors of that line, and then add the penalty.")
+    q.slip(NO_PENALTY, regression.loss(X, y, plain))
+    for slip, other in rivals.items():
+        q.slip(slip, ridge.loss(X, y, plain, strength, **other))
+    if half:
+        q.work(r"The strength is often written $\alpha$, but it is not the learning rate.")
+    line = [regression.predict(plain, value) for value in x]
+    q.work(f"The line predicts ${ml.tex(line)}$. Square its errors, and add the penalty.")
+    errors, shrunk = ml.sum_of("{}^2", linalg.subtract(y, line)), ml.sum_of("{}^2", plain[free:])
+    q.calc("J", "{} + {} * {}", errors, ml.Terms("{} / 2" if half else "{}", strength), shrunk)
 
-    def system(half: bool, free: bool) -> Matrix:
-        return ridge.system(X, strength, half_penalty=half, free_intercept=free)
-
-    q.ask(
-        "loss",
-        "Find $J$ at the unpenalised weights.",
-        loss(half, free),
-        points=2,
-        hint="Add up the squared errors of that line, and then add the penalty.",
-        slips={NO_PENALTY: regression.loss(X, y, plain)} | {s: loss(*c) for s, c in rivals.items()},
-        also=[] if printed == plain else [loss(half, free, printed)],
-        work=lambda key: scoring(given, plain, key),
-        standalone=True,
-    )
-
-    A = q.ask(
-        "system",
+    prompt = (
         rf"Setting the gradient of $J$ to zero, and dividing by 2, gives $A {w} = X^\top y$, where "
-        "$X$ has a row $(1, x)$ for each example. Find $A$.",
-        system(half, free),
-        points=2,
-        hint=r"Without the penalty it is $X^\top X$. Differentiate the penalty to see "
-        "what it adds.",
-        slips={NO_PENALTY: gram} | {slip: system(*rule) for slip, rule in rivals.items()},
-        possible=symmetric_with_positive_diagonal,
-        work=lambda key: [
-            rf"The squared errors have gradient $2 (X^\top X {w} - X^\top y)$. The penalty adds "
-            rf"${'' if half else 2} \lambda {w}_j$ for each weight in it. After dividing by 2, "
-            f"${times}$ is added to {'the last entry' if free else 'each entry'} of the diagonal.",
-            r"The entries of $X^\top X$ are the number of examples, $\sum x$ and $\sum x^2$.",
-            f"$$A = {tex(gram)} + {tex(key - gram)} = {tex(key)}$$",
-        ],
+        "$X$ has a row $(1, x)$ for each example. Find $A$."
+    )
+    A = ridge.system(X, strength, **rule)
+    A = q.ask("system", prompt, A, points=2, possible=ml.symmetric_with_positive_diagonal)
+    q.hint(r"Without the penalty it is $X^\top X$. Differentiate the penalty to see what it adds.")
+    q.slip(NO_PENALTY, gram)
+    for slip, other in rivals.items():
+        q.slip(slip, ridge.system(X, strength, **other))
+    q.work(
+        rf"The squared errors have gradient $2 (X^\top X {w} - X^\top y)$. The penalty adds "
+        rf"${'' if half else 2} \lambda {w}_j$ for each weight in it. After dividing by 2, "
+        f"${times}$ is added to {'the last entry' if free else 'each entry'} of the diagonal.",
+        r"The entries of $X^\top X$ are the number of examples, $\sum x$ and $\sum x^2$.",
+        lambda: f"$$A = {ml.tex(gram)} + {ml.tex(A - gram)} = {ml.tex(A)}$$",
     )
 
-    solution = linalg.solve(A, moment)
-    q.ask(
-        "theta",
-        f"Find the ridge weights $({w}_0, {w}_1)$.{caution(A, moment)}",
-        solution,
-        points=3,
-        kind=vector([f"${w}_0$", f"${w}_1$"]),
-        hint=r"Find $X^\top y$. Then invert $A$, or eliminate.",
-        slips={NO_PENALTY: plain, NO_DETERMINANT: linalg.scale(linalg.determinant(A), solution)},
-        work=lambda key: [
-            rf"The weights are ${w} = A^{{-1}} X^\top y$. The penalty does not change $X^\top y$.",
-            calc_array(r"X^\top y", moment, [sum_of("{}", y), sum_of("{} * {}", x, y)]),
-            *inverting(w, "A", A, moment, key),
-        ],
-        standalone=True,
+    theta, kind = linalg.solve(A, moment), ml.vector([f"${w}_0$", f"${w}_1$"])
+    prompt = f"Find the ridge weights $({w}_0, {w}_1)$.{caution(A, moment)}"
+    q.ask("theta", prompt, theta, points=3, kind=kind, standalone=True)
+    q.hint(r"Find $X^\top y$. Then invert $A$, or eliminate.")
+    q.slip(NO_PENALTY, plain)
+    undivided = linalg.scale(linalg.determinant(A), theta)
+    q.slip("no-determinant", undivided, "Divide by the determinant when you invert $A$.")
+    q.work(rf"The weights are ${w} = A^{{-1}} X^\top y$. The penalty does not change $X^\top y$.")
+    q.calc(r"X^\top y", [ml.sum_of("{}", y), ml.sum_of("{} * {}", x, y)], equals=moment)
+    q.work(inverting(w, "A", A, moment, theta))
+
+    prompt = "Which of the two fits has the smaller value of each quantity? You need not calculate."
+    fits = ml.labels([QUANTITIES[i] for i in given.order], FITS)
+    q.ask("comparison", prompt, [FITS[i == 0] for i in given.order], kind=fits)
+    q.hint("Ask what each fit was chosen to minimise.")
+    q.work(
+        "The unpenalised fit has the least squared error of any line, and the ridge fit has "
+        "the least $J$. Since ridge has more error but a smaller total, its penalty is smaller."
     )
-
-    q.ask(
-        "comparison",
-        "Which of the two fits has the smaller value of each quantity? You need not calculate.",
-        [FITS[i == 0] for i in given.order],
-        kind=labels([QUANTITIES[i] for i in given.order], FITS),
-        hint="Ask what each fit was chosen to minimise.",
-        work=lambda key: [
-            "The unpenalised fit has the least squared error of any line, and the ridge fit has "
-            "the least $J$. Since ridge has more error but a smaller total, its penalty is smaller."
-        ],
-    )
-
-
-def scoring(given: Given, theta: Vec, loss: Expr) -> Work:
-    misses = regression.errors(regression.design(given.x), given.y, theta)
-    times = Terms("{} / 2" if given.half_penalty else "{}", given.strength)
-    squares = sum_of("{}^2", theta[1:] if given.free_intercept else theta)
-    return [
-        *([NOTATION] if given.half_penalty else []),
-        f"The line predicts ${tex(linalg.add(misses, given.y))}$. Square its errors, and add "
-        "the penalty.",
-        calc("J", loss, "{} + {} * {}", sum_of("{}^2", linalg.scale(-1, misses)), times, squares),
-    ]
-
-
-FAMILY = Family(
-    id="ridge",
-    title="Ridge regression",
-    topic="regression",
-    courses=("foundations", "applied"),
-    minutes=9,
-    level=3,
-    calculator=False,
-    options={"course": ("foundations", "applied")},
-    given=Given,
-    draw=draw,
-    pose=pose,
-)

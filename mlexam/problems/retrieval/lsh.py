@@ -4,8 +4,7 @@ from functools import lru_cache
 from itertools import product
 from math import gcd
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Number,
@@ -27,6 +26,7 @@ from mlexam.problems.authoring import (
     table,
     tex,
 )
+from mlexam.problems import needs
 from mlexam.solvers import knn, linalg, lsh
 from mlexam.solvers.distances import squared_euclidean
 from mlexam.solvers.exact import Vec, argmin

@@ -4,8 +4,7 @@ from typing import Literal
 
 from sympy import Expr, sign
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Number,
@@ -26,6 +25,7 @@ from mlexam.problems.authoring import (
     vector,
     wide_table,
 )
+from mlexam.problems import needs
 from mlexam.problems.patterns import mean_of
 from mlexam.solvers import linalg, robust
 from mlexam.solvers.exact import Vec, divide, exact, total

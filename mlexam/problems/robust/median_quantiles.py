@@ -4,8 +4,7 @@ from typing import Literal
 
 from sympy import Expr, Rational
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Number,
@@ -24,6 +23,7 @@ from mlexam.problems.authoring import (
     tex,
     vector,
 )
+from mlexam.problems import needs
 from mlexam.solvers import statistics
 from mlexam.solvers.exact import Vec, exact
 

@@ -6,8 +6,7 @@ from typing import Literal
 
 from sympy import exp, pi
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Number,
@@ -31,6 +30,7 @@ from mlexam.problems.authoring import (
     vector,
     wide_table,
 )
+from mlexam.problems import needs
 from mlexam.problems.patterns import point_table
 from mlexam.solvers import linalg, outliers, pca
 from mlexam.solvers.distances import manhattan, squared_euclidean

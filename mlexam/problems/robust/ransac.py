@@ -5,8 +5,7 @@ from itertools import combinations
 
 from sympy import Rational, log
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Point,
@@ -28,6 +27,7 @@ from mlexam.problems.authoring import (
     vector,
     wide_table,
 )
+from mlexam.problems import needs
 from mlexam.problems.patterns import lettered, rings
 from mlexam.records.figures import Figure, Stroke
 from mlexam.solvers import ransac

@@ -2,8 +2,7 @@
 
 from sympy import Expr
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Number,
@@ -22,6 +21,7 @@ from mlexam.problems.authoring import (
     vector,
     wide_table,
 )
+from mlexam.problems import needs
 from mlexam.solvers import linalg, metrics, robust
 from mlexam.solvers.exact import Vec, exact, total
 

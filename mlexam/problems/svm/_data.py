@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from mlexam.problems.authoring import Point, exactly
+from mlexam.authoring import Point, exactly
 from mlexam.problems.patterns import lettered_by_class, point_table
 from mlexam.records.blocks import Table
 from mlexam.records.figures import Points

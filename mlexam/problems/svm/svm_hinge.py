@@ -5,8 +5,7 @@ from itertools import product
 
 from sympy import Expr, Rational
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Point,
@@ -27,7 +26,8 @@ from mlexam.problems.authoring import (
     tex,
     vector,
 )
-from mlexam.problems.authoring.notation import bmatrix
+from mlexam.authoring.notation import bmatrix
+from mlexam.problems import needs
 from mlexam.problems.patterns import descending
 from mlexam.problems.svm import _data
 from mlexam.solvers import linalg, svm

@@ -5,8 +5,7 @@ from typing import Literal
 
 from sympy import Expr, Rational, exp
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Number,
@@ -26,6 +25,7 @@ from mlexam.problems.authoring import (
     tex,
     vector,
 )
+from mlexam.problems import needs
 from mlexam.problems.svm import _data
 from mlexam.solvers import linalg, logistic, svm
 from mlexam.solvers.distances import euclidean, squared_euclidean

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from itertools import product
 from typing import Literal
 
-from mlexam.problems import needs
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Point,
@@ -25,6 +24,7 @@ from mlexam.problems.authoring import (
     tex,
     vector,
 )
+from mlexam.problems import needs
 from mlexam.problems.patterns import rings
 from mlexam.problems.svm import _data
 from mlexam.solvers import linalg, svm

@@ -4,7 +4,7 @@ from pytest import approx
 from scipy import stats
 from scipy.signal import find_peaks
 
-from mlexam.problems import drawing, registry
+from mlexam.families import drawing, registry
 from mlexam.records.figures import Figure
 from tests.draws import also_decimal, keys_of
 

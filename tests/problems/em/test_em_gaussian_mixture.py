@@ -5,7 +5,7 @@ from scipy.stats import norm
 from sklearn.mixture import GaussianMixture
 
 from mlexam.checker.students import Sitting
-from mlexam.problems import drawing, registry
+from mlexam.families import drawing, registry
 from tests.draws import also_decimal, keys_of
 
 

@@ -3,7 +3,7 @@ from pytest import approx
 from sklearn.decomposition import PCA
 
 from mlexam.checker.students import Sitting
-from mlexam.problems import drawing, registry
+from mlexam.families import drawing, registry
 from tests.draws import also_decimal
 
 

@@ -1,6 +1,6 @@
 import numpy as np
 
-from mlexam.problems import drawing, registry
+from mlexam.families import drawing, registry
 from mlexam.records.figures import Curve, Figure
 from tests.draws import keys_of
 

@@ -4,7 +4,7 @@ from pytest import approx
 from scipy.spatial.distance import cdist
 from sklearn.preprocessing import MinMaxScaler
 
-from mlexam.problems.authoring import Question
+from mlexam.authoring import Question
 from mlexam.problems.knn.knn_scaling import OVER_MAXIMUM, pose
 from tests.draws import also_decimal, draws, floats
 

@@ -3,7 +3,7 @@ import pytest
 from pytest import approx
 from sklearn.linear_model import Lasso, Ridge
 
-from mlexam.problems import drawing, registry
+from mlexam.families import drawing, registry
 from mlexam.records.figures import Figure
 from tests.draws import also_decimal, keys_of
 

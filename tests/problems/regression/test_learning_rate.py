@@ -1,7 +1,7 @@
 import numpy as np
 from pytest import approx
 
-from mlexam.problems import drawing, registry
+from mlexam.families import drawing, registry
 from mlexam.records.figures import Figure
 from tests.draws import also_decimal, keys_of
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 
+from mlexam.authoring.kinds import letters
 from mlexam.records.figures import (
     XY,
     Axis,
@@ -66,6 +67,22 @@ def by_class(
         scatter((points[i] for i in group), marker, (names[i] for i in group if names), legend)
         for group, marker, legend in zip(groups, CLASS_MARKERS, legends, strict=False)
     ]
+
+
+def lettered(points: Sequence[Vector]) -> Points:
+    return scatter(points, names=letters(points))
+
+
+def lettered_by_class(
+    points: Sequence[Vector], y: Sequence[int], legends: Sequence[str]
+) -> list[Points]:
+    return by_class(points, y, legends, letters(points))
+
+
+def rings(points: Sequence[Vector], ringed: Iterable[int], legend: str) -> list[Points]:
+    """A layer that rings some of the points, or no layer if there are none."""
+    chosen = [points[i] for i in sorted(ringed)]
+    return [scatter(chosen, "ring", legend=legend)] if chosen else []
 
 
 def path(

@@ -12,9 +12,9 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from mlexam import toml_files
+from mlexam.authoring import Givens
 from mlexam.errors import InputError
-from mlexam.problems.authoring import Givens
-from mlexam.problems.topics import COURSES, Courses, Name, Title
+from mlexam.records.topics import COURSES, Courses, Name, Title
 from mlexam.toml_files import Fault, Place, Section
 
 FORMAT = 1

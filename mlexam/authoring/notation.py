@@ -154,6 +154,16 @@ def exactly(value: Scalar | Sequence[Scalar]) -> str:
     return typeset(plain(value))
 
 
+def as_printed(value: Scalar) -> Expr:
+    """What a student reads where `tex` prints this: itself if it is short, or else rounded."""
+    return formula(brief(exact(value)))
+
+
+def gaussian(x: str = "x", mean: str = r"\mu") -> str:
+    """LaTeX for the Gaussian density."""
+    return rf"\frac{{1}}{{\sqrt{{2\pi\sigma^2}}}} e^{{-({x} - {mean})^2 / (2\sigma^2)}}"
+
+
 def plain(value: Scalar) -> str:
     """The same in the answer grammar."""
     number = exact(value)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 if TYPE_CHECKING:
-    from mlexam.problems.authoring import Family
+    from mlexam.authoring import Family
 
 INDEX = Path(__file__).parent / "index.jsonl"  # tools/catalogue.py writes it
 

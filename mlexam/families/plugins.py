@@ -4,12 +4,12 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from mlexam.errors import FamilyError
-from mlexam.problems.listings import built_in
+from mlexam.families.listings import built_in
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
 
-    from mlexam.problems.authoring import Family
+    from mlexam.authoring import Family
 
 GROUP = "mlexam.families"
 
@@ -33,8 +33,8 @@ def offered_by(family_id: str) -> str:
 @cache
 def load(family_id: str) -> "Family[Any]":
     """Raises `FamilyError`, whatever is wrong with the package."""
-    from mlexam.problems.declarations import declared
-    from mlexam.problems.faults import while_importing
+    from mlexam.families.declarations import declared
+    from mlexam.families.faults import while_importing
 
     point, *rivals = offered()[family_id]
     source = f"The family {family_id!r} of {offered_by(family_id)}"

@@ -7,7 +7,7 @@ straight from SHA-256.
 import hashlib
 import json
 from collections.abc import Iterable, Sequence
-from itertools import product
+from itertools import pairwise, product
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -60,6 +60,11 @@ class Rng:
         """n different points of a square grid."""
         side = range(low, high + 1)
         return self.sample(product(side, side), n)
+
+    def partition(self, size: int, parts: int) -> list[int]:
+        """Positive whole numbers that add up to `size`."""
+        cuts = sorted(self.sample(range(1, size), parts - 1))
+        return [b - a for a, b in pairwise([0, *cuts, size])]
 
     def summing_to_zero(self, n: int, size: int) -> list[int]:
         """n whole numbers within ±size: offsets that leave a chosen mean as it is."""

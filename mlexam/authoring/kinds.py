@@ -13,8 +13,8 @@ from sympy import Expr, Matrix, Rational, Symbol
 from mlexam import answers
 from mlexam.answers import Reading
 from mlexam.answers.symbolic import to_sympy
+from mlexam.authoring import notation
 from mlexam.errors import FamilyError
-from mlexam.problems.authoring import notation
 from mlexam.records.exam import Form, KindName
 from mlexam.solvers import linalg
 from mlexam.solvers.exact import exact

@@ -1,8 +1,8 @@
 """Finds families by id: the built-in ones, those of installed packages, and those in use from
 a user's files. A family is imported only when it is loaded.
 
-The built-in `knn-vote` is the `FAMILY` of `knn/knn_vote.py`. A file whose name starts with an
-underscore holds what a topic's families share.
+The built-in `knn-vote` is the `pose` of `problems/knn/knn_vote.py`. A file whose name starts with
+an underscore holds what a topic's families share.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -16,15 +16,15 @@ from typing import TYPE_CHECKING, Any
 
 from mlexam import parallel
 from mlexam.errors import FamilyError, InputError, unknown, warn
-from mlexam.problems import plugins
-from mlexam.problems.listings import Listing, built_in, listing_of
-from mlexam.problems.topics import COURSES, TOPICS
+from mlexam.families import plugins
+from mlexam.families.listings import Listing, built_in, listing_of
 from mlexam.records.exam import Exam
+from mlexam.records.topics import COURSES, TOPICS
 
 if TYPE_CHECKING:
-    from mlexam.problems.authoring import Family
+    from mlexam.authoring import Family
 
-FOLDER = Path(__file__).parent
+FOLDER = Path(__file__).parent.parent / "problems"
 
 _local: ContextVar[Mapping[str, "Family[Any]"]] = ContextVar("local", default=MappingProxyType({}))
 
@@ -38,7 +38,7 @@ def using(paths: Sequence[Path]) -> Iterator[list["Family[Any]"]]:
     if not paths:
         yield []
         return
-    from mlexam.problems.local import read_family
+    from mlexam.families.local import read_family
 
     sources: dict[str, Path] = {}
     families = dict(_local.get())
@@ -89,11 +89,11 @@ def load(family_id: str) -> "Family[Any]":
 @cache
 def import_built_in(family_id: str, topic: str) -> "Family[Any]":
     if family_id == f"{topic}-concepts":
-        from mlexam.problems.concepts.family import topic_family
+        from mlexam.families.concepts import topic_family
 
         return topic_family(topic, FOLDER / topic / "concepts.toml")
     module = import_module(f"mlexam.problems.{topic}.{family_id.replace('-', '_')}")
-    family: Family[Any] = module.FAMILY
+    family: Family[Any] = getattr(module, "FAMILY", module.pose)
     return family
 
 

@@ -5,10 +5,10 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta
 
+from mlexam.authoring import Family, Givens
+from mlexam.authoring.declaring import Style
 from mlexam.errors import FamilyError
-from mlexam.problems.authoring import Family, Givens
-from mlexam.problems.authoring.family import Style
-from mlexam.problems.topics import Courses, Name, Title
+from mlexam.records.topics import Courses, Name, Title
 from mlexam.toml_files import explained
 
 

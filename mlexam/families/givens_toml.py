@@ -13,9 +13,9 @@ import msgspec
 from msgspec import inspect as types
 from sympy import Rational
 
+from mlexam.authoring import Family, Givens
+from mlexam.authoring.notation import LARGEST_SHOWN_DENOMINATOR, PLACES, plain
 from mlexam.errors import FamilyError
-from mlexam.problems.authoring import Family, Givens
-from mlexam.problems.authoring.notation import LARGEST_SHOWN_DENOMINATOR, PLACES, plain
 from mlexam.toml_files import Place, explained
 
 MAX_NUMBER = 1_000_000  # also for a denominator

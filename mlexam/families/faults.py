@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from mlexam.authoring import Family
 from mlexam.errors import FamilyError, InputError, MlexamError
-from mlexam.problems.authoring import Family
 
 
 @contextmanager

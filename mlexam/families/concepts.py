@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
-from mlexam.problems.authoring import (
+from mlexam.authoring import (
     Family,
     Givens,
     Question,
@@ -22,7 +22,7 @@ from mlexam.problems.authoring import (
     require,
     select,
 )
-from mlexam.problems.concepts.bank import (
+from mlexam.families.banks import (
     KINDS,
     Bank,
     Claim,
@@ -32,7 +32,7 @@ from mlexam.problems.concepts.bank import (
     item_faults,
     load_bank,
 )
-from mlexam.problems.topics import COURSES, TOPICS
+from mlexam.records.topics import COURSES, TOPICS
 
 STATEMENTS = 3
 OPTIONS = 4

@@ -8,36 +8,32 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from mlexam import answers
+from mlexam.authoring import Family, Givens, Question, require
+from mlexam.authoring.conditions import check_givens
+from mlexam.authoring.notation import decimal_data
+from mlexam.authoring.question import Redraw, Step
 from mlexam.errors import FamilyError
-from mlexam.problems import drawing
-from mlexam.problems.authoring import Family, Givens, Question, require
-from mlexam.problems.authoring.notation import decimal_data
-from mlexam.problems.authoring.question import Redraw, Step
-from mlexam.problems.faults import blamed_on
-from mlexam.problems.givens_toml import IllPosed, from_table, has_decimal_data
+from mlexam.families import drawing
+from mlexam.families.faults import blamed_on
+from mlexam.families.givens_toml import IllPosed, from_table, has_decimal_data
 from mlexam.records.exam import MAX_PARTS
 from mlexam.solvers import Undefined
 from mlexam.toml_files import Place
 
 
-class _Pinned(Question):
-    def require(self, condition: object, what: str, *, pinned: bool = False) -> None:
-        require(condition or not pinned, what)
-
-
 def pin(family: Family[Any], table: Mapping[str, Any]) -> drawing.Draw:
     """The problem for a blueprint's table of givens. Raises `IllPosed`."""
-    given, q = from_table(family, table), _Pinned()
+    given, q = from_table(family, table), Question(pinned=True)
     is_decimal = has_decimal_data(family, table)
     try:
         with blamed_on(family, "with these givens"), decimal_data(is_decimal):
-            given.check()
+            check_givens(given)
             family.pose(q, given)
             for step in q.steps:
                 for fault in _faults(step):
                     raise Undefined(f"its part {step.name!r} {fault}")
             require(len(q.steps) <= MAX_PARTS, f"there are at most {MAX_PARTS} parts")
-            return drawing.pin(family, given)
+            return drawing.posed(family, given, q)
     except FamilyError as error:
         cause = error.__cause__
         if isinstance(cause, Redraw):

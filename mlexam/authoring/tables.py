@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from mlexam.problems.authoring.notation import Value, tex
+from mlexam.authoring.kinds import letters
+from mlexam.authoring.notation import Value, tex
 from mlexam.records.blocks import Table
+from mlexam.solvers.exact import Scalar
 
 
 def table(columns: Mapping[str, Iterable[Value]], decimals: bool = False) -> Table:
@@ -26,6 +28,23 @@ def grid(
 ) -> Table:
     """A table with headings both ways. `header` starts with the corner cell."""
     return Table(tuple(header), wide_table(rows, decimals).rows, stub=True)
+
+
+def point_table(
+    points: Sequence[Sequence[Scalar]],
+    more: Mapping[str, Iterable[Value]] | None = None,
+    *,
+    wide: bool = False,
+) -> Table:
+    """Lettered points with their coordinates, and any more that is known of each."""
+    features = ", ".join(f"x_{j}" for j in range(1, len(points[0]) + 1))
+    columns = {"Point": letters(points), f"$({features})$": points, **(more or {})}
+    return wide_table(columns) if wide else table(columns)
+
+
+def distance_grid(D: Sequence[Sequence[Scalar]]) -> Table:
+    """The distances between lettered points."""
+    return grid(["", *letters(D)], dict(zip(letters(D), D, strict=True)))
 
 
 def _cells(values: Iterable[Value], decimals: bool) -> list[str]:

@@ -11,12 +11,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from mlexam import answers
+from mlexam.authoring import Family, Givens, Question, Rng, Slip, require
+from mlexam.authoring.declaring import Option
+from mlexam.authoring.kinds import Kind
+from mlexam.authoring.question import Redraw, Step
 from mlexam.errors import FamilyError, InputError
-from mlexam.problems.authoring import Family, Givens, Question, Rng, Slip, require
-from mlexam.problems.authoring.family import Option
-from mlexam.problems.authoring.kinds import Kind
-from mlexam.problems.authoring.question import Redraw, Step, as_blocks
-from mlexam.problems.faults import blamed_on
+from mlexam.families.faults import blamed_on
 from mlexam.records.exam import Part, Problem, SlipValue
 from mlexam.records.figures import Figure
 from mlexam.solvers import Undefined
@@ -93,6 +93,11 @@ def pin(family: Family[Any], given: Givens) -> Draw:
     """The problem for chosen givens. Raises `Undefined` if they are ill-posed."""
     q = Question()
     family.pose(q, given)
+    return posed(family, given, q)
+
+
+def posed(family: Family[Any], given: Givens, q: Question) -> Draw:
+    """The same, once they have been posed to `q`."""
     slips = [_distinct_slips(step, redraw=False) for step in q.steps]
     return Draw(_stored(family, given, q, slips), {}, given, q, Counter())
 
@@ -183,7 +188,7 @@ def _part(step: Step[Any], kind: Kind[Any], slips: list[Slip]) -> Part:
         expected=kind.expected(step.key),
         shown=kind.shown(step.key),
         hint=step.hint,
-        work=as_blocks(step.work(step.key)),
+        work=step.working(),
         also=tuple(kind.text(v) for v, reading in others if not _any_accepted([reading], [key])),
         slips=tuple(
             SlipValue(s.id, s.advice, kind.text(v), kind.briefly(v)) for s, v in values.items()

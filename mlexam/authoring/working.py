@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
+from typing import NamedTuple
 
 from sympy import Expr, Matrix
 
 from mlexam import answers
+from mlexam.answers.symbolic import to_sympy
 from mlexam.answers.tree import Number, substitute, walk
+from mlexam.authoring import notation
 from mlexam.errors import FamilyError
-from mlexam.problems.authoring import notation
-from mlexam.solvers.exact import Scalar, exact
+from mlexam.solvers.exact import Scalar, Undefined, exact
 
 
 class Terms:
@@ -18,7 +20,11 @@ class Terms:
 
     def __init__(self, template: str, *values: "Scalar | Terms") -> None:
         self.template = template
-        self.values = [v if isinstance(v, Terms) else exact(v) for v in values]
+        self._values = values
+
+    @cached_property
+    def values(self) -> "list[Expr | Terms]":
+        return [v if isinstance(v, Terms) else exact(v) for v in self._values]
 
     def text(self, write: Callable[[Expr], str]) -> str:
         filled = (v.text(write) if isinstance(v, Terms) else write(v) for v in self.values)
@@ -38,14 +44,56 @@ class Terms:
         return [x for v in self.values for x in (v.leaves() if isinstance(v, Terms) else [v])]
 
 
-def sum_of(template: str, *columns: Iterable[Scalar | Terms]) -> Terms:
-    """The template once for each row of the columns, added up."""
+Column = Iterable[Scalar | Terms] | Scalar | Terms
+
+
+class Worked(NamedTuple):
+    value: Expr
+    line: Callable[[], str]
+
+
+def worked(name: str, template: str, *values: Scalar | Terms, decimals: bool = False) -> Worked:
+    """A key for `q.ask` that is also the last line of its working: `name = arithmetic = key`.
+
+    >>> worked("h(4)", "{} + {} * {}", 2, 3, 4).value
+    14
+    """
+    value = _value(Terms(template, *values))
+    if not value.is_Rational and not value.is_real:
+        raise Undefined("arithmetic that has no value")
+    return Worked(value, lambda: calc(name, value, template, *values, decimals=decimals))
+
+
+def sum_of(template: str, *columns: Column) -> Terms:
+    """The template once for each row of the columns, added up. A number stands in every row."""
     return _joined(" + ", template, columns)
 
 
-def product_of(template: str, *columns: Iterable[Scalar | Terms]) -> Terms:
+def product_of(template: str, *columns: Column) -> Terms:
     """The template once for each row of the columns, multiplied together."""
     return _joined(" * ", template, columns)
+
+
+def mean_of(template: str, *columns: Column) -> Terms:
+    """The same sum, divided by the number of rows."""
+    terms = sum_of(template, *columns)
+    return Terms("{} / {}", terms, len(terms.values))
+
+
+def each_of(template: str, *columns: Column) -> list[Terms]:
+    """The template once for each row of the columns, as the entries of a vector."""
+    lists = [list(c) if isinstance(c, Iterable) and not isinstance(c, str) else c for c in columns]
+    size = max((len(c) for c in lists if isinstance(c, list)), default=1)
+    rows = zip(*(c if isinstance(c, list) else [c] * size for c in lists), strict=True)
+    return [Terms(template, *row) for row in rows]
+
+
+def cells(
+    keys: Iterable[Scalar], template: str, *columns: Column, decimals: bool = False
+) -> list[str]:
+    """`arithmetic` for each row of the columns, as a column of a table."""
+    pairs = zip(keys, each_of(template, *columns), strict=True)
+    return [arithmetic(key, "{}", terms, decimals=decimals) for key, terms in pairs]
 
 
 def calc(
@@ -76,9 +124,17 @@ def arithmetic(key: Scalar, template: str, *values: Scalar | Terms, decimals: bo
     return f"${_line(exact(key), [Terms(template, *values)], decimals)[1]}$"
 
 
-def _joined(operator: str, template: str, columns: Iterable[Iterable[Scalar | Terms]]) -> Terms:
-    terms = [Terms(template, *row) for row in zip(*columns, strict=True)]
+def _joined(operator: str, template: str, columns: Iterable[Column]) -> Terms:
+    terms = each_of(template, *columns)
     return Terms(operator.join("{}" for _ in terms), *terms)
+
+
+def _value(terms: Terms) -> Expr:
+    outline = _outline(terms.template, len(terms.values))
+    if outline is None:
+        raise FamilyError(f"each {{}} in {terms.template!r} must stand for a number")
+    values = (_value(v) if isinstance(v, Terms) else v for v in terms.values)
+    return to_sympy(outline, dict(zip(_marks(len(terms.values)), values, strict=True)))
 
 
 @cache

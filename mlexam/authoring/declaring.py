@@ -1,15 +1,29 @@
 """What a family declares about itself."""
 
 import numbers
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Generic, Literal, TypeAlias, TypeVar
+from pathlib import Path
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    Generic,
+    Literal,
+    TypeAlias,
+    TypeVar,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 import msgspec
 from sympy import Rational
 
-from mlexam.problems.authoring.question import Question
+from mlexam.authoring.question import Question
+from mlexam.errors import FamilyError
+from mlexam.records.topics import COURSES, TOPICS
 
 Option = str | int | bool
 Style = Literal["calculation", "figure", "concept"]
@@ -21,13 +35,14 @@ else:
     Number = numbers.Rational  # one class that both belong to, since msgspec takes no such union
 Numbers: TypeAlias = Sequence[Number]
 Point: TypeAlias = tuple[Number, Number]
+Points: TypeAlias = Sequence[Point]
 
 
 class Givens(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """The base of a family's givens, which hold JSON, `Number`s, `Rational`s or other `Givens`."""
 
     def check(self) -> None:
-        """`require` what `pose` relies on and only `draw` ensures. Pinned givens are held to it."""
+        """`require` whatever else `pose` relies on, which the fields' conditions cannot say."""
 
 
 G = TypeVar("G", bound=Givens)
@@ -75,6 +90,55 @@ class Family(Generic[G]):
     def restore(self, stored: Mapping[str, Any]) -> G:
         """Givens from the key file. Raises `msgspec.ValidationError` if they do not fit."""
         return msgspec.convert(stored, self.given, dec_hook=_rational)
+
+
+def family(
+    id: str,
+    title: str,
+    draw: Callable[..., G],
+    *,
+    minutes: int,
+    level: Literal[1, 2, 3],
+    calculator: bool = False,
+    style: Style = "calculation",
+    course: str | None = None,
+    topic: str | None = None,
+    revision: int = 1,
+    few: FewInstances | None = None,
+) -> Callable[[Callable[[Question, G], None]], Family[G]]:
+    """Make a `pose` function into a family.
+
+    The givens are the class that `draw` is annotated to return, and the options are its parameters
+    that are annotated with a `Literal`. The topic is by default the name of the file's folder.
+    The family is in every course that has its topic, or in the one `course`.
+    """
+    hints = get_type_hints(draw)
+    if "return" not in hints:
+        raise FamilyError("draw must say what it returns, as in `def draw(rng) -> Given:`")
+    options = {name: get_args(hint) for name, hint in hints.items() if get_origin(hint) is Literal}
+
+    def declare(pose: Callable[[Question, G], None]) -> Family[G]:
+        folder = Path(pose.__code__.co_filename).parent.name
+        name = topic or "-".join(re.findall(r"[a-z0-9]+", folder.lower()))[:60] or id
+        courses = TOPICS[name].courses if name in TOPICS else COURSES
+        return Family(
+            id=id,
+            title=title,
+            topic=name,
+            courses=(course,) if course else courses,
+            minutes=minutes,
+            level=level,
+            calculator=calculator,
+            given=hints["return"],
+            draw=draw,
+            pose=pose,
+            style=style,
+            options=options,
+            revision=revision,
+            few=few,
+        )
+
+    return declare
 
 
 def _text(value: object) -> str:

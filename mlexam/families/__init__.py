@@ -1,0 +1,1 @@
+"""Finds families by id, draws or pins their problems, and turns concept banks into families."""
