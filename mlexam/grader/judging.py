@@ -9,7 +9,7 @@ from typing import NamedTuple
 from mlexam import answers
 from mlexam.answers import Reading
 from mlexam.grader.follow_through import Followed, FollowThrough, Trust, same
-from mlexam.records.exam import Credit, Form, Part, Problem
+from mlexam.records.exam import Credit, Part, Problem
 from mlexam.records.marks import Verdict
 
 
@@ -124,7 +124,7 @@ class Attempt:
             yield Trust.ROUNDING
         if any(self._stored[name].slips_of(self._typed[name]) for name in wrong):
             yield Trust.SLIPS
-        if wrong and not _is_two_way(part.form):  # or a guess would make either option right
+        if wrong and not part.form.is_two_way:  # or a guess would make either option right
             yield Trust.TYPED
             if not all(self._typed[name].exact for name in earlier):
                 yield Trust.UNROUNDED
@@ -153,7 +153,3 @@ def _pattern(reading: Reading) -> object:
     return (
         reading.numbers[:1] if len(set(reading.numbers)) == 1 else reading.numbers or reading.text
     )
-
-
-def _is_two_way(form: Form) -> bool:
-    return form.kind in ("bool", "label", "choice") and len(form.options) <= 2

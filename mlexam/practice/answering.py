@@ -18,6 +18,10 @@ from mlexam.writers.wording import wanted
 FULL_CREDIT = Credit(Fraction(1), partial=True)
 
 
+class NoSuchPart(LookupError):
+    pass
+
+
 class Preview(NamedTuple):
     """How an answer reads, and what is amiss with it. The key plays no part in it."""
 
@@ -40,13 +44,25 @@ def preview(problem: Problem, index: int, typed: str) -> Preview:
 
 
 def keep_draft(
-    history: History, round: Round, position: int, index: int, typed: str, at: float | None = None
-) -> bool:
-    """Say whether the part is still open. `at` is when it was typed, if that was earlier."""
+    history: History,
+    round: Round,
+    position: int,
+    index: int,
+    typed: str,
+    at: float | None = None,
+    started: float | None = None,
+) -> Attempt:
+    """Return the attempt as it was found.
+
+    A draft that was held up says when it was typed, and when its attempt was started, since
+    the history may have been replaced by one with other problems in the same places.
+    """
     with history.transaction():
-        attempt = current(history, round, position)
+        attempt = _current(history, round, position, index)
+        if started not in (None, attempt.started):
+            raise NoSuchPart
         _keep(history, attempt, index, typed, at)
-        return index not in attempt.answers
+        return attempt
 
 
 def _keep(history: History, attempt: Attempt, index: int, typed: str, at: float | None) -> None:
@@ -57,11 +73,12 @@ def _keep(history: History, attempt: Attempt, index: int, typed: str, at: float 
         history.put_draft(attempt, index, typed, at)
 
 
-def take_hint(history: History, round: Round, position: int, index: int) -> None:
+def take_hint(history: History, round: Round, position: int, index: int) -> Attempt:
     with history.transaction():
-        attempt = current(history, round, position)
+        attempt = _current(history, round, position, index)
         if index == attempt.next_part:
             history.put_hint(attempt, index)
+        return attempt
 
 
 def submit(history: History, round: Round, position: int, index: int, typed: str | None) -> Attempt:
@@ -71,7 +88,7 @@ def submit(history: History, round: Round, position: int, index: int, typed: str
     A part's first answer stands. One that comes later, or that cannot be read, is kept as a draft.
     """
     with history.transaction():
-        attempt = current(history, round, position)
+        attempt = _current(history, round, position, index)
         problem = attempt.task.problem
         reading = preview(problem, index, typed or "")
         if index == attempt.next_part and (
@@ -83,7 +100,7 @@ def submit(history: History, round: Round, position: int, index: int, typed: str
             history.put_answer(attempt, index, replace(answer, typed=typed or attempt.draft(index)))
         elif typed:
             _keep(history, attempt, index, typed, None)
-        return current(history, round, position)
+        return _current(history, round, position, index)
 
 
 def mark(problem: Problem, typed: Mapping[int, str]) -> list[PartMark]:
@@ -106,7 +123,8 @@ def answered(part: Part, mark: PartMark, at: float) -> Answered:
     )
 
 
-def current(history: History, round: Round, position: int) -> Attempt:
+def _current(history: History, round: Round, position: int, index: int) -> Attempt:
     attempt = history.attempt(round, position)
-    assert attempt is not None
+    if attempt is None or index >= attempt.task.asked:
+        raise NoSuchPart
     return attempt

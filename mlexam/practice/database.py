@@ -9,8 +9,10 @@ from pathlib import Path
 import msgspec
 
 from mlexam.errors import InputError
+from mlexam.practice.records import Scope
+from mlexam.records import stored
 
-SCHEMA = 1
+SCHEMA = 2
 APPLICATION = int.from_bytes(b"mlex")
 PATIENCE = 20  # seconds to wait for another process's write
 
@@ -47,12 +49,13 @@ def transaction(db: sqlite3.Connection) -> Iterator[None]:
 
 
 def _prepare(db: sqlite3.Connection, path: Path) -> None:
-    if _is_empty(db):
+    if _upgrade(db):
         with transaction(db):
-            if _is_empty(db):  # another process may have come first
-                schema = (resources.files(__package__) / "schema.sql").read_text("utf-8")
-                for statement in schema.split(";\n"):  # executescript would end the transaction
+            if script := _upgrade(db):  # another process may have come first
+                for statement in script.split(";\n"):  # executescript would end the transaction
                     db.execute(statement)
+                for (scope,) in db.execute("SELECT scope FROM round").fetchall():
+                    stored.from_json(scope, Scope)  # a history too damaged to use is left alone
                 db.execute(f"PRAGMA application_id = {APPLICATION}")
                 db.execute(f"PRAGMA user_version = {SCHEMA}")
     if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION:
@@ -64,5 +67,15 @@ def _prepare(db: sqlite3.Connection, path: Path) -> None:
         )
 
 
-def _is_empty(db: sqlite3.Connection) -> bool:
-    return db.execute("SELECT 1 FROM sqlite_master").fetchone() is None
+def _upgrade(db: sqlite3.Connection) -> str:
+    """The script that makes the file a history of today's schema, if it is empty or older."""
+    query = """SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)
+               FROM pragma_application_id, pragma_user_version"""
+    application, version, tables = db.execute(query).fetchone()
+    if (application, version) == (APPLICATION, 1):
+        return _script("from-1").format(schema=_script("schema"))
+    return "" if tables else _script("schema")
+
+
+def _script(name: str) -> str:
+    return (resources.files(__package__) / f"{name}.sql").read_text("utf-8")

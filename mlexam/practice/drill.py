@@ -34,9 +34,9 @@ def run(scope: Scope, minutes: int | None, seed: str | None, figures: bool | Non
             round = unfinished[-1]
         else:
             usual, usual_minutes = rounds.usual(history)
-            token = secrets.token_hex(8) if seed is None else f"{seed} {len(history.rounds())}"
+            seed = secrets.token_hex(8) if seed is None else f"{seed} {len(history.rounds())}"
             wanted = usual if scope == Scope() else scope
-            round = rounds.start(history, wanted, minutes or usual_minutes, token)
+            round = rounds.start(history, wanted, minutes or usual_minutes, seed)
         drill = Drill(history, round, figures)
         try:
             drill.play()

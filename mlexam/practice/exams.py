@@ -7,19 +7,23 @@ from mlexam.errors import MlexamWarning
 from mlexam.exam.drawing import draw_exam
 from mlexam.practice import answering, scopes
 from mlexam.practice.history import History, open_history
-from mlexam.practice.records import Attempt, Draft, Kind, Round, Scope, Task
+from mlexam.practice.records import Attempt, Draft, Round, Scope, Task
 from mlexam.records.exam import Exam, part_id
 from mlexam.records.marks import Marks
 
 GRACE = 10  # seconds for the last answers to arrive
 
 
-def start_mock(history: History, scope: Scope, minutes: int, token: str) -> Round:
+def start_mock(
+    history: History, scope: Scope, minutes: int, seed: str, token: str | None = None
+) -> Round:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", MlexamWarning)  # the page shows the time that it does take
-        exam = draw_exam(scopes.blueprint(scope, minutes), token)
+        exam = draw_exam(scopes.blueprint(scope, minutes), seed)
     with history.transaction():
-        return _add(history, exam, token, "mock", scope)[0]
+        round = history.add_round(seed, "mock", scope, exam.minutes, token)
+        _attempts(history, round, exam)
+    return round
 
 
 def unfinished_parts(attempts: Sequence[Attempt]) -> dict[str, str]:
@@ -53,7 +57,8 @@ def add_to_history(exam: Exam, marks: Marks) -> bool:
     if not any(mark.read_as for mark in marks.parts):
         return False
     with open_history() as history, history.transaction():
-        round, attempts = _add(history, exam, exam.code, "exam", Scope())
+        round = history.add_round(exam.code, "exam", Scope(), exam.minutes)
+        attempts = _attempts(history, round, exam)
         if round.finished is not None:
             return False
         places = ((attempt, index) for attempt in attempts for index in range(attempt.task.asked))
@@ -64,13 +69,10 @@ def add_to_history(exam: Exam, marks: Marks) -> bool:
     return True
 
 
-def _add(
-    history: History, exam: Exam, token: str, kind: Kind, scope: Scope
-) -> tuple[Round, list[Attempt]]:
-    round = history.add_round(token, kind, scope, exam.minutes)
+def _attempts(history: History, round: Round, exam: Exam) -> list[Attempt]:
     tasks = (Task(problem, len(problem.parts), "exam") for problem in exam.problems)
     attempts = history.attempts(round)
-    return round, attempts or [history.add_attempt(round, *pair) for pair in enumerate(tasks, 1)]
+    return attempts or [history.add_attempt(round, *pair) for pair in enumerate(tasks, 1)]
 
 
 def _mark_drafts(history: History, attempt: Attempt) -> None:

@@ -1,4 +1,4 @@
-"""Reads and writes the practice history. Callers put related writes in one `transaction`."""
+"""Reads and writes one owner's history. Callers put related writes in one `transaction`."""
 
 import json
 import sqlite3
@@ -16,6 +16,8 @@ from mlexam.records import stored
 from mlexam.records.exam import Problem
 
 Clock = Callable[[], float]
+LOCAL = "local"  # the owner of what is done on one's own computer
+_OWNED = "round IN (SELECT id FROM round WHERE owner = ?)"
 
 
 def default_path() -> Path:
@@ -23,14 +25,16 @@ def default_path() -> Path:
 
 
 @contextmanager
-def open_history(path: Path | None = None, clock: Clock = time.time) -> Iterator["History"]:
+def open_history(
+    path: Path | None = None, clock: Clock = time.time, owner: str = LOCAL
+) -> Iterator["History"]:
     with database.connect(path or default_path()) as db:
-        yield History(db, clock)
+        yield History(db, clock, owner)
 
 
 class History:
-    def __init__(self, db: sqlite3.Connection, clock: Clock) -> None:
-        self._db = db
+    def __init__(self, db: sqlite3.Connection, clock: Clock, owner: str) -> None:
+        self._db, self._owner = db, owner
         self.now = clock
 
     def transaction(self) -> AbstractContextManager[None]:
@@ -38,20 +42,21 @@ class History:
 
     def rounds(self) -> list[Round]:
         """Oldest first."""
-        return [_round(row) for row in self._db.execute("SELECT * FROM round ORDER BY id")]
+        return self._rounds("ORDER BY id")
 
     def round(self, id: int) -> Round | None:
-        row = self._db.execute("SELECT * FROM round WHERE id = ?", (id,)).fetchone()
-        return _round(row) if row else None
+        return next(iter(self._rounds("AND id = ?", id)), None)
 
-    def add_round(self, token: str, kind: Kind, scope: Scope, minutes: int) -> Round:
-        """A new round, or the one that has this token already."""
+    def add_round(
+        self, seed: str, kind: Kind, scope: Scope, minutes: int, token: str | None = None
+    ) -> Round:
+        """A new round, or the one that has this token already. The default token is the seed."""
+        token = token or seed
         self._db.execute(
-            "INSERT OR IGNORE INTO round (token, kind, scope, minutes, started) "
-            "VALUES (?, ?, ?, ?, ?)",
-            (token, kind, stored.as_json(scope), minutes, self.now()),
+            "INSERT OR IGNORE INTO round VALUES (NULL, ?, ?, ?, ?, ?, NULL, ?, ?)",
+            (token, kind, stored.as_json(scope), minutes, self.now(), seed, self._owner),
         )
-        return _round(self._db.execute("SELECT * FROM round WHERE token = ?", (token,)).fetchone())
+        return self._rounds("AND token = ?", token)[0]
 
     def finish(self, round: Round) -> None:
         query = "UPDATE round SET finished = ? WHERE id = ? AND finished IS NULL"
@@ -61,13 +66,11 @@ class History:
         self._db.execute("UPDATE round SET finished = NULL WHERE id = ?", (round.id,))
 
     def attempts(self, round: Round) -> list[Attempt]:
-        query = "SELECT * FROM attempt WHERE round = ? ORDER BY position"
-        return [self._attempt(row) for row in self._db.execute(query, (round.id,)).fetchall()]
+        return list(map(self._attempt, self._attempts("round = ? ORDER BY position", round.id)))
 
     def attempt(self, round: Round, position: int) -> Attempt | None:
-        query = "SELECT * FROM attempt WHERE round = ? AND position = ?"
-        row = self._db.execute(query, (round.id, position)).fetchone()
-        return self._attempt(row) if row else None
+        rows = self._attempts("round = ? AND position = ?", round.id, position)
+        return self._attempt(rows[0]) if rows else None
 
     def add_attempt(self, round: Round, position: int, task: Task) -> Attempt:
         """A new attempt, or the one that has this position already."""
@@ -82,10 +85,8 @@ class History:
         return attempt
 
     def recent_problems(self, family: str, count: int) -> list[Problem]:
-        query = "SELECT problem FROM attempt WHERE family = ? ORDER BY id DESC LIMIT ?"
-        return [
-            stored.from_json(row[0], Problem) for row in self._db.execute(query, (family, count))
-        ]
+        rows = self._attempts("family = ? ORDER BY id DESC LIMIT ?", family, count)
+        return [stored.from_json(row["problem"], Problem) for row in rows]
 
     def put_draft(self, attempt: Attempt, part: int, typed: str, at: float | None = None) -> None:
         query = "INSERT OR REPLACE INTO draft VALUES (?, ?, ?, ?)"
@@ -95,10 +96,11 @@ class History:
         self._db.execute("INSERT OR IGNORE INTO hint VALUES (?, ?)", (attempt.id, part))
 
     def put_answer(self, attempt: Attempt, part: int, a: Answered) -> None:
-        """Record an answer, in place of its draft."""
+        """Record a part's next try, in place of its draft. Only the first counts."""
         texts = (a.typed, a.read_as, a.read_latex, a.verdict, str(a.score), str(a.max_score))
         self._db.execute(
-            "INSERT OR REPLACE INTO answer VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO answer SELECT ?1, ?2, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, count(*) + 1 "
+            "FROM answer WHERE attempt = ?1 AND part = ?2",
             (attempt.id, part, *texts, a.slip, a.message, json.dumps(a.tests), a.at),
         )
         self._db.execute("DELETE FROM draft WHERE attempt = ? AND part = ?", (attempt.id, part))
@@ -106,21 +108,32 @@ class History:
     def outcomes(self) -> list[Outcome]:
         """Each problem met, oldest first. An exam in which nothing was answered says nothing."""
         answers = defaultdict(list)
-        for row in self._db.execute("SELECT * FROM answer ORDER BY attempt, part"):
+        counted = f"answer JOIN attempt ON attempt = id WHERE try = 1 AND {_OWNED}"
+        query = f"SELECT answer.* FROM {counted} ORDER BY attempt, part"
+        for row in self._db.execute(query, (self._owner,)):
             answers[row["attempt"]].append(_answered(row))
         rows = self._db.execute(
-            """SELECT id, round, family, topic, title, reason, started,
+            f"""SELECT id, round, family, topic, title, reason, started,
                    id IN (SELECT attempt FROM hint)
                FROM attempt
-               WHERE reason != 'exam' OR round IN (
-                   SELECT round FROM attempt JOIN answer ON attempt = id WHERE verdict != 'blank')
-               ORDER BY id"""
+               WHERE {_OWNED} AND (reason != 'exam' OR round IN (
+                   SELECT round FROM {counted} AND verdict != 'blank'))
+               ORDER BY id""",
+            (self._owner, self._owner),
         )
         found = []
         for id, round, family, topic, title, reason, started, hinted in rows:
             at = max((answer.at for answer in answers[id]), default=started)
             found.append(Outcome(round, family, topic, title, reason, at, hinted, answers[id]))
         return sorted(found, key=lambda outcome: outcome.at)
+
+    def _rounds(self, rest: str, *values: object) -> list[Round]:
+        query = f"SELECT * FROM round WHERE owner = ? {rest}"
+        return list(map(_round, self._db.execute(query, (self._owner, *values))))
+
+    def _attempts(self, rest: str, *values: object) -> list[sqlite3.Row]:
+        query = f"SELECT * FROM attempt WHERE {_OWNED} AND {rest}"
+        return self._db.execute(query, (self._owner, *values)).fetchall()
 
     def _attempt(self, row: sqlite3.Row) -> Attempt:
         def of(table: str) -> sqlite3.Cursor:
@@ -132,19 +145,19 @@ class History:
             position=row["position"],
             task=Task(stored.from_json(row["problem"], Problem), row["asked"], row["reason"]),
             started=row["started"],
-            answers={answer["part"]: _answered(answer) for answer in of("answer")},
+            answers={one["part"]: _answered(one) for one in of("answer") if one["try"] == 1},
             drafts={draft["part"]: Draft(draft["typed"], draft["at"]) for draft in of("draft")},
             hinted=frozenset(hint["part"] for hint in of("hint")),
         )
 
 
 def _round(row: sqlite3.Row) -> Round:
-    id, token, kind, scope, minutes, started, finished = row
-    return Round(id, token, kind, stored.from_json(scope, Scope), minutes, started, finished)
+    id, token, kind, scope, minutes, started, finished, seed, _ = row
+    return Round(id, token, kind, stored.from_json(scope, Scope), minutes, started, finished, seed)
 
 
 def _answered(row: sqlite3.Row) -> Answered:
-    _, _, typed, read_as, latex, verdict, earned, most, slip, message, tests, at = row
+    _, _, typed, read_as, latex, verdict, earned, most, slip, message, tests, at, _ = row
     points = Fraction(earned), Fraction(most)
     return Answered(
         typed, read_as, latex, verdict, *points, slip, message, (*json.loads(tests),), at

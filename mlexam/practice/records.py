@@ -48,6 +48,7 @@ class Round:
     minutes: int
     started: float
     finished: float | None
+    seed: str
 
     @property
     def deadline(self) -> float:

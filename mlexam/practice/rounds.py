@@ -22,9 +22,11 @@ _NO_FIGURES = " without figures. Add --figures, or use `mlexam serve`."
 SLOWEST = 2  # times a problem's minutes; any longer is taken for a break
 
 
-def start(history: History, scope: Scope, minutes: int, token: str) -> Round:
+def start(
+    history: History, scope: Scope, minutes: int, seed: str, token: str | None = None
+) -> Round:
     scopes.blueprint(scope, minutes)
-    return history.add_round(token, "practice", scope, minutes)
+    return history.add_round(seed, "practice", scope, minutes, token)
 
 
 def unfinished(history: History, kind: Kind) -> list[Round]:
@@ -67,7 +69,7 @@ def advance(history: History, round: Round, after: int, figures: bool = True) ->
     pool, position, used = scopes.pool(round.scope), len(attempts) + 1, minutes_used(attempts)
     left, learner = round.minutes - used, Learner(history.outcomes(), history.now())
     while pool:
-        choice = choose(pool, learner, round, left, Rng(round.token, "choose", position))
+        choice = choose(pool, learner, round, left, Rng(round.seed, "choose", position))
         task = _draw(history, round, position, choice)
         if figures or not task.needs_figure:
             break
@@ -101,7 +103,7 @@ def _draw(history: History, round: Round, position: int, choice: Choice) -> Task
     seen = [problem.given for problem in history.recent_problems(choice.family, REMEMBERED)]
     fresh = None
     for number in range(MAX_DRAWS):
-        (problem,) = draw_exam(blueprint, f"{round.token} {position} {number}").problems
+        (problem,) = draw_exam(blueprint, f"{round.seed} {position} {number}").problems
         if problem.given not in seen:
             fresh = problem
             if choice.slip in {None, *(slip.id for part in problem.parts for slip in part.slips)}:
@@ -112,8 +114,7 @@ def _draw(history: History, round: Round, position: int, choice: Choice) -> Task
 
 def _fitted(problem: Problem, choice: Choice) -> Task:
     """As many parts as fit in the time: at least one, or two if a coin could answer the first."""
-    form = problem.parts[0].form
-    least = 1 + (form.kind == "bool" or (len(form.options) == 2 and form.shape == (1, 1)))
+    least = 1 + problem.parts[0].form.is_two_way
     tasks = [Task(problem, asked, choice.reason) for asked in range(1, len(problem.parts) + 1)]
     fitting = sum(task.minutes <= choice.minutes for task in tasks)
     return tasks[: max(fitting, least)][-1]

@@ -1,17 +1,20 @@
 -- Times are seconds since 1970, and points are exact fractions such as 3/2.
 
 -- A round of practice, a mock exam, or a graded exam that was added.
-CREATE TABLE round (
+CREATE TABLE IF NOT EXISTS round (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
-    token TEXT NOT NULL UNIQUE,  -- seeds its draws; for an added exam, the exam's code
+    token TEXT NOT NULL,         -- names the request that began it, or is an added exam's code
     kind TEXT NOT NULL,          -- practice, mock or exam
     scope TEXT NOT NULL,         -- JSON: course, topics, families
     minutes INTEGER NOT NULL,
     started REAL NOT NULL,
-    finished REAL
+    finished REAL,
+    seed TEXT NOT NULL,
+    owner TEXT NOT NULL,         -- who also owns its attempts
+    UNIQUE (owner, token)
 );
 
-CREATE TABLE attempt (
+CREATE TABLE IF NOT EXISTS attempt (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     round INTEGER NOT NULL REFERENCES round,
     position INTEGER NOT NULL,
@@ -26,7 +29,7 @@ CREATE TABLE attempt (
 );
 
 -- What stands in a part's box, and has not been marked.
-CREATE TABLE draft (
+CREATE TABLE IF NOT EXISTS draft (
     attempt INTEGER NOT NULL REFERENCES attempt,
     part INTEGER NOT NULL,
     typed TEXT NOT NULL,
@@ -34,13 +37,13 @@ CREATE TABLE draft (
     PRIMARY KEY (attempt, part)
 );
 
-CREATE TABLE hint (
+CREATE TABLE IF NOT EXISTS hint (
     attempt INTEGER NOT NULL REFERENCES attempt,
     part INTEGER NOT NULL,
     PRIMARY KEY (attempt, part)
 );
 
-CREATE TABLE answer (
+CREATE TABLE IF NOT EXISTS answer (
     attempt INTEGER NOT NULL REFERENCES attempt,
     part INTEGER NOT NULL,
     typed TEXT NOT NULL,
@@ -53,5 +56,6 @@ CREATE TABLE answer (
     message TEXT NOT NULL,
     tests TEXT NOT NULL,         -- JSON: the slips that this part can show
     at REAL NOT NULL,
-    PRIMARY KEY (attempt, part)
+    try INTEGER NOT NULL,        -- from 1, which is the one that counts
+    PRIMARY KEY (attempt, part, try)
 );

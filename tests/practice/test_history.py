@@ -1,12 +1,15 @@
 import json
 import sqlite3
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from mlexam.practice import answering, rounds
+from mlexam.practice import answering, database, rounds
 from mlexam.practice.history import default_path, open_history
 from mlexam.practice.records import Scope
 from mlexam.records import key_file
@@ -40,10 +43,62 @@ def test_a_history_of_schema_1_opens_whole():
         assert answer.verdict == "correct"
 
 
+def contents():
+    with closing(sqlite3.connect(default_path())) as db:
+        tables = ("round", "attempt", "draft", "hint", "answer")
+        return {table: db.execute(f"SELECT * FROM {table}").fetchall() for table in tables}
+
+
+def dump():
+    with closing(sqlite3.connect(default_path())) as db:
+        return [*db.iterdump(), db.execute("PRAGMA user_version").fetchone()]
+
+
+def test_processes_that_upgrade_a_history_at_once_keep_every_row():
+    sql(STORED.read_text("utf-8"))
+    expected = contents()
+    expected["round"] = [(*row, row[1], "local") for row in expected["round"]]
+    expected["answer"] = [(*row, 1) for row in expected["answer"]]
+    script = "from mlexam.practice.history import *\ninput('ready\\n')\nwith open_history(): pass"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "cwd": STORED.parents[2]}
+    processes = [subprocess.Popen([sys.executable, "-c", script], **pipes) for _ in range(3)]
+    for process in processes:
+        process.stdout.readline()
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(lambda process: process.communicate(b"\n"), processes))
+    assert [process.returncode for process in processes] == [0] * 3
+    assert contents() == expected
+    assert not any("old_" in line for line in dump())
+
+
+def test_an_upgrade_that_fails_at_its_end_changes_nothing(monkeypatch):
+    sql(STORED.read_text("utf-8"))
+    before = dump()
+    monkeypatch.setattr(database, "SCHEMA", "2 2")
+    assert "syntax error" in refusal("progress")
+    assert dump() == before
+
+
+def test_an_owner_sees_nothing_of_another_and_only_a_first_try_counts(history):
+    round = rounds.start(history, Scope(families=("ridge",)), 20, "same")
+    rounds.advance(history, round, 0)
+    attempt = answering.submit(history, round, 1, 0, None)
+    first = attempt.answers[0]
+    history.put_answer(attempt, 0, replace(first, verdict="correct", score=first.max_score))
+    assert [row[-1] for row in contents()["answer"]] == [1, 2]
+    assert history.attempt(round, 1).answers == {0: first}
+    assert history.outcomes()[0].answers == [first]
+    with open_history(owner="other") as other:
+        assert other.rounds() == other.attempts(round) == other.outcomes() == []
+        assert other.round(1) is other.attempt(round, 1) is None
+        assert other.recent_problems("ridge", 9) == []
+        assert rounds.start(other, round.scope, 20, "same").id != round.id
+
+
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
-        ("PRAGMA user_version = 2", "schema 2, from a newer mlexam"),
+        ("PRAGMA user_version = 3", "schema 3, from a newer mlexam"),
         ("PRAGMA application_id = 7", "not an mlexam practice history"),
         ("UPDATE round SET scope = '{'", "is damaged"),
         ("DROP TABLE answer", "no such table"),

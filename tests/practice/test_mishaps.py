@@ -125,7 +125,8 @@ def test_an_answer_typed_in_time_is_not_late_for_reaching_the_server_late(page, 
     with pytest.MonkeyPatch.context() as patch:
         later = time.time() + HOUR
         patch.setattr(
-            "mlexam.practice.history.open_history.__wrapped__.__defaults__", (None, lambda: later)
+            "mlexam.practice.history.open_history.__wrapped__.__defaults__",
+            (None, lambda: later, "local"),
         )
         page.unroute("**/*")
         expect(page.locator("h1")).to_have_text("Mock exam results")

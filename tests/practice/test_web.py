@@ -2,11 +2,13 @@ import re
 import socket
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 from urllib.error import HTTPError
 from urllib.parse import urlencode
 from urllib.request import Request, urlopen
 
 import pytest
+from jinja2 import Template
 from msgspec.structs import replace
 
 from mlexam.practice import exams, progress, rounds
@@ -18,7 +20,8 @@ from mlexam.practice.web.guards import MAX_REQUEST_BYTES
 from mlexam.records import key_file, stored
 from tests.commands import run
 from tests.practice.servers import serving
-from tests.test_corpus import CORPUS
+
+CORPUS = Path(__file__).parent.parent / "corpus"
 
 
 @pytest.fixture
@@ -81,6 +84,32 @@ def test_no_page_depends_on_an_answer_that_is_still_open(client, history):
             db.execute(query, (stored.as_json(swapped), position))
     assert pages() == before
     assert "Worked solution" in before[0]
+
+
+def test_no_template_is_given_the_key_of_an_open_part(client, history, mock, parts, monkeypatch):
+    given = []
+    monkeypatch.setattr(Template, "render", lambda _, values, **more: given.append(values) or "")
+    for address in ("/rounds/1", "/rounds/2/1"):
+        client.get(address)
+    client.post("/rounds/2/1/0/draft", data={"1a": "7"})
+    shown = [a for values in given for a in values.get("attempts") or [values["attempt"]]]
+    assert len(shown) == 3
+    for problem in (attempt.task.problem for attempt in shown):
+        assert problem.given == {}
+        for p in problem.parts:
+            assert not any([p.key, p.expected, p.shown, p.also, p.slips, p.work, p.hint])
+    assert [values["round"].seed for values in given[:2]] == ["", ""]
+
+
+@pytest.mark.parametrize("kind", ["practice", "mock"])
+def test_the_form_does_not_choose_the_numbers(tmp_path, kind):
+    pages = set()
+    for name in "abc":
+        client = create_app(tmp_path / name).test_client()
+        for _ in range(2):
+            shown = post(client, "/rounds", token="t", kind=kind, family="rmse-r2", minutes="5")
+            pages.add(re.search(r"(?s)<table>.*?</table>", shown.text)[0])
+    assert 1 < len(pages) <= 3
 
 
 def test_a_later_part_cannot_be_given_up_out_of_turn(client, history, parts):

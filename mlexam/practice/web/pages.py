@@ -2,11 +2,13 @@
 
 import secrets
 import time
+from dataclasses import replace
 
 from flask import url_for
+from msgspec import structs
 
 from mlexam.practice import answering, progress, scopes
-from mlexam.practice.records import REASONS, Answered, score
+from mlexam.practice.records import REASONS, Answered, Attempt, Round, score
 from mlexam.records.exam import Part
 from mlexam.writers.html import ENV
 from mlexam.writers.plain import plain
@@ -15,7 +17,26 @@ from mlexam.writers.plain import plain
 def page(name: str, **values: object) -> str:
     """Each page has a new `token`, by which a form that is sent twice is known for one."""
     template = ENV.get_template(f"app/{name}.html.jinja")
-    return template.render(_HELPERS | values, token=secrets.token_hex(8), now=time.time())
+    shown = {name: _view(value) for name, value in values.items()}
+    return template.render(_HELPERS | shown, token=secrets.token_hex(8), now=time.time())
+
+
+def _view(value: object) -> object:
+    """A value less whatever would give away the key of a part that is still open."""
+    if isinstance(value, list):
+        return list(map(_view, value))
+    if isinstance(value, Round):
+        return replace(value, seed="")
+    if not isinstance(value, Attempt):
+        return value
+    parts = list(value.task.problem.parts)
+    for index, part in enumerate(parts):
+        if index not in value.answers:
+            hint = part.hint if index in value.hinted else ""
+            asked = (part.name, part.prompt, part.form, part.points)
+            parts[index] = Part(*asked, "", "", "", hint, work=(), lead=part.lead)
+    problem = structs.replace(value.task.problem, given={}, parts=tuple(parts))
+    return replace(value, task=value.task._replace(problem=problem))
 
 
 def _advice(part: Part, answer: Answered) -> str | None:

@@ -1,7 +1,7 @@
 """The app's pages and actions. An action redirects to a page, and is safe to repeat."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import Any
 
@@ -12,7 +12,7 @@ from mlexam.practice import answering, exams, progress, rounds
 from mlexam.practice.history import History, open_history
 from mlexam.practice.records import Attempt, Round, Scope, score
 from mlexam.practice.web.pages import page
-from mlexam.records.exam import part_id
+from mlexam.records.exam import MAX_PARTS, part_id
 from mlexam.records.topics import COURSES, TOPICS
 from mlexam.writers.jinja import TEMPLATES
 
@@ -25,7 +25,7 @@ ASSETS = {
 }
 ROUND = "/rounds/<int(max=999999999):round>"
 ATTEMPT = f"{ROUND}/<int(max=999999999):attempt>"
-PART = f"{ATTEMPT}/<int:index>"
+PART = f"{ROUND}/<int(max=999999999):position>/<int(max={MAX_PARTS - 1}):index>"
 
 routes = Blueprint("app", __name__)
 
@@ -42,9 +42,10 @@ def with_history(view: View) -> View:
                 named["round"] = history.round(named["round"]) or abort(404)
             if "attempt" in named:
                 named["attempt"] = history.attempt(named["round"], named["attempt"]) or abort(404)
-            if "index" in named and named["index"] >= named["attempt"].task.asked:
+            try:
+                return view(history, **named)
+            except answering.NoSuchPart:
                 abort(404)
-            return view(history, **named)
 
     return opened
 
@@ -90,9 +91,9 @@ def start(history: History) -> Reply:
         scope = rounds.side_trip(history, scope.topics, scope.families)
     begin = exams.start_mock if form.get("kind") == "mock" else rounds.start
     # The same form sent twice is one round.
-    token = " ".join(value for _, value in form.items(multi=True))
-    token += "" if "token" in form else secrets.token_hex(8)
-    return _to_round(begin(history, scope, form.get("minutes", 0, type=int), f"web {token}"))
+    sent = " ".join(value for _, value in form.items(multi=True))
+    token, minutes = f"web {sent}" if "token" in form else None, form.get("minutes", 0, type=int)
+    return _to_round(begin(history, scope, minutes, secrets.token_hex(8), token))
 
 
 @routes.get(ROUND)
@@ -121,7 +122,7 @@ def hand_in(history: History, round: Round) -> Reply:
     if round.kind != "mock":
         abort(404)
     for attempt in history.attempts(round):
-        _keep_changes(history, round, attempt)
+        _keep_changes(history, round, attempt.position, range(attempt.task.asked))
     if request.form.get("action") == "review" and exams.unfinished_parts(history.attempts(round)):
         return _to_round(round, review=1)
     exams.hand_in(history, round)
@@ -142,7 +143,7 @@ def show_attempt(history: History, round: Round, attempt: Attempt) -> Reply:
 def move_on(history: History, round: Round, attempt: Attempt) -> Reply:
     if round.kind != "practice":
         abort(404)
-    _keep_changes(history, round, attempt)
+    _keep_changes(history, round, attempt.position, range(attempt.task.asked))
     match request.form.get("action"):
         case "another":
             return _to_attempt(round, rounds.another(history, round, attempt))
@@ -154,46 +155,44 @@ def move_on(history: History, round: Round, attempt: Attempt) -> Reply:
 
 @routes.post(PART)
 @with_history
-def answer(history: History, round: Round, attempt: Attempt, index: int) -> Reply:
+def answer(history: History, round: Round, position: int, index: int) -> Reply:
     if round.kind != "practice":
         abort(404)
-    place, typed = (history, round, attempt.position, index), _typed(attempt, index)
-    name, action = part_id(attempt.position, index), request.form.get("action")
-    _keep_changes(history, round, attempt)
+    place, action = (history, round, position, index), request.form.get("action")
+    _keep_changes(history, round, position, [index])
     if action == "hint":
-        answering.take_hint(*place)
-        return _to_attempt(round, attempt)
-    attempt = answering.submit(*place, None if action == "show" else typed)
+        return _to_attempt(round, answering.take_hint(*place))
+    attempt = answering.submit(*place, None if action == "show" else _typed(position, index))
     if index not in attempt.answers:
         return _to_attempt(round, attempt, unmarked=1)
     if attempt.answers[index].verdict == "correct" and index not in attempt.drafts:
         return _to_attempt(round, attempt)
-    return _to_attempt(round, attempt, _anchor=f"mark-{name}")
+    return _to_attempt(round, attempt, _anchor=f"mark-{part_id(position, index)}")
 
 
 @routes.post(f"{PART}/draft")
 @with_history
-def draft(history: History, round: Round, attempt: Attempt, index: int) -> Reply:
+def draft(history: History, round: Round, position: int, index: int) -> Reply:
     """Save what is being typed, and say how it reads."""
-    if request.args.get("of", attempt.started, type=float) != attempt.started:
-        abort(404, "This page is from a history that has been moved away.")
-    typed, at = _typed(attempt, index), request.form.get("at", type=float)
-    is_open = answering.keep_draft(history, round, attempt.position, index, typed, at)
-    shown = page("preview", problem=attempt.task.problem, index=index, typed=typed, is_open=is_open)
+    typed, at = _typed(position, index), request.form.get("at", type=float)
+    started = request.args.get("of", type=float)
+    attempt = answering.keep_draft(history, round, position, index, typed, at, started)
+    is_open = index not in attempt.answers
+    shown = page("preview", attempt=attempt, index=index, typed=typed, is_open=is_open)
     return shown, 200 if is_open else 409
 
 
-def _keep_changes(history: History, round: Round, attempt: Attempt) -> None:
+def _keep_changes(history: History, round: Round, position: int, parts: Iterable[int]) -> None:
     """A box that this tab has not touched must not undo what another tab saved."""
-    for index in range(attempt.task.asked):
-        name, typed = part_id(attempt.position, index), _typed(attempt, index)
+    for index in parts:
+        name, typed = part_id(position, index), _typed(position, index)
         if typed != _lines(request.form.get(f"saved-{name}", "")):
-            answering.keep_draft(history, round, attempt.position, index, typed)
+            answering.keep_draft(history, round, position, index, typed)
 
 
-def _typed(attempt: Attempt, index: int) -> str:
+def _typed(position: int, index: int) -> str:
     """A part's controls as one answer. A menu left empty keeps its place in the list."""
-    values = [_lines(value) for value in request.form.getlist(part_id(attempt.position, index))]
+    values = [_lines(value) for value in request.form.getlist(part_id(position, index))]
     return ", ".join(value or "?" for value in values) if any(values) else ""
 
 
