@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import mlexam
-from mlexam.problems import registry
+from mlexam.families import registry
 
 CORPUS = Path(__file__).parent / "corpus"
 STORED = sorted(path.parent.name for path in CORPUS.glob("*/key.json"))

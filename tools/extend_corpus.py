@@ -9,13 +9,13 @@ from itertools import zip_longest
 from pathlib import Path
 
 import msgspec
-from mlexam.problems.authoring import Rng
 
 from mlexam import files
+from mlexam.authoring import Rng
 from mlexam.checker.students import Sitting
 from mlexam.exam.blueprint import Blueprint
 from mlexam.exam.drawing import assemble
-from mlexam.problems import drawing, registry
+from mlexam.families import drawing, registry
 from mlexam.records.exam import part_id
 
 CORPUS = Path(__file__).parent.parent / "tests" / "corpus"

@@ -1,9 +1,11 @@
 """The object that a family poses its problem to."""
 
+import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from types import FunctionType
 from typing import Any, Generic, TypeVar, cast, overload
 
@@ -217,7 +219,7 @@ class Question:
 
         The value is None where the slip does not apply, and a function where it may be undefined.
         """
-        if isinstance(slip, str) == (not advice):
+        if not isinstance(slip, str if advice else Slip):
             raise FamilyError("write q.slip(id, value, advice), or q.slip(Slip(id, advice), value)")
         self._last("slip").slips[Slip(slip, advice) if isinstance(slip, str) else slip] = value
 
@@ -238,12 +240,20 @@ class Question:
         For a vector or a matrix, give the `Terms` of each entry, row by row.
         """
         result = self._last("calc").key if equals is None else equals
-        if isinstance(template, str):
-            self.work(lambda: calc(name, result, template, *values, decimals=decimals))
-        elif isinstance(template, Terms):
-            self.work(lambda: calc(name, result, "{}", template, decimals=decimals))
-        else:
-            self.work(lambda: calc_array(name, result, template, decimals))
+        caller = sys._getframe(1)
+        file, number = caller.f_code.co_filename, caller.f_lineno
+
+        def line() -> str:
+            try:
+                if isinstance(template, str):
+                    return calc(name, result, template, *values, decimals=decimals)
+                if isinstance(template, Terms):
+                    return calc(name, result, "{}", template, decimals=decimals)
+                return calc_array(name, result, template, decimals)
+            except Exception as error:  # this runs later, so its traceback has no line of theirs
+                raise FamilyError(f"q.calc ({Path(file).name}, line {number}): {error}") from None
+
+        self.work(line)
 
     def require(self, condition: object, what: str, *, pinned: bool = False) -> None:
         """A matter of taste: draw again unless it holds. `pinned` is 0.2.0's way to say `need`."""

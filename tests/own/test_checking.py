@@ -13,12 +13,12 @@ from tests.commands import run
         (
             "x, n =",
             "1 / (given.x[0] % 2)\n    x, n =",
-            r"\(spread.py, line 21\): ZeroDivisionError",
+            r"\(spread.py, line 18\): ZeroDivisionError",
         ),
-        ("gives these", r"$\\frak{$ these", r"does not render \(spread.py, line 22\)"),
-        ('$n$.",\n        squares', '$n.",\n        squares', r"render \(spread.py, line 32\)"),
-        ('"Add the readings, and divide by their number."', '""', r"hint.*\(spread.py, line 23\)"),
-        (">= 2", ">= 5", "its own givens fail their check"),
+        ("gives these", r"$\\frak{$ these", r"does not render \(spread.py, line 19\)"),
+        ('$n$.", squares', '$n.", squares', r"render \(spread.py, line 27\)"),
+        ('"Add the readings, and divide by their number."', '""', r"hint.*\(spread.py, line 21\)"),
+        ("length(2,", "length(5,", "its own givens fail their check"),
     ],
 )
 def test_a_fault_names_its_seed_and_line_and_can_be_seen_again(edit, old, new, fault):
@@ -35,11 +35,13 @@ def test_a_fault_names_its_seed_and_line_and_can_be_seen_again(edit, old, new, f
     ("old", "new", "fault"),
     [
         ("rng.integer(5, 20)", "next(COUNT)", "the same seed gives another problem"),
-        ("{SUM: total(x)}", "{'sum': total(x)}", "line 24): slips maps each Slip"),
-        ("total(x) / n,", "total(x) > n,", "Put bool(...) round it"),
+        ('slip("sum", ', "slip(", "line 25): write q.slip(id, value, advice)"),
+        ("    mean = q", "    q.hint('Add.')\n    mean = q", "q.hint comes after the q.ask"),
+        ('"{} / {}", ml.sum_of("{}"', '"{} * {}", ml.sum_of("{}"', "line 26): the working"),
+        ("total(x) / n)", "total(x) > n)", "Put bool(...) round it"),
     ],
 )
 def test_an_authors_likely_mistakes_are_named(edit, old, new, fault):
-    edit("spread.py", "SUM = ", "COUNT = iter(range(5, 99))\nSUM = ")
+    edit("spread.py", "class Given", "COUNT = iter(range(5, 99))\n\nclass Given")
     edit("spread.py", old, new)
     assert fault in run("check q/spread.py --draws 4", status=1).stdout

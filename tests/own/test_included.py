@@ -67,7 +67,7 @@ def test_a_class_is_followed_in_worker_processes(monkeypatch):
 def test_no_stored_file_or_submission_makes_code_run(edit, monkeypatch):
     run(f"{GENERATE} --variants 1")
     ran = Path("ran").absolute()
-    edit("spread.py", "SUM =", f"open({str(ran)!r}, 'w').close()\nSUM =")
+    edit("spread.py", "class G", f"open({str(ran)!r}, 'w').close()\nclass G")
     source = Path("q/spread.py").absolute()
     (exam,) = exams("exam").values()
     Path("in").mkdir()
@@ -105,7 +105,7 @@ def test_a_class_made_before_blueprints_had_these_keys_resumes():
 
 def test_nobody_joins_a_class_whose_family_has_since_changed_its_points(edit):
     run(f"{GENERATE} --variants 1")
-    edit("spread.py", "slips={SUM", "points=2, slips={SUM")
+    edit("spread.py", "total(x) / n)", "total(x) / n, points=2)")
     assert "spread now has other parts" in run(f"{GENERATE} --variants 2", status=1).stderr
     assert list(exams("exam")) == ["v001"]
 
@@ -130,15 +130,16 @@ def test_an_edit_is_seen_by_the_next_call(edit):
     [
         ("blueprint.toml", "spread.py", "sprad.py", "blueprint.toml, line 3: There is no file"),
         ("blueprint.toml", "concepts.toml", "spread.py", "line 3: .*included twice"),
-        ("spread.py", 'id="spread"', 'id="ridge"', "spread.py: mlexam already has .*'ridge'"),
+        ("spread.py", '"spread"', '"ridge"', "spread.py: mlexam already has .*'ridge'"),
         ("concepts.toml", '"spread-concepts"', '"spread"', "concepts.toml: .*spread.py already"),
-        ("spread.py", "def draw(rng: Rng)", "def draw(rng: Rng", "spread.py, line 15: SyntaxError"),
-        ("spread.py", "solvers.exact", "exact", "spread.py, line 2: ModuleNotFoundError"),
-        ("spread.py", "SUM =", "raise SystemExit(0)\nSUM =", "spread.py, line 4: SystemExit"),
-        ("spread.py", "FAMILY =", "family =", "spread.py: it sets no FAMILY"),
-        ("spread.py", "minutes=3", "minutes=0", "spread.py, line 42: FAMILY: minutes"),
-        ("spread.py", 'id="spread"', 'id="My spread"', "line 42: FAMILY: id: .*lower-case"),
-        ("spread.py", ', "applied")', ")", "line 42: FAMILY: courses"),
+        ("spread.py", "(rng: ml.Rng)", "(rng: ml.Rng", "spread.py, line 11: SyntaxError"),
+        ("spread.py", "solvers.exact", "exact", "spread.py, line 4: ModuleNotFoundError"),
+        ("spread.py", "class G", "raise SystemExit(0)\nclass G", "spread.py, line 7: SystemExit"),
+        ("spread.py", "@ml.family", "# ", "spread.py: it has no family"),
+        ("spread.py", " -> Given", "", "spread.py, line 16: draw must say what it returns"),
+        ("spread.py", "minutes=3", "minutes=0", "spread.py, line 16: minutes"),
+        ("spread.py", '"spread"', '"My spread"', "line 16: id: .*lower-case"),
+        ("spread.py", "level=1", 'level=1, course="mine"', "line 16: course"),
     ],
 )
 def test_a_bad_file_is_refused_with_its_line_and_cause(edit, name, old, new, message):

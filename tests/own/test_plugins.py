@@ -10,9 +10,9 @@ from mlexam.families import plugins
 from tests.commands import refusal, run
 
 POINTS = """[mlexam.families]
-spread = spread:FAMILY
+spread = spread:pose
 broken = broken:FAMILY
-ridge = spread:FAMILY
+ridge = spread:pose
 """
 
 

@@ -84,7 +84,7 @@ def pose(q: ml.Question, given: Given) -> None:
         f"penalised. With no penalty, least squares gives $({w}_0, {w}_1) = {ml.tex(plain)}$.",
     )
     rule: dict[str, Any] = {"half_penalty": half, "free_intercept": free}
-    rivals = {
+    rivals: dict[ml.Slip, dict[str, Any]] = {
         DOUBLED if half else HALVED: rule | {"half_penalty": not half},
         INTERCEPT: rule | {"free_intercept": not free},
     }
