@@ -16,15 +16,7 @@ import atheris
 from math_core import LatexToMathML
 
 with atheris.instrument_imports(include=["mlexam.answers"]):
-    from mlexam.answers import (
-        Printed,
-        Reading,
-        Unreadable,
-        compare,
-        read,
-        read_in_context,
-        read_key,
-    )
+    from mlexam.answers import Reading, Unreadable, compare, read, read_key
 
 MAX_SECONDS = 0.5
 CASES = Path(__file__).parent.parent / "tests" / "answers"
@@ -61,13 +53,14 @@ def check(data: bytes) -> None:
     kind, key, options, entries = PARTS[data[0] % len(PARTS)]
     start = time.process_time()
     text = data[1:].decode("utf-8", "ignore")
+    expected = read_key(kind, key, options)
+    choices = CHOICES if options == tuple("ABCD") else ()
     try:
-        reading = read(kind, text, options, entries)
+        reading = read(kind, text, options, entries, expected.shape, lambda: (choices, PROSE))
     except Unreadable:
-        choices = CHOICES if options == tuple("ABCD") else ()
-        reading = read_in_context(text, Printed(kind, options, entries, choices, PROSE))
+        reading = None
     if reading is not None:
-        comparison = compare(reading, read_key(kind, key, options))
+        comparison = compare(reading, expected)
         assert comparison.message.isprintable() and 0 <= comparison.share <= 1
     assert time.process_time() - start < MAX_SECONDS, "too slow"
     if reading is not None:
@@ -79,7 +72,7 @@ def check_shown(reading: Reading, options: tuple[str, ...]) -> None:
     if not reading.numbers:
         return
     try:
-        again = read(reading.kind, reading.text, options)
+        again = read(reading.kind, reading.text, options, shape=reading.shape)
     except Unreadable as error:
         # Spelled out in full, an answer near a limit may pass it.
         assert "more than" in str(error), (reading.text, error)

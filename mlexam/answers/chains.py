@@ -3,7 +3,6 @@
 Only one member of a chain is marked, so a chain cannot hold a second guess.
 """
 
-import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import pairwise
@@ -28,17 +27,6 @@ RELATIONS = ("=", "≈", "→", ":")
 _APPROXIMATELY = Token("symbol", "≈", True)
 _OPERATORS = ("+", "-", "*", "/", "^", "_", "@")
 _NOT_IN_NAMES = (",", ";", "<", ">", "≤", "≥", "≠", "±", "!", "?", "¬")
-_PRECISION_NOTE = re.compile(
-    r"(?<=[\s,])[(\[]?(?:(?:rounded |correct )?to )?\d ?"
-    r"(?:s\.? ?f|d\.? ?p|sig\.? ?figs?|significant (?:figure|digit)s?|decimal(?: place)?s?)"
-    r"\.?[)\]]?\.?\Z",
-    re.IGNORECASE,
-)
-
-
-def strip_note(text: str) -> str:
-    """Drop a closing remark on precision, such as "(3 s.f.)"."""
-    return _PRECISION_NOTE.sub("", text)
 
 
 def links(tokens: Tokens) -> list[Tokens]:

@@ -15,7 +15,6 @@ from mlexam.answers.phrases import (
     atoms,
     identity,
     not_an_option,
-    typed_atoms,
     without_name,
     without_nouns,
 )
@@ -115,17 +114,11 @@ def _inflections(spellings: Mapping[str, str]) -> dict[str, str]:
     return {form: label for form, label in forms if counts[form] == 1}
 
 
-@lru_cache(maxsize=256)
-def _options(labels: tuple[str, ...]) -> Options:
-    return Options(labels)
+_options = lru_cache(maxsize=256)(Options)
 
 
-def label(text: str, labels: tuple[str, ...]) -> str:
-    # Options may differ in nothing but their brackets or their case.
-    if text.strip() in labels:
-        return text.strip()
-    options, phrase = _options(labels), typed_atoms(text)
-    rest: Atoms = phrase
+def label(phrase: Atoms, labels: tuple[str, ...]) -> str:
+    options, rest = _options(labels), phrase
     # A name may stand before a label that has a name of its own: "answer: k = 3".
     for _ in range(3):
         if (found := options.find(rest)) and found != GAP:
@@ -134,8 +127,10 @@ def label(text: str, labels: tuple[str, ...]) -> str:
     raise not_an_option(phrase, labels)
 
 
-def label_list(text: str, labels: tuple[str, ...], entries: Sequence[str], gaps: bool) -> list[str]:
-    options, phrase = _options(labels), typed_atoms(text)
+def label_list(
+    text: str, phrase: Atoms, labels: tuple[str, ...], entries: Sequence[str], gaps: bool
+) -> list[str]:
+    options = _options(labels)
     if all(piece.strip() in labels for piece in text.split(",")):
         return [piece.strip() for piece in text.split(",")]
     if codes := _spaced_codes(phrase, labels):

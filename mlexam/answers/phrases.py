@@ -65,8 +65,7 @@ def _canonical(atom: str) -> str:
 
 
 def typed_atoms(text: str) -> list[str]:
-    """The atoms of an answer, whose brackets must pair, except in list markers such as b)."""
-    text = strip_markup(normalise(text))
+    """The atoms of normalised text, whose brackets must pair, except in list markers such as b)."""
     marked = _LIST_MARKER.search(re.split("[,;]", text)[0])
     if not _balanced(text) and not (marked and _balanced(_LIST_MARKER.sub(r"\1", text))):
         raise Unreadable(f"The brackets in {quote(text)} do not match. Check each pair.")

@@ -1,10 +1,12 @@
-"""Selections: true or false, one letter, several letters, or a set."""
+"""Selections: one letter, several letters, or a set."""
 
 import re
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
+from mlexam.answers.characters import normalise
 from mlexam.answers.errors import Unreadable, quote
+from mlexam.answers.markup import strip_markup
 from mlexam.answers.phrases import (
     SEPARATOR,
     Atoms,
@@ -19,10 +21,6 @@ from mlexam.answers.vocabulary import HEDGES, NOUNS, among, words
 
 LETTERS = tuple("ABCDEFGH")
 
-_TRUTH = {
-    **dict.fromkeys(("true", "t", "yes", "y", "1", "correct", "✓", "✔"), "true"),
-    **dict.fromkeys(("false", "f", "no", "n", "0", "incorrect", "✗", "✘"), "false"),
-}
 _JOINERS = (SEPARATOR, "and", "&", "+")
 _NOTHING = words("∅ none no empty emptyset nothing noneofthese noneofthem noneoftheabove")
 _EVERYTHING = words("all allofthese allofthem alloftheabove")
@@ -32,37 +30,23 @@ _EMPTY_BRACKETS = re.compile(r"[{\[(⟨｛][\s\\]*[}\])⟩｝]")
 _UNLISTED_MEMBER = re.compile(r"-?\d{1,100}|[a-z]\d{1,100}|[a-z]{1,2}")
 
 
-def truth(text: str) -> str:
-    phrase = without_name(typed_atoms(text), _TRUTH.get)
-    word = identity(without_nouns(phrase))
-    if word not in _TRUTH:
-        raise not_an_option(phrase, ("true", "false"))
-    return _TRUTH[word]
-
-
-def choice(text: str, letters: Sequence[str]) -> str:
-    chosen = members(text, letters)
-    if len(chosen) != 1:
-        raise Unreadable(f"Give exactly one letter. Choose from: {', '.join(letters)}.")
-    return chosen[0]
-
-
-def everything(text: str, options: Sequence[str]) -> list[str]:
+def everything(phrase: Atoms, options: Sequence[str]) -> list[str]:
     """Every option if the answer is "all", and otherwise none."""
-    wanted = identity(without_nouns(typed_atoms(text))) in _EVERYTHING
+    wanted = identity(without_nouns(phrase)) in _EVERYTHING
     return sorted(options, key=_natural_order) if wanted else []
 
 
-def members(text: str, options: Sequence[str]) -> list[str]:
+def members(text: str, phrase: Atoms, options: Sequence[str]) -> list[str]:
     """The distinct options named, sorted. With none listed, any number or point's name is one."""
     known = {identity(atoms(option)): option for option in options}
     if known and all(len(name) == 2 and name.isalpha() for name in known):
         text = _PAIR.sub(r"\1\2", text)
+        phrase = typed_atoms(strip_markup(normalise(text)))
     if len(_BRACKETED_LIST.findall(text)) > 1:
         raise Unreadable(f"{quote(text)} holds more than one set. Give just one.")
     # In A = {A, C} the first A is plainly a name.
     braced = "{" in text
-    phrase = _without_names(typed_atoms(text), lambda name: name in known and not braced)
+    phrase = _without_names(phrase, lambda name: name in known and not braced)
     if identity(without_nouns(phrase)) in _NOTHING or (not phrase and _EMPTY_BRACKETS.search(text)):
         return []
     # A → C → F and A-C-F are paths.

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple, cast
 
 from mlexam.answers import limits
 from mlexam.answers.errors import Unreadable, quote
+from mlexam.answers.printouts import strip_printout
 from mlexam.answers.vocabulary import FUNCTIONS
 
 TokenKind = Literal["number", "word", "symbol", "group"]
@@ -77,6 +78,13 @@ _SYNONYMS = {
     "+-": "±",
     "+/-": "±",
 }
+# A closing remark such as "(3 s.f.)".
+_PRECISION_NOTE = re.compile(
+    r"(?<=[\s,])[(\[]?(?:(?:rounded |correct )?to )?\d ?"
+    r"(?:s\.? ?f|d\.? ?p|sig\.? ?figs?|significant (?:figure|digit)s?|decimal(?: place)?s?)"
+    r"\.?[)\]]?\.?\Z",
+    re.IGNORECASE,
+)
 _RECURRING = re.compile(r"(?:\d[\u0304\u0305\u0307])+")
 _NAMED_ACCENT = re.compile(r"(?<![A-Za-z])([xyp])(hat|bar)\b")
 _ACCENTS = str.maketrans(
@@ -91,7 +99,7 @@ def tokenise(text: str) -> Tokens:
     ['2.5', 'ln', '(']
     """
     levels: list[list[Token]] = [[]]
-    for token in _scan(_spell_accents(text)):
+    for token in _scan(_spell_accents(_PRECISION_NOTE.sub("", strip_printout(text)))):
         if token.is_symbol("(", "[", "{", ENVIRONMENT):
             limits.check(len(levels), limits.MAX_NESTING, "levels of brackets")
             levels.append([token])

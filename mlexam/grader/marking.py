@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 
 from mlexam import answers
 from mlexam.answers import Reading
@@ -128,25 +129,23 @@ def read_part(problem: Problem, part: Part, answer: Answer) -> Reading | Judgeme
     if answer.fault:
         return Judgement("unreadable", Fraction(0), answer.fault)
     form = part.form
+    printed = partial(_printed, problem, part)
     try:
-        return answers.read(form.kind, answer.text, form.options, form.entries, form.shape)
+        return answers.read(form.kind, answer.text, form.options, form.entries, form.shape, printed)
     except answers.Blank:
         return Judgement("blank")
     except answers.Unreadable as error:
-        reading = answers.read_in_context(answer.text, _printed(problem, part))
-        return reading or Judgement("unreadable", Fraction(0), str(error))
+        return Judgement("unreadable", Fraction(0), str(error))
 
 
-def _printed(problem: Problem, part: Part) -> answers.Printed:
+def _printed(problem: Problem, part: Part) -> tuple[list[str], str]:
     prose = [each.prompt for each in problem.parts]
     for block in (*problem.stem, *(block for each in problem.parts for block in each.lead)):
         if isinstance(block, Text):
             prose.append(block.markup)
         elif isinstance(block, Table):
             prose += [*block.header, *(row[0] for row in block.rows if row)]
-    form, choices = part.form, [plain(choice) for choice in part.form.choices]
-    text = plain(" ".join(prose))
-    return answers.Printed(form.kind, form.options, form.entries, choices, text, form.shape)
+    return [plain(choice) for choice in part.form.choices], plain(" ".join(prose))
 
 
 def _unknown_parts(exam: Exam, sheet: AnswerFile) -> list[str]:

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from math_core import LatexToMathML
 
 from mlexam.answers import Unreadable, check_answer, compare, evaluate, latex, parse, read, read_key
+from mlexam.answers.kinds import KINDS
 from mlexam.answers.plain import plain
-from mlexam.answers.reading import KINDS
 from mlexam.answers.tree import Binary, Call, Constant, Negative, Number, Percent, Variable
 from tests.answers.cases import CASES
 
@@ -177,8 +177,9 @@ def test_every_shown_reading_converts_and_reads_back_the_same(kind):
     assert cases
     for case in cases:
         options = case.get("options", ())
-        first = read(kind, case["typed"], options)
-        again = read(kind, first.text, options)
+        shape = read_key(kind, case["key"], options).shape
+        first = read(kind, case["typed"], options, (), shape, lambda: ((), ""))
+        again = read(kind, first.text, options, (), shape)
         assert (again.numbers, again.names, again.shape) == (
             first.numbers,
             first.names,

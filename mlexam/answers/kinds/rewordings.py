@@ -1,4 +1,4 @@
-"""A second reading of an answer, in the light of what its sheet prints. The key plays no part.
+"""Rewordings of an answer, in the light of what its sheet prints. The key plays no part.
 
 A marker knows that "14 plants" is 14 where the problem is about plants, and that an option's text
 stands for its letter. Nothing here is tried on an answer that reads as it stands.
@@ -7,15 +7,14 @@ stands for its letter. Nothing here is tried on an answer that reads as it stand
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
-from mlexam.answers import labels, limits
+from mlexam.answers import labels
 from mlexam.answers.characters import normalise
 from mlexam.answers.entries import caption
 from mlexam.answers.errors import Unreadable
-from mlexam.answers.gaps import with_gaps
-from mlexam.answers.phrases import atoms, identity
-from mlexam.answers.reading import ARRAY_KINDS, SCALAR_KINDS, Reading, read
+from mlexam.answers.kinds.base import Typed
+from mlexam.answers.markup import strip_markup
+from mlexam.answers.phrases import atoms, identity, typed_atoms
 from mlexam.answers.vocabulary import ARITHMETIC, FUNCTIONS, GREEK, HEDGES, LINKS, PROSE, words
 
 _RESERVED = {*ARITHMETIC, *FUNCTIONS, *GREEK.values(), *HEDGES, *LINKS, *PROSE}
@@ -34,49 +33,34 @@ _ROW_NAME = re.compile(r"(?:\A|(?<=[;\n])) *([a-z]{3,}) *:", re.IGNORECASE)
 _GLOSS = re.compile(r"(?<=\S) +\(([^()]*)\)")
 
 
-class Printed(NamedTuple):
-    """A part's form, with its choices and its problem's `prose` as plain text."""
-
-    kind: str
-    options: Sequence[str]
-    entries: Sequence[str]
-    choices: Sequence[str]
-    prose: str
-    shape: tuple[int, int] | None = None
+def with_sheet(typed: Typed, choices: Sequence[str], prose: str) -> Typed:
+    """The answer to reword. Where the sheet prints "y = 0 (beech)", beech is y = 0."""
+    text = normalise(typed.text).strip().rstrip(".")
+    for number, name in _CLASS_NAME.findall(prose):
+        text = re.sub(rf"(?<!\()\b{name}\b:?", f"y = {number}:", text, flags=re.IGNORECASE)
+    return typed._replace(text=text, choices=choices, prose=prose)
 
 
-def read_in_context(text: str, printed: Printed) -> Reading | None:
-    """How an answer that was unreadable reads on this sheet, if it does."""
-    if len(text) > limits.MAX_EXPRESSION_CHARACTERS:
-        return None
-    with suppress(Unreadable):
-        for wording in _wordings(normalise(text).strip().rstrip("."), printed):
-            with suppress(Unreadable):
-                return read(printed.kind, wording, printed.options, printed.entries, printed.shape)
-    return None
+def as_figures(typed: Typed) -> Iterator[str]:
+    yield _without_words(typed.text, typed)
+    if typed.entries:
+        yield _without_captions(typed.text, typed.entries)
 
 
-def _wordings(text: str, printed: Printed) -> Iterator[str]:
-    text = _with_class_numbers(text, printed.prose)
-    if printed.kind == "matrix":
-        yield _without_row_names(text, printed.prose)
-    if printed.kind in (*SCALAR_KINDS, *ARRAY_KINDS):
-        yield _as_figures(text, printed)
-        if printed.entries:
-            yield _without_captions(text, printed.entries)
-    elif printed.kind in ("label", "labels", "choice", "multi"):
-        yield _without_glosses(text, printed)
-        if "positive" in printed.options and (sign := _SIGN.fullmatch(text)):
-            yield {">": "positive", "<": "negative"}[sign[1]]
-        if printed.choices:
-            yield _as_letters(re.sub(r"(?<=\d) ?(?:x|by) ?(?=\d)", " * ", text), printed)
+def as_options(typed: Typed) -> Iterator[str]:
+    yield _without_glosses(typed.text, typed)
+    if "positive" in typed.options and (sign := _SIGN.fullmatch(typed.text)):
+        yield {">": "positive", "<": "negative"}[sign[1]]
+    if typed.choices:
+        with suppress(Unreadable):
+            yield _as_letters(re.sub(r"(?<=\d) ?(?:x|by) ?(?=\d)", " * ", typed.text), typed)
 
 
-def _as_figures(text: str, printed: Printed) -> str:
+def _without_words(text: str, typed: Typed) -> str:
     """Without the problem's own words after a number or before it, and with counts in digits."""
-    known = {w.removesuffix("s") for w in re.findall(r"[a-z]{3,}", printed.prose.lower())}
+    known = {w.removesuffix("s") for w in re.findall(r"[a-z]{3,}", typed.prose.lower())}
     # Beside a value, an entry's name says which entry it is.
-    reserved = {*_RESERVED, *_COUNTS, *re.findall(r"[a-z]+", " ".join(printed.entries).lower())}
+    reserved = {*_RESERVED, *_COUNTS, *re.findall(r"[a-z]+", " ".join(typed.entries).lower())}
 
     def is_noun(word: str) -> bool:
         stem = word.lower().removesuffix("s")
@@ -91,11 +75,11 @@ def _as_figures(text: str, printed: Printed) -> str:
         text = f"{_COUNTS.index(first.lower())} {rest}".strip()
     elif first.lower().removesuffix("s") in known and is_noun(first) and re.match(r"-?[\d.]", rest):
         text = rest
-    elif first.lower() in ("both", "all") and printed.entries:
-        text = ", ".join([rest] * len(printed.entries))
-    elif (bound := re.match(r"(\w) *([<>]) *", text)) and f"{bound[1]} {bound[2]}" in printed.prose:
+    elif first.lower() in ("both", "all") and typed.entries:
+        text = ", ".join([rest] * len(typed.entries))
+    elif (bound := re.match(r"(\w) *([<>]) *", text)) and f"{bound[1]} {bound[2]}" in typed.prose:
         text = text[bound.end() :]  # the t of a rule that the sheet prints as z > t
-    if not re.search(r"\b[kK]\b", printed.prose):
+    if not re.search(r"\b[kK]\b", typed.prose):
         text = re.sub(r"(?<=\d)[kK]\Z", "e3", text)
     # Where the sheet counts in thousands, the word is a unit and not a factor.
     text = _SCALED.sub(lambda m: m[1] + _SCALES[m[2].lower()] * (m[2].lower() not in known), text)
@@ -104,15 +88,9 @@ def _as_figures(text: str, printed: Printed) -> str:
     return re.sub(r"(?<=\d) *: *1\Z", "", text) if "odd" in known else text
 
 
-def _with_class_numbers(text: str, prose: str) -> str:
-    """Where the sheet prints "y = 0 (beech)", beech is y = 0."""
-    for number, name in _CLASS_NAME.findall(prose):
-        text = re.sub(rf"(?<!\()\b{name}\b:?", f"y = {number}:", text, flags=re.IGNORECASE)
-    return text
-
-
-def _without_row_names(text: str, prose: str) -> str:
+def without_row_names(typed: Typed) -> str:
     """Rows under the sheet's names for them, provided that they come in the sheet's order."""
+    text, prose = typed.text, typed.prose
     listed = r"\W+(?:and )?".join(_ROW_NAME.findall(text))
     return _ROW_NAME.sub("", text) if re.search(listed, prose, re.IGNORECASE) else text
 
@@ -124,16 +102,16 @@ def _without_captions(text: str, entries: Sequence[str]) -> str:
     return ", ".join(found.groups()) if found else text
 
 
-def _without_glosses(text: str, printed: Printed) -> str:
+def _without_glosses(text: str, typed: Typed) -> str:
     """1 for "1 (edible)", unless the bracket has a doubt or another option in it."""
 
     def dropped(found: re.Match[str]) -> str:
         remark = atoms(found[1])
-        if remark[:1] == ["not"] and " ".join(remark[1:]) in _FINDINGS.findall(printed.prose):
+        if remark[:1] == ["not"] and " ".join(remark[1:]) in _FINDINGS.findall(typed.prose):
             return ""  # 0 (not spam)
-        names = [identity(atoms(name)) for name in (*printed.options, *printed.choices)]
+        names = [identity(atoms(name)) for name in (*typed.options, *typed.choices)]
         # The name of one class beside the number of another is a contradiction.
-        named = _CLASS_NAME.findall(printed.prose)
+        named = _CLASS_NAME.findall(typed.prose)
         names += [identity(atoms(name)) for number, name in named if number not in text]
         is_open = {"?", *names, *HEDGES} & {*remark, identity(remark)}
         echoes = any(len(name) > 4 and name[:5] in identity(remark) for name in names)
@@ -142,16 +120,19 @@ def _without_glosses(text: str, printed: Printed) -> str:
     return _GLOSS.sub(dropped, text)
 
 
-def _as_letters(text: str, printed: Printed) -> str:
+def _as_letters(text: str, typed: Typed) -> str:
     """The letters of choices that were typed out, alone or each after its letter."""
-    letters = dict(zip(printed.choices, printed.options, strict=True))
+    letters = dict(zip(typed.choices, typed.options, strict=True))
     lettered = {f"{letter} {choice}": letter for choice, letter in letters.items()}
     if len({choice.partition(" = ")[0] for choice in letters}) == 1:  # z = x², or just x²
         letters |= {choice.partition(" = ")[2]: letter for choice, letter in letters.items()}
     letters |= lettered
     if len({identity(atoms(choice)) for choice in letters}) < len(letters):
         raise Unreadable("The choices cannot be told apart as typed.")
+    if text.strip() in letters:
+        return letters[text.strip()]
+    phrase = typed_atoms(strip_markup(normalise(text)))
     with suppress(Unreadable):
-        return letters[labels.label(text, tuple(letters))]
-    listed = labels.label_list(next(with_gaps(text)), tuple(letters), printed.entries, False)
+        return letters[labels.label(phrase, tuple(letters))]
+    listed = labels.label_list(text, phrase, tuple(letters), typed.entries, typed.gaps)
     return ", ".join(letters.get(one, one) for one in listed)
