@@ -115,7 +115,8 @@ class Step(Generic[T]):
 
     def passed_on(self, value: T) -> Any:
         """A value in the one form that later parts see."""
-        return linalg.unit(kinds.entries_of(value)) if self.form.kind == "direction" else value
+        any_scale = answers.KINDS[self.form.kind].any_scale
+        return linalg.unit(kinds.entries_of(value)) if any_scale else value
 
 
 class Question:

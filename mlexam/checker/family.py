@@ -7,6 +7,7 @@ from functools import partial, wraps
 from typing import Any
 
 from mlexam import parallel
+from mlexam.answers import KINDS
 from mlexam.authoring import Family, Givens, Rng
 from mlexam.checker import guessing, rendering
 from mlexam.checker.places import Places
@@ -100,7 +101,7 @@ def check_family(family: Family[Any], draws: int) -> Report:
             return report
         _try(family, seed, report, survey)
     for part in (part for problem in survey.problems for part in problem.parts):
-        if part.form.kind in ("bool", "label", "choice"):
+        if KINDS[part.form.kind].input == "radio":
             report.labels.setdefault(part.name, Counter())[part.key] += 1
     report.distinct = survey.distinct()
     report.faults += survey.faults()

@@ -5,6 +5,7 @@ import statistics
 from collections.abc import Iterator
 from fractions import Fraction
 
+from mlexam.answers import KINDS
 from mlexam.checker.students import Sitting, constant
 from mlexam.records.exam import Part
 
@@ -36,11 +37,11 @@ def faults(by_draw: list[list[float]]) -> Iterator[str]:
 
 def _chance(part: Part) -> Fraction:
     """The share of a part that a blind guess earns on average."""
-    n = len(part.form.options)
-    if part.form.kind not in ("set", "multi"):
+    n, kind = len(part.form.options), KINDS[part.form.kind]
+    if kind.input not in ("members", "ticks"):
         return Fraction(1, n) if n else Fraction(0)
     right = len([name for name in part.key.strip("{}").split(",") if name])
-    if part.form.kind == "set":
+    if kind.input == "members":
         return Fraction(1, math.comb(n, right))
     wrong = n - right
     total = sum(

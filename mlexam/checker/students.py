@@ -94,16 +94,15 @@ def constant(form: Form, number: str, position: int) -> str:
 
 def wild(form: Form, rng: Rng) -> str:
     """An answer of the right form with no method behind it."""
-    if form.kind == "expression":
+    if answers.KINDS[form.kind].input == "formula":
         return rng.choice(WILD_FORMULAS).format(rng.choice(form.variables))
-    if form.kind in ("set", "multi"):
+    if answers.KINDS[form.kind].input in ("members", "ticks"):
         return ", ".join(rng.sample(form.options, rng.integer(1, len(form.options))))
     return _filled(form, lambda: rng.choice(form.options or WILD_NUMBERS))
 
 
 def _filled(form: Form, entry: Callable[[], str]) -> str:
     rows, columns = form.shape
-    cells = [", ".join(entry() for _ in range(columns)) for _ in range(rows)]
-    if form.kind == "matrix":
-        return f"[[{'], ['.join(cells)}]]"
-    return f"[{', '.join(cells)}]" if form.kind in ("vector", "direction") else ", ".join(cells)
+    return answers.KINDS[form.kind].written(
+        [[entry() for _ in range(columns)] for _ in range(rows)]
+    )

@@ -25,7 +25,8 @@ def parts_are_complete(sitting: Sitting) -> Iterator[Fault]:
             yield part.name, f"{part.name} lacks a prompt, a hint, working or points"
         if not step.allows(step.key):
             yield part.name, f"the key of {part.name} fails its own test of what is possible"
-        if part.form.kind == "multi" and not 0 < len(step.key) < len(part.form.options):
+        is_select_all = answers.KINDS[part.form.kind].input == "ticks"
+        if is_select_all and not 0 < len(step.key) < len(part.form.options):
             yield part.name, f"{part.name} needs both a right and a wrong option"
         if len(set(part.form.choices)) < len(part.form.choices):
             yield part.name, f"{part.name} offers the same choice twice"
@@ -101,7 +102,8 @@ def feeds_a_later_part(sitting: Sitting, index: int) -> bool:
 
 def _other_values(step: Step[Any], rng: Rng) -> list[Any]:
     form, key = step.form, step.kind.text(step.key)
-    texts = [] if form.kind == "expression" else [wild(form, rng) for _ in range(5)]
+    is_formula = answers.KINDS[form.kind].input == "formula"
+    texts = [] if is_formula else [wild(form, rng) for _ in range(5)]
     if not form.options:
         texts += [f"{by} * {key if '[' in key else f'({key})'}" for by in ("(9/10)", "2")]
     values = [step.usable(answers.read(form.kind, text, form.options)) for text in texts]

@@ -55,7 +55,7 @@ def _faults(step: Step[Any]) -> Iterator[str]:
     for offered in (form.choices, [option.casefold() for option in form.options]):
         if len(set(offered)) < len(offered):
             yield "offers the same option twice"
-    for option in form.options if form.kind in ("label", "labels") else ():
+    for option in form.options if answers.KINDS[form.kind].is_picked else ():
         if not _reads_as_itself(option, form.options):
             yield f"offers {option!r}, which cannot be typed as an answer"
 

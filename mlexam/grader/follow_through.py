@@ -173,7 +173,7 @@ def _go_on_from(
     typed: Reading, step: Step[Any], slips: Callable[[], Slips], true: Step[Any], trust: Trust
 ) -> tuple[Any, bool]:
     """The value that later parts build on, and whether it is the typed one."""
-    if typed.gaps and typed.kind == "direction":
+    if typed.gaps and answers.KINDS[typed.kind].any_scale:
         return step.key, False  # the key's entries are at another scale
     typed = typed.filled_from(step.right[0][1])  # as a blank part counts as its key
     known = [*step.right, *true.right]

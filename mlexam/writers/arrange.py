@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
+from mlexam.answers import KINDS
 from mlexam.records.blocks import Block, Table, Text
 from mlexam.records.exam import Form, Part, Problem
 from mlexam.records.figures import Figure
 from mlexam.writers.plain import plain
 
-TICKED_KINDS = frozenset({"bool", "choice", "multi", "label"})
-WORD_KINDS = TICKED_KINDS | {"labels"}
 _MOST_MINUTES = Fraction(60)  # more than any page has room for
 _SHORT_CAPTION = 14  # characters that fit above an answer's cell
 _SHORT_CELL = 28  # characters beyond which a table's cell is prose
@@ -29,7 +28,7 @@ def side_by_side(blocks: Sequence[Block]) -> list[list[Block]]:
 
 def is_concept(problem: Problem) -> bool:
     """Whether a problem is answered by choosing alone, and so needs no room to work."""
-    return all(part.form.kind in WORD_KINDS for part in problem.parts)
+    return all(KINDS[part.form.kind].is_picked for part in problem.parts)
 
 
 def may_split(problem: Problem) -> bool:

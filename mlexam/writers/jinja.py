@@ -6,6 +6,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from mlexam.answers import KINDS
 from mlexam.records.blocks import Table, Text
 from mlexam.records.exam import part_id
 from mlexam.records.marks import format_points
@@ -27,7 +28,7 @@ def environment(finalize: Callable[[Any], Any] | None = None, **filters: Any) ->
         keep_trailing_newline=True,
         auto_reload=False,
     )
-    env.globals.update(arrange=arrange, wording=wording, part_id=part_id)
+    env.globals.update(arrange=arrange, kinds=KINDS, wording=wording, part_id=part_id)
     env.filters.update(filters, plain=plain, number=format_points, points=wording.points)
     env.tests.update(
         text=lambda block: isinstance(block, Text), table=lambda block: isinstance(block, Table)

@@ -3,12 +3,16 @@
 from contextlib import suppress
 
 from mlexam import answers
-from mlexam.answers import Reading, Unreadable
+from mlexam.answers import KINDS, Reading, Unreadable
+from mlexam.answers.vocabulary import words
 from mlexam.records.exam import Exam, Form, Part
 from mlexam.writers import wording
 from mlexam.writers.html import render
 
 Json = dict[str, object]
+
+# The script is frozen, so it never learns a new kind.
+SCRIPT_KINDS = words("number integer vector matrix direction set choice multi bool label labels")
 
 
 def self_check_html(exam: Exam) -> str:
@@ -23,7 +27,7 @@ def target(part: Part) -> Json | None:
     Keys are read here, so the script needs no more of the grammar than students' answers do.
     """
     form = part.form
-    if form.kind == "expression":
+    if form.kind not in SCRIPT_KINDS:
         return None
 
     def read(text: str) -> Reading:
@@ -66,7 +70,7 @@ def _spellings(form: Form, options: tuple[str, ...]) -> list[tuple[str, str]]:
     found = {}
     for option in options:
         cases = option.lower(), option.upper(), option.capitalize()
-        for spelling in (option,) if form.kind == "labels" else (option, *cases):
+        for spelling in (option,) if KINDS[form.kind].has_entries else (option, *cases):
             with suppress(Unreadable):
                 if answers.read_key(form.kind, spelling, form.options).names == (option,):
                     found[spelling] = option

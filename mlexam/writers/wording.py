@@ -1,12 +1,10 @@
 """What every format tells a student about the marking and about the form of an answer."""
 
-import re
 from collections.abc import Sequence
 from fractions import Fraction
-from string import ascii_lowercase
 from typing import NamedTuple
 
-from mlexam.answers.vocabulary import GREEK
+from mlexam.answers import KINDS
 from mlexam.records.blocks import Text
 from mlexam.records.exam import Credit, Exam, Form, Part
 from mlexam.records.marks import PartMark, format_points
@@ -24,8 +22,6 @@ VERDICTS = {
     "unreadable": ("?", "Could not be read"),
     "blank": ("–", "Not answered"),
 }
-_LETTERS = {name: letter for letter, name in GREEK.items()}
-_MAX_PATTERN = 9  # entries that an answer's pattern spells out
 
 
 class Outcome(NamedTuple):
@@ -87,23 +83,7 @@ def describe(form: Form) -> str:
     >>> describe(Form("matrix", shape=(2, 3)))
     'a 2×3 matrix'
     """
-    rows, columns = form.shape
-    options = [option for option, _ in labelled_options(form)]
-    variables = [_LETTERS.get(name, name) for name in form.variables]
-    return {
-        "number": "a number",
-        "integer": "a whole number",
-        "vector": f"a vector of {rows} numbers",
-        "matrix": f"a {rows}×{columns} matrix",
-        "direction": f"a vector of {rows} numbers, at any nonzero scale",
-        "set": f"a subset of {{{', '.join(options)}}}" if options else "a set of whole numbers",
-        "choice": _series(options, "or"),
-        "multi": f"all that apply of {_series(options, 'and')}",
-        "bool": _series(options, "or"),
-        "label": _series(options, "or"),
-        "labels": f"{_series(options, 'or')} for each entry",
-        "expression": f"an expression in {_series(variables or ['numbers'], 'and')}",
-    }[form.kind]
+    return KINDS[form.kind].describe(form)
 
 
 def typing_advice(form: Form) -> str:
@@ -112,24 +92,7 @@ def typing_advice(form: Form) -> str:
     >>> typing_advice(Form("matrix", shape=(2, 2)))
     'typed as [a, b; c, d]'
     """
-    rows, columns = form.shape
-    match form.kind:
-        case "vector" | "direction" if rows <= _MAX_PATTERN:
-            return f"typed as [{', '.join(ascii_lowercase[:rows])}]"
-        case "matrix" if rows * columns <= _MAX_PATTERN:
-            lines = (ascii_lowercase[i * columns : (i + 1) * columns] for i in range(rows))
-            return f"typed as [{'; '.join(map(', '.join, lines))}]"
-        case "matrix":
-            return "with commas between entries and semicolons between rows"
-        case "vector" | "direction" | "set" | "multi":
-            return "separated by commas"
-        case "labels":
-            return f"{rows} in all, separated by commas"
-        case "expression":
-            spelt = [f"{name} for {_LETTERS[name]}" for name in form.variables if name in _LETTERS]
-            return f"with {_series(['^ for a power', *spelt], 'and')}"
-        case _:
-            return ""
+    return KINDS[form.kind].typing_advice(form)
 
 
 def wanted(form: Form) -> str:
@@ -139,13 +102,13 @@ def wanted(form: Form) -> str:
 
 def labelled_options(form: Form) -> list[tuple[str, str]]:
     """Each thing that may be typed, with the markup printed beside it or ""."""
-    options = form.options or (("true", "false") if form.kind == "bool" else ())
+    options = KINDS[form.kind].options(form)
     return list(zip(options, _padded(form.choices, len(options)), strict=True))
 
 
 def option_text(form: Form, option: str) -> str:
     """An option as it is printed beside its tick box."""
-    return option.capitalize() if form.kind == "bool" else re.sub(r"^-(?=\d|$)", "−", option)
+    return KINDS[form.kind].option_text(option)
 
 
 def captions(form: Form) -> list[str]:
@@ -165,7 +128,3 @@ def common_slips(part: Part) -> list[tuple[str, str]]:
 
 def _padded(texts: Sequence[str], count: int) -> list[str]:
     return [*texts[:count], *[""] * (count - len(texts))]
-
-
-def _series(words: Sequence[str], conjunction: str) -> str:
-    return f" {conjunction} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

@@ -9,7 +9,7 @@ from operator import itemgetter
 from typing import Literal
 
 from mlexam import answers
-from mlexam.answers import Reading
+from mlexam.answers import KINDS, Reading
 from mlexam.answers.tree import Variable, variables_in
 from mlexam.records.exam import Form, Part
 from mlexam.writers import wording
@@ -95,20 +95,20 @@ class Asked:
 
 def ask(part: Part, partial: bool) -> Asked:
     """`partial` is whether the exam gives partial credit. Raises Unreadable for a damaged key."""
-    form = part.form
+    form, kind = part.form, KINDS[part.form.kind]
     keys = [answers.read_key(form.kind, text, form.options) for text in (part.key, *part.also)]
     slips = [(answers.read_key(form.kind, s.value, form.options), s.advice) for s in part.slips]
     slips = [(value, advice) for value, advice in slips if value.shape == keys[0].shape]
-    match form.kind:
-        case "bool" | "label" | "choice":
+    match kind.input:
+        case "radio":
             asked = _one_option(part, keys, slips)
-        case "labels":
+        case "menus":
             asked = _labels(part, keys, slips)
-        case "set" | "multi":
-            asked = _subset(part, keys, slips, partial and form.kind == "multi")
-        case "direction":
+        case "members" | "ticks":
+            asked = _subset(part, keys, slips, partial and kind.is_ticked)
+        case "cells" if kind.any_scale:
             asked = _direction(part, keys, slips)
-        case "expression":
+        case "formula":
             asked = _expression(part, keys, slips)
         case _:
             wrong = [(value.numbers, advice) for value, advice in slips]
@@ -120,7 +120,7 @@ def ask(part: Part, partial: bool) -> Asked:
     return (
         asked.losing(notes.DECIMALS, any(key.denominator > 1 for key in sizes))
         .losing(notes.MIXED_ANSWERS, several and part.also)
-        .losing(notes.ENTRY_CREDIT, several and (form.kind == "direction" or not partial))
+        .losing(notes.ENTRY_CREDIT, several and (kind.any_scale or not partial))
         .losing(notes.REWORDED, asked.prompt != part.prompt)
     )
 
@@ -130,7 +130,9 @@ def _boxes(
 ) -> tuple[Box, ...]:
     boxes = []
     for i, caption in enumerate(_captions(form)):
-        box = Box(caption, tuple(dict.fromkeys(key[i] for key in keys)), (), form.kind == "integer")
+        box = Box(
+            caption, tuple(dict.fromkeys(key[i] for key in keys)), (), KINDS[form.kind].is_whole
+        )
         wrong = [(values[i], advice) for values, advice in slips if not box.takes(values[i])]
         # As in grading, a slip is named only where no other gives the same value.
         named = [slip for slip in wrong if [value for value, _ in wrong].count(slip[0]) == 1]
@@ -140,9 +142,9 @@ def _boxes(
 
 def _captions(form: Form) -> list[str]:
     rows, columns = form.shape
-    if form.kind == "matrix":
+    if KINDS[form.kind].input == "grid":
         return [f"row {i + 1}, column {j + 1}" for i in range(rows) for j in range(columns)]
-    if form.kind in ("vector", "direction", "labels"):
+    if KINDS[form.kind].has_entries:
         return [text or f"entry {i}" for i, text in enumerate(wording.captions(form), 1)]
     return [""]
 
