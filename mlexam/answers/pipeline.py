@@ -50,9 +50,12 @@ def read(
     fits = isinstance(found, Reading) and found.shape == shape
     for marked in with_gaps(text) if shape and KINDS[kind].has_entries and not fits else ():
         partial = _on_its_sheet(KINDS[kind], typed._replace(text=marked, gaps=True), printed)
-        if isinstance(partial, Reading) and not (partial.quantities or partial.names):
+        if isinstance(partial, Unreadable) or not partial.gaps:
+            continue
+        is_empty = not (partial.quantities or partial.names)
+        if is_empty and (partial.shape == shape or not any(map(str.isalnum, text))):
             raise Blank("Every entry is empty.")
-        if isinstance(partial, Reading) and partial.gaps and partial.shape == shape:
+        if partial.shape == shape:
             return partial
     if isinstance(found, Unreadable):
         raise found

@@ -95,6 +95,8 @@ def test_a_named_entry_may_be_left_out(kind, entries, typed, read_as):
         ("matrix", "[[1, 2], [3, 4]]", "[_ _; _ _]", "blank"),
         ("labels", "A, B, C", "?, ?, ?", "blank"),
         ("vector", "[1, 2]", "[1, 2, ?]", "unreadable"),
+        ("vector", "[1, 2]", "t(1, 2) =", "unreadable"),
+        ("vector", "[1, 2]", "?", "blank"),
         ("vector", "[1, 2]", "[1, 2?]", "unreadable"),
         ("vector", "[1, 2]", "[1, ?] = [1, 0]", "unreadable"),
         ("vector", "[1, 2, 3]", "[1, ?]", "unreadable"),
