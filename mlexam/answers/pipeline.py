@@ -10,7 +10,7 @@ from typing import Any, Literal
 from mlexam.answers import bare, limits
 from mlexam.answers.characters import is_blank, normalise
 from mlexam.answers.errors import Blank, Unreadable, quote
-from mlexam.answers.gaps import with_gaps
+from mlexam.answers.gaps import GAP, with_gaps
 from mlexam.answers.grammar import formula
 from mlexam.answers.kinds import KINDS, rewordings
 from mlexam.answers.kinds.base import Comparison, Kind, Reading, Typed
@@ -49,6 +49,8 @@ def read(
     found = _on_its_sheet(KINDS[kind], typed, printed)
     fits = isinstance(found, Reading) and found.shape == shape
     for marked in with_gaps(text) if shape and KINDS[kind].has_entries and not fits else ():
+        if GAP not in marked and not entries:
+            continue  # only the sheet's names could show that an entry was left out
         partial = _on_its_sheet(KINDS[kind], typed._replace(text=marked, gaps=True), printed)
         if isinstance(partial, Unreadable) or not partial.gaps:
             continue
