@@ -124,7 +124,8 @@ class Attempt:
             yield Trust.ROUNDING
         if any(self._stored[name].slips_of(self._typed[name]) for name in wrong):
             yield Trust.SLIPS
-        if wrong and not part.form.is_two_way:  # or a guess would make either option right
+        is_two_way = answers.KINDS[part.form.kind].is_two_way(part.form)
+        if wrong and not is_two_way:  # or a guess would make either option right
             yield Trust.TYPED
             if not all(self._typed[name].exact for name in earlier):
                 yield Trust.UNROUNDED

@@ -5,6 +5,7 @@ Each step names the place that it starts from, so repeating one changes nothing.
 
 from collections.abc import Sequence
 
+from mlexam.answers import KINDS
 from mlexam.authoring.rng import Rng
 from mlexam.errors import InputError
 from mlexam.exam.drawing import draw_exam
@@ -114,7 +115,8 @@ def _draw(history: History, round: Round, position: int, choice: Choice) -> Task
 
 def _fitted(problem: Problem, choice: Choice) -> Task:
     """As many parts as fit in the time: at least one, or two if a coin could answer the first."""
-    least = 1 + problem.parts[0].form.is_two_way
+    form = problem.parts[0].form
+    least = 1 + KINDS[form.kind].is_two_way(form)
     tasks = [Task(problem, asked, choice.reason) for asked in range(1, len(problem.parts) + 1)]
     fitting = sum(task.minutes <= choice.minutes for task in tasks)
     return tasks[: max(fitting, least)][-1]

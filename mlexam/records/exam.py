@@ -49,11 +49,6 @@ class Form(Record, frozen=True):
     entries: tuple[str, ...] = ()
     variables: tuple[str, ...] = ()
 
-    @property
-    def is_two_way(self) -> bool:
-        """Whether a coin could answer it."""
-        return self.kind in ("bool", "label", "choice") and len(self.options) <= 2
-
 
 class SlipValue(Record, frozen=True):
     """The answer that a known wrong method gives. `advice` and `shown` are markup."""

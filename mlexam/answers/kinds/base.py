@@ -154,6 +154,10 @@ class Kind(ABC, Generic[Token, Value]):
     def options(self, form: Form) -> tuple[str, ...]:
         return form.options
 
+    def is_two_way(self, form: Form) -> bool:
+        """Whether a coin could answer it."""
+        return self.input == "radio" and len(form.options) <= 2
+
     def option_text(self, option: str) -> str:
         """An option as it is printed beside its tick box."""
         return re.sub(r"^-(?=\d|$)", "−", option)
