@@ -46,7 +46,7 @@ def _relate(tokens: Tokens) -> Tokens:
     for index, (before, token) in enumerate(zip([END, *tokens], tokens, strict=False)):
         if token.text.lower() in LINKS and index < len(tokens) - 1:
             related.append(_APPROXIMATELY)
-        elif not (token.is_symbol(".") and before.text.lower() in LINKS):
+        elif not (token.text == "." and before.text.lower() in LINKS):
             related.append(token)
     return related
 

@@ -68,7 +68,7 @@ class _Parser:
         return self.peek(-1)
 
     def accept(self, symbol: str) -> bool:
-        found = self.peek().is_symbol(symbol)
+        found = self.peek().text == symbol  # no word, number or bracket is spelt as a symbol is
         self.index += found
         return found
 

@@ -25,7 +25,8 @@ def strip_printout(text: str) -> str:
     >>> strip_printout("1.0e+03 *\n1.2500 0.0040")
     '1.2500e+03 0.0040e+03'
     """
-    return _drawn(_matlab(_python(_r(text)))).strip()
+    text = _python(_r(text))
+    return (_drawn(_matlab(text)) if "\n" in text else text).strip()
 
 
 def _drawn(text: str) -> str:

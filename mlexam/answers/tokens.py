@@ -100,10 +100,10 @@ def tokenise(text: str) -> Tokens:
     """
     levels: list[list[Token]] = [[]]
     for token in _scan(_spell_accents(_PRECISION_NOTE.sub("", strip_printout(text)))):
-        if token.is_symbol("(", "[", "{", ENVIRONMENT):
+        if token.text in ("(", "[", "{", ENVIRONMENT):
             limits.check(len(levels), limits.MAX_NESTING, "levels of brackets")
             levels.append([token])
-        elif token.is_symbol(")", "]", "}", r"\end"):
+        elif token.text in (")", "]", "}", r"\end"):
             if len(levels) == 1 or _CLOSERS[levels[-1][0].text] != token.text:
                 raise Unreadable(
                     f"The {quote(token.text)} after {quote(spell(levels[-1][-6:]))} has no "
@@ -116,7 +116,7 @@ def tokenise(text: str) -> Tokens:
     if len(levels) > 1:
         closer = _CLOSERS[levels[-1][0].text]
         raise Unreadable(f"{quote(spell(levels[-1]))} is never closed. Add {quote(closer)}.")
-    return _fold_angles(levels[0])
+    return _fold_angles(levels[0]) if ">" in text else levels[0]
 
 
 def _spell_accents(text: str) -> str:

@@ -17,11 +17,11 @@ from mlexam.answers.markup import strip_markup
 from mlexam.answers.phrases import atoms, identity, typed_atoms
 from mlexam.answers.vocabulary import ARITHMETIC, FUNCTIONS, GREEK, HEDGES, LINKS, PROSE, words
 
-_RESERVED = {*ARITHMETIC, *FUNCTIONS, *GREEK.values(), *HEDGES, *LINKS, *PROSE}
 _COUNTS = words(
     """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
     sixteen seventeen eighteen nineteen twenty"""
 )
+_RESERVED = {*ARITHMETIC, *FUNCTIONS, *GREEK.values(), *HEDGES, *LINKS, *PROSE, *_COUNTS}
 _SCALES = {"thousand": "e3", "million": "e6", "billion": "e9"}
 _SCALED = re.compile(rf"(?<![\w.,^/])(\d+(?:\.\d+)?) ?({'|'.join(_SCALES)})s?\b", re.IGNORECASE)
 _TRAILING_WORDS = re.compile(r"(?<=[\d%)])(?: ?(?:per )?[a-z]{3,}){1,3}(?= *(?:[,;\n)\]]|\Z))")
@@ -60,12 +60,13 @@ def _without_words(text: str, typed: Typed) -> str:
     """Without the problem's own words after a number or before it, and with counts in digits."""
     known = {w.removesuffix("s") for w in re.findall(r"[a-z]{3,}", typed.prose.lower())}
     # Beside a value, an entry's name says which entry it is.
-    reserved = {*_RESERVED, *_COUNTS, *re.findall(r"[a-z]+", " ".join(typed.entries).lower())}
+    names = re.findall(r"[a-z]+", " ".join(typed.entries).lower())
 
     def is_noun(word: str) -> bool:
         stem = word.lower().removesuffix("s")
         is_plural = len(word) > 4 and word.endswith("s") and not word.endswith(("ths", "ss"))
-        return (stem in known or is_plural) and not {stem, word.lower()} & reserved
+        is_reserved = any(w in _RESERVED or w in names for w in (stem, word.lower()))
+        return (stem in known or is_plural) and not is_reserved
 
     def without_nouns(found: re.Match[str]) -> str:
         return "" if all(w == "per" or is_noun(w) for w in found[0].split()) else found[0]
