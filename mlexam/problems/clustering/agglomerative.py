@@ -2,30 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import combinations, permutations
-from typing import Literal
+from typing import Annotated, Any, Literal
 
-from mlexam.authoring import (
-    Family,
-    Givens,
-    Numbers,
-    Question,
-    Rng,
-    Slip,
-    Work,
-    arithmetic,
-    letters,
-    listed,
-    maybe,
-    plots,
-    positive,
-    subset,
-    table,
-    tex,
-    vector,
-)
-from mlexam.problems import needs
-from mlexam.problems.patterns import distance_grid
-from mlexam.records.figures import Figure
+import mlexam.authoring as ml
 from mlexam.solvers import linkage, mds
 from mlexam.solvers.exact import Vec, rows
 from mlexam.solvers.linkage import Cluster, Merge
@@ -34,10 +13,9 @@ Rule = Literal["single", "complete", "average"]
 
 RULES: dict[Rule, str] = {"single": "smallest", "complete": "largest", "average": "mean"}
 OTHER_LINKAGE = {
-    rule: Slip(f"{rule}-linkage", f"That is {rule} linkage, which takes the {word} value.")
+    rule: ml.Slip(f"{rule}-linkage", f"That is {rule} linkage, which takes the {word} value.")
     for rule, word in RULES.items()
 }
-SIZES_IGNORED = Slip("sizes-ignored", "Average over all pairs of items: a larger part counts more.")
 
 STORIES = (
     "A linguist scores how different five dialects are.",
@@ -45,135 +23,104 @@ STORIES = (
     "A tasting panel scores how different five cheeses are.",
     "An editor scores how different five news stories are.",
 )
-MOST_ITEMS = 7
-NAMES = letters(range(MOST_ITEMS))
+NAMES = "ABCDEFG"
 
 
-class Given(Givens, frozen=True):
+class Given(ml.Givens, frozen=True):
     story: str
-    distances: Sequence[Numbers]
+    distances: Annotated[Sequence[ml.Numbers], ml.length(4, len(NAMES)), ml.distance_table]
     linkage: Rule
 
     def check(self) -> None:
-        need = needs.Needs(self)
-        need.distances("distances", 4, MOST_ITEMS)
         first, second, *_ = sorted(mds.pairs(self.distances))
-        need(first < second, "distances has no tie for the nearest pair")
+        ml.require(first < second, "distances has no tie for the nearest pair")
 
 
-def draw(rng: Rng, linkage: Rule) -> Given:
+def draw(rng: ml.Rng, linkage: Rule) -> Given:
     distances = [[0] * 5 for _ in range(5)]
     for (i, j), d in zip(combinations(range(5), 2), rng.sample(range(2, 21), 10), strict=True):
         distances[i][j] = distances[j][i] = d
     return Given(rng.choice(STORIES), distances, linkage)
 
 
-def pose(q: Question, given: Given) -> None:
+@ml.family("agglomerative", "Agglomerative clustering", draw, minutes=8, level=2)
+def pose(q: ml.Question, given: Given) -> None:
     D, rule = rows(given.distances), given.linkage
-    items, names = range(len(D)), letters(D)
+    items, some = range(len(D)), ml.subset(ml.letters(D))
     q.show(
         given.story,
-        distance_grid(D),
+        ml.distance_grid(D),
         "Agglomerative clustering starts with each item alone, and keeps merging the two nearest "
         f"clusters. Use **{rule} linkage**: the distance between two clusters is the {RULES[rule]} "
         "of the table's values over all pairs with one item from each.",
     )
 
     nearest = min(combinations(items, 2), key=lambda pair: D[pair[0]][pair[1]])
-    a, b = sorted(
-        q.ask(
-            "first",
-            "Which two items merge first?",
-            set(nearest),
-            kind=subset(names),
-            hint="At the start, the distances between clusters are those in the table.",
-            possible=lambda pair: len(pair) == 2,
-            work=lambda key: [
-                f"The smallest value off the diagonal is ${tex(D[nearest[0]][nearest[1]])}$, "
-                f"between {listed([NAMES[i] for i in nearest])}."
-            ],
-        )
-    )
+    prompt = "Which two items merge first?"
+    a, b = sorted(q.ask("first", prompt, set(nearest), kind=some, possible=lambda p: len(p) == 2))
+    q.hint("At the start, the distances between clusters are those in the table.")
+    least, pair = ml.tex(D[a][b]), f"{NAMES[a]} and {NAMES[b]}"
+    q.work(f"The smallest value off the diagonal is ${least}$, between {pair}.")
 
     others, rivals = [i for i in items if i not in (a, b)], [r for r in RULES if r != rule]
-
-    def from_pair(method: Rule) -> Vec:
-        return [linkage.between(D, (a, b), (i,), method) for i in others]
-
-    updated = q.ask(
-        "distances",
-        "Find the distance from this cluster to each of the other items, in alphabetical order.",
-        from_pair(rule),
-        points=2,
-        hint="Each other item has two values to combine: one for each member of the cluster.",
-        slips={OTHER_LINKAGE[rival]: from_pair(rival) for rival in rivals},
-        possible=positive,
-        work=lambda key: updating(given, (a, b), others),
+    by = {r: [linkage.between(D, (a, b), (i,), r) for i in others] for r in RULES}
+    prompt = (
+        "Find the distance from this cluster to each of the other items, "
+    prompt += "in alphabetical order."
     )
+    updated = q.ask("distances", prompt, by[rule], points=2, possible=ml.positive)
+    q.hint("Each other item has two values to combine: one for each member of the cluster.")
+    for rival in rivals:
+        q.slip(OTHER_LINKAGE[rival], by[rival])
+    q.work(f"Take the {RULES[rule]} of each item's values with {pair}.")
+    cells = (combining(given, (a, b), (i,)) for i in others)
+    q.work(lambda: ml.table({"Item": name(others), f"Distance to {name((a, b))}": cells}))
 
     # Both members take the cluster's distances, so that the later merges follow from that answer.
     merged = rows(D)
     for i, d in zip(others, updated, strict=True):
         merged[a][i] = merged[i][a] = merged[b][i] = merged[i][b] = d
     merged[a][b] = merged[b][a] = 0 * merged[a][b]
-    nearest_next = linkage.merges(merged, rule)[1]
+    then = linkage.merges(merged, rule)[1]
     second = q.ask(
         "second",
         "Which items are in the cluster that the second merge makes?",
-        set(nearest_next.members),
-        kind=subset(names),
-        hint="Compare your new distances with those between the items that are still alone.",
+        set(then.members),
+        kind=some,
         possible=lambda found: (len(found), len(found & {a, b})) in ((2, 0), (3, 2)),
-        work=lambda key: [
-            f"The nearest clusters are now {name(nearest_next.left)} and "
-            f"{name(nearest_next.right)}, at ${tex(nearest_next.height, True)}$. "
-            "Every other pair is farther apart."
-        ],
+    )
+    q.hint("Compare your new distances with those between the items that are still alone.")
+    q.work(
+        f"The nearest clusters are now {name(then.left)} and {name(then.right)}, "
+        f"at ${ml.tex(then.height, True)}$. Every other pair is farther apart."
     )
 
     heights, part = finish(merged, {a, b}, second, rule)
-    q.require(
-        len(set(heights)) == len(heights),
-        "distances give each merge a different height",
-        pinned=True,
-    )
-    numbers = [str(number) for number in range(2, len(D))]
+    q.need(len(set(heights)) == len(heights), "distances give each merge a different height")
     # After a wrong (b), a student may still take the later distances from the printed table.
-    afresh = maybe(lambda: finish(D, {a, b}, second, rule)) or (heights, part)
+    afresh, other_part = ml.maybe(lambda: finish(D, {a, b}, second, rule)) or (heights, part)
 
     def heights_by(method: linkage.Method) -> Vec | None:
-        found = maybe(lambda: [merge.height for merge in linkage.merges(D, method)[1:]])
+        found = ml.maybe(lambda: [merge.height for merge in linkage.merges(D, method)[1:]])
         return None if found == heights else found
 
-    q.ask(
-        "heights",
-        "A merge's height is the distance between the two clusters that it joins. "
-        f"Find the heights of merges {listed(numbers)}.",
-        heights,
-        kind=vector([f"merge {number}" for number in numbers]),
-        points=3,
-        hint="After each merge, find the new cluster's distance to each cluster that is left.",
-        slips={
-            **{OTHER_LINKAGE[rival]: heights_by(rival) for rival in rivals},
-            SIZES_IGNORED: heights_by("weighted") if rule == "average" else None,
-        },
-        also=[[heights[0], *afresh[0][1:]], afresh[0]],
-        work=lambda key: merging(given),
-        standalone=True,
-    )
+    numbers = [str(number) for number in range(2, len(D))]
+    prompt = "A merge's height is the distance between the two clusters that it joins. "
+    prompt += f"Find the heights of merges {ml.listed(numbers)}."
+    kind, also = ml.vector([f"merge {n}" for n in numbers]), [[heights[0], *afresh[1:]], afresh]
+    q.ask("heights", prompt, heights, kind=kind, points=3, also=also, standalone=True)
+    q.hint("After each merge, find the new cluster's distance to each cluster that is left.")
+    for rival in rivals:
+        q.slip(OTHER_LINKAGE[rival], heights_by(rival))
+    unsized = heights_by("weighted") if rule == "average" else None
+    q.slip("sizes-ignored", unsized, "Average over all pairs of items: a larger part counts more.")
+    q.work(merging(given))
 
-    q.ask(
-        "cut",
-        "Stop when two clusters are left. Which items are in "
-        + ("the smaller one?" if len(D) % 2 else "the one that holds A?"),
-        part,
-        kind=subset(names),
-        hint="Undo the last merge.",
-        also=[afresh[1]],
-        work=lambda key: [
-            f"Before the last merge, the clusters are {name(key)} and {name(set(items) - key)}."
-        ],
-    )
+    which = "the smaller one" if len(D) % 2 else "the one that holds A"
+    prompt = f"Stop when two clusters are left. Which items are in {which}?"
+    q.ask("cut", prompt, part, kind=some, also=[other_part])
+    q.hint("Undo the last merge.")
+    q.work(f"Before the last merge, the clusters are {name(part)} and {name(set(items) - part)}.")
 
 
 def finish(D: list[Vec], first: set[int], second: set[int], rule: Rule) -> tuple[Vec, set[int]]:
@@ -206,39 +153,24 @@ def combining(given: Given, left: Cluster, right: Cluster) -> str:
         "average": f"({' + '.join(slots)}) / {len(values)}",
     }[given.linkage]
     distance = linkage.between(given.distances, left, right, given.linkage)
-    return arithmetic(distance, template, *values, decimals=True)
+    return ml.arithmetic(distance, template, *values, decimals=True)
 
 
-def updating(given: Given, pair: Cluster, others: list[int]) -> Work:
-    cells = [combining(given, pair, (i,)) for i in others]
-    return [
-        f"Take the {RULES[given.linkage]} of each item's values with {listed(name(pair))}.",
-        table({"Item": [NAMES[i] for i in others], f"Distance to {name(pair)}": cells}),
-    ]
+def merging(given: Given) -> ml.Work:
+    _, *later = merges = linkage.merges(given.distances, given.linkage)
+    updates = [[f"{name(c)}: {combining(given, m.members, c)}" for c in m.distances] for m in later]
+    columns: dict[str, Iterable[Any]] = {
+        "Merge": range(2, len(merges) + 1),
+        "Joins": [f"{name(m.left)} and {name(m.right)}" for m in later],
+        "Height": [merge.height for merge in later],
+        "New distances": map("; ".join, updates),
+    }
+    yield "Merge the nearest pair, find the new cluster's distances from the table, and repeat."
+    yield ml.table(columns, decimals=True)
+    yield dendrogram(merges)
 
 
-def merging(given: Given) -> Work:
-    merges = linkage.merges(given.distances, given.linkage)
-    updates = [
-        "; ".join(f"{name(c)}: {combining(given, merge.members, c)}" for c in merge.distances)
-        for merge in merges[1:]
-    ]
-    return [
-        "Merge the nearest pair, find the new cluster's distances from the table, and repeat.",
-        table(
-            {
-                "Merge": range(2, len(merges) + 1),
-                "Joins": [f"{name(m.left)} and {name(m.right)}" for m in merges[1:]],
-                "Height": [merge.height for merge in merges[1:]],
-                "New distances": updates,
-            },
-            decimals=True,
-        ),
-        dendrogram(merges),
-    ]
-
-
-def dendrogram(merges: list[Merge]) -> Figure:
+def dendrogram(merges: list[Merge]) -> ml.Figure:
     n, top = len(merges) + 1, merges[-1].height
     leaves: dict[Cluster, list[int]] = {(i,): [i] for i in range(n)}
     for merge in merges:
@@ -248,29 +180,10 @@ def dendrogram(merges: list[Merge]) -> Figure:
     brackets = []
     for merge in merges:
         left, right, height = tops[merge.left], tops[merge.right], float(merge.height)
-        brackets.append(plots.path([left, (left[0], height), (right[0], height), right]))
+        brackets.append(ml.plots.path([left, (left[0], height), (right[0], height), right]))
         tops[merge.members] = ((left[0] + right[0]) / 2, height)
-    return plots.figure(
-        "The dendrogram, which joins the clusters at the heights of their merges.",
-        plots.axes(
-            plots.axis(-0.5, n - 0.5, step=0),
-            plots.axis(0, int(top) + 2 if top >= 3 else top * 6 / 5, "height"),
-            *brackets,
-            plots.scatter([tops[i,] for i in range(n)], names=NAMES[:n]),
-        ),
-    )
-
-
-FAMILY = Family(
-    id="agglomerative",
-    title="Agglomerative clustering",
-    topic="clustering",
-    courses=("applied",),
-    minutes=8,
-    level=2,
-    calculator=False,
-    options={"linkage": tuple(RULES)},
-    given=Given,
-    draw=draw,
-    pose=pose,
-)
+    across = ml.plots.axis(-0.5, n - 0.5, step=0)
+    up = ml.plots.axis(0, int(top) + 2 if top >= 3 else top * 6 / 5, "height")
+    items = ml.plots.lettered([tops[i,] for i in range(n)])
+    alt = "The dendrogram, which joins the clusters at the heights of their merges."
+    return ml.plots.figure(alt, ml.plots.axes(across, up, *brackets, items))

@@ -2,48 +2,15 @@
 
 from collections.abc import Sequence
 from itertools import pairwise, product
+from typing import Annotated
 
-from sympy import Expr, Matrix, sqrt
+from sympy import Matrix, sqrt
 
-from mlexam.authoring import (
-    Family,
-    Givens,
-    Point,
-    Question,
-    Rng,
-    Slip,
-    Work,
-    arithmetic,
-    calc,
-    calc_array,
-    labels,
-    letters,
-    listed,
-    nonnegative,
-    plots,
-    require,
-    sum_of,
-    table,
-    tex,
-    tidy,
-    wide_table,
-)
-from mlexam.authoring.notation import bmatrix
-from mlexam.problems import needs
-from mlexam.problems.patterns import lettered, lettered_by_class, mean_of, point_table
-from mlexam.records.blocks import Table
-from mlexam.records.figures import Figure, Points
+import mlexam.authoring as ml
 from mlexam.solvers import kmeans, knn
 from mlexam.solvers.distances import squared_euclidean
-from mlexam.solvers.exact import Rows, rows, total
-from mlexam.solvers.kmeans import Clustering
+from mlexam.solvers.exact import Rows, Vec, rows, total
 from mlexam.solvers.statistics import centroid
-
-SUMMED = Slip("not-averaged", "Those are the sums. Divide each by the size of its cluster.")
-OLD_INCLUDED = Slip("old-centre-averaged", "Average the points alone. The old centre is not data.")
-OLD_CENTRES = Slip("old-centres", "That is the cost before the update. Measure to the new centres.")
-UNSQUARED = Slip("unsquared", "You added distances. The cost adds their squares.")
-STOPPED = Slip("stopped-early", "Those are the centres after one round. Assign the points again.")
 
 Cell = tuple[int, int]
 
@@ -55,18 +22,13 @@ STORIES = (
 )
 
 
-class Given(Givens, frozen=True):
+class Given(ml.Givens, frozen=True):
     story: str
-    points: Sequence[Point]
-    centres: Sequence[Point]
-
-    def check(self) -> None:
-        need = needs.Needs(self)
-        need.length("points", 3, needs.FITS_A_PAGE)
-        need.length("centres", 2, len(plots.CLASS_MARKERS))
+    points: Annotated[ml.Points, ml.length(3, ml.FITS_A_PAGE)]
+    centres: Annotated[ml.Points, ml.length(2, 4)]
 
 
-def draw(rng: Rng) -> Given:
+def draw(rng: ml.Rng) -> Given:
     """Work backwards: the final clusters, then a first round that misplaces one point."""
     strays: list[Cell] = []
     while not strays:
@@ -81,11 +43,11 @@ def draw(rng: Rng) -> Given:
     places = [[p for p in around(group) if p not in home + away] for group in first]
     starts = ([rng.choice(near) for near in places] for _ in range(30))
     centres = next((pair for pair in starts if separates(pair, *first)), [])
-    require(centres, "starting centres that misplace that point")
+    ml.require(centres, "starting centres that misplace that point")
     return Given(rng.choice(STORIES), rng.shuffled([*home, *away]), rng.shuffled(centres))
 
 
-def blob(rng: Rng, anchor: Cell, size: int) -> list[Cell]:
+def blob(rng: ml.Rng, anchor: Cell, size: int) -> list[Cell]:
     """Points whose mean is the anchor, so that the final centres come out whole."""
     x, y = (rng.summing_to_zero(size, 2) for _ in anchor)
     return [(anchor[0] + dx, anchor[1] + dy) for dx, dy in zip(x, y, strict=True)]
@@ -120,164 +82,107 @@ def separates(centres: Sequence[tuple[float, float]], one: list[Cell], two: list
     )
 
 
-def pose(q: Question, given: Given) -> None:
-    points, old, names = given.points, given.centres, letters(given.points)
-    k = len(old)
-    starts = listed([f"$c_{j} = {tex(centre)}$" for j, centre in enumerate(old, 1)])
-    *most, last = (f"cluster {j + 1}" for j in range(k))
+@ml.family("kmeans-step", "Running k-means", draw, minutes=9, level=2, style="figure")
+def pose(q: ml.Question, given: Given) -> None:
+    points, old, k = given.points, given.centres, len(given.centres)
+    plot = ml.plots.plane(ml.plots.lettered(points), crosses(old, "starting centre"))
     q.show(
-        f"{given.story} Run $k$-means with Euclidean distance from the centres {starts}. "
+        f"{given.story} Run $k$-means with Euclidean distance from the centres {named(old)}. "
         "Parts (a) to (c) are about its first round.",
-        point_table(points),
-        plots.figure(
-            "The points of the table and the starting centres.",
-            plots.plane(lettered(points), crosses(old, "starting centre")),
-        ),
+        ml.point_table(points),
+        ml.plots.figure("The points of the table and the starting centres.", plot),
     )
 
-    clusters = q.ask(
-        "assignments",
-        f"Assign each point to {', '.join(most)} or {last}.",
-        kmeans.assign(points, old),
-        kind=labels(names, range(k), [str(j + 1) for j in range(k)]),
-        points=2,
-        hint="Compare each point's distances to the centres. Squared distances will do.",
-        work=lambda key: assigning(given, key),
-    )
+    *most, last = (f"cluster {j + 1}" for j in range(k))
+    prompt = f"Assign each point to {', '.join(most)} or {last}."
+    kind = ml.labels(ml.letters(points), range(k), [str(j + 1) for j in range(k)])
+    clusters = q.ask("assignments", prompt, kmeans.assign(points, old), kind=kind, points=2)
+    q.hint("Compare each point's distances to the centres. Squared distances will do.")
+    q.work("Each point joins its nearest centre. Squared distances rank the centres just as well.")
+    q.work(lambda: comparing(given, old, clusters))
 
     groups = [kmeans.members(points, clusters, j) for j in range(k)]
-    means = kmeans.update(points, clusters, k)
-    centres = q.ask(
-        "centres",
-        "Find the new centres. Give $c_1$ as the first row"
-        + (" and $c_2$ as the second." if k == 2 else ", $c_2$ as the second, and so on."),
-        Matrix(means),
-        points=2,
-        hint="A centre moves to the middle of the points that were assigned to it.",
-        slips={
-            SUMMED: Matrix([[len(g) * x for x in m] for g, m in zip(groups, means, strict=True)]),
-            OLD_INCLUDED: Matrix([centroid([*g, c]) for g, c in zip(groups, old, strict=True)]),
-        },
-        work=lambda key: [
-            "Each centre moves to the mean of its points, one coordinate at a time.",
-            calc_array(
-                bmatrix([[f"c_{j + 1}"] for j in range(k)]),
-                key,
-                [mean_of(xs) for g in groups for xs in zip(*g, strict=True)],
-            ),
-            clustered(given, clusters, key),
-        ],
-    )
+    prompt = "Find the new centres. Give $c_1$ as the first row"
+    prompt += " and $c_2$ as the second." if k == 2 else ", $c_2$ as the second, and so on."
+    centres = q.ask("centres", prompt, Matrix(kmeans.update(points, clusters, k)), points=2)
+    q.hint("A centre moves to the middle of the points that were assigned to it.")
+    sums = Matrix([list(map(total, zip(*group, strict=True))) for group in groups])
+    q.slip("not-averaged", sums, "Those are the sums. Divide each by the size of its cluster.")
+    with_old = Matrix([centroid([*group, c]) for group, c in zip(groups, old, strict=True)])
+    q.slip("old-centre-averaged", with_old, "Average the points alone. The old centre is not data.")
+    q.work("Each centre moves to the mean of its points, one coordinate at a time.")
+    means = [ml.mean_of("{}", xs) for group in groups for xs in zip(*group, strict=True)]
+    q.calc(ml.bmatrix([[f"c_{j + 1}"] for j in range(k)]), means)
+    q.work(lambda: clustered(given, clusters, centres))
 
-    errors = kmeans.errors(points, clusters, centres)
-    q.ask(
-        "cost",
+    errors, before = kmeans.errors(points, clusters, centres), kmeans.cost(points, clusters, old)
+    prompt = (
         "The cost is the sum of the squared distances from each point to the centre of its "
-        "cluster. Find it for the new centres, keeping the assignments from (a).",
-        total(errors),
-        points=2,
-        hint="Work out one squared distance per point, then add them.",
-        slips={
-            OLD_CENTRES: kmeans.cost(points, clusters, old),
-            UNSQUARED: total(map(sqrt, errors)),
-        },
-        possible=nonnegative,
-        work=lambda key: costing(given, clusters, centres, key),
-        standalone=True,
+        "cluster. Find it for the new centres, keeping the assignments from (a)."
     )
+    q.ask("cost", prompt, total(errors), points=2, possible=ml.nonnegative, standalone=True)
+    q.hint("Work out one squared distance per point, then add them.")
+    q.slip("old-centres", before, "That is the cost before the update. Measure to the new centres.")
+    unsquared = total(map(sqrt, errors))
+    q.slip("unsquared", unsquared, "You added distances. The cost adds their squares.")
+    q.work(lambda: measuring(given, [rows(centres)[j] for j in clusters], errors))
+    q.calc(r"\text{cost}", ml.sum_of("{}", errors), decimals=True)
+    q.work(f"With the old centres the cost was ${ml.tex(before)}$. An update never raises it.")
 
     later = kmeans.rounds(points, centres)
     final = Matrix(later[-1].centres)
-    q.require(len(later) == 2 and tidy(final, 2), "one more move, to tidy centres")
-    q.ask(
-        "converged",
-        "Carry on until no point changes cluster. Find the final centres, with $c_1$ as the first "
-        "row.",
-        final,
-        points=3,
-        hint="Assign the points to the new centres, update, and check whether anything would move.",
-        slips={STOPPED: centres},
-        work=lambda key: converging(given, clusters, centres, later),
-    )
+    q.require(len(later) == 2 and ml.tidy(final, 2), "one more move, to tidy centres")
+    prompt = "Carry on until no point changes cluster. "
+    prompt += "Find the final centres, with $c_1$ as the first row."
+    q.ask("converged", prompt, final, points=3)
+    q.hint("Assign the points to the new centres, update, and check whether anything would move.")
+    advice = "Those are the centres after one round. Assign the points again."
+    q.slip("stopped-early", centres, advice)
+    q.work("Round 2 assigns the points to the centres from (b).")
+    q.work(lambda: comparing(given, centres, later[0].labels), converging(given, clusters, later))
 
 
-def assigning(given: Given, clusters: list[int]) -> Work:
-    return [
-        "Each point joins its nearest centre. Squared distances rank the centres just as well.",
-        comparing(given, given.centres, clusters),
-    ]
+def named(centres: Rows, decimals: bool = False) -> str:
+    return ml.listed([f"$c_{j} = {ml.tex(c, decimals)}$" for j, c in enumerate(rows(centres), 1)])
 
 
-def comparing(given: Given, centres: Rows, clusters: list[int]) -> Table:
+def comparing(given: Given, centres: Rows, clusters: list[int]) -> ml.Table:
     distances = {
         rf"$\lVert x - c_{j} \rVert^2$": knn.distances(given.points, centre, squared_euclidean)
         for j, centre in enumerate(rows(centres), 1)
     }
-    numbers = [j + 1 for j in clusters]
-    return wide_table({"Point": letters(clusters), **distances, "Cluster": numbers}, decimals=True)
+    names, numbers = ml.letters(clusters), [j + 1 for j in clusters]
+    return ml.wide_table({"Point": names, **distances, "Cluster": numbers}, decimals=True)
 
 
-def converging(given: Given, before: list[int], centres: Matrix, later: list[Clustering]) -> Work:
-    work: list[str | Table] = [
-        "Round 2 assigns the points to the centres from (b).",
-        comparing(given, centres, later[0].labels),
-    ]
+def measuring(given: Given, own: list[Vec], errors: Vec) -> ml.Table:
+    squares = [ml.sum_of("({} - {})^2", x, c) for x, c in zip(given.points, own, strict=True)]
+    cells = ml.cells(errors, "{}", squares, decimals=True)
+    return ml.table({"Point": ml.letters(cells), "Squared distance to its new centre": cells})
+
+
+def converging(given: Given, before: list[int], later: list[kmeans.Clustering]) -> ml.Work:
     for number, (done, then) in enumerate(pairwise(later), 3):
-        moved = [
-            name for name, a, b in zip(letters(before), before, done.labels, strict=True) if a != b
-        ]
-        means = listed([f"$c_{j} = {tex(c, True)}$" for j, c in enumerate(done.centres, 1)])
-        work += [
-            f"That moves {listed(moved)}, and the means become {means}. "
-            f"Round {number} assigns them again.",
-            comparing(given, done.centres, then.labels),
-        ]
+        moved = [name for i, name in enumerate(ml.letters(before)) if before[i] != done.labels[i]]
+        yield (
+            f"That moves {ml.listed(moved)}, and the means become {named(done.centres, True)}. "
+            f"Round {number} assigns them again."
+        )
+        yield comparing(given, done.centres, then.labels)
         before = done.labels
-    cost = tex(later[-1].cost, True)
-    return [*work, f"No point moves, so $k$-means has converged, with a cost of ${cost}$."]
+    cost = ml.tex(later[-1].cost, True)
+    yield f"No point moves, so $k$-means has converged, with a cost of ${cost}$."
 
 
-def costing(given: Given, clusters: list[int], centres: Matrix, cost: Expr) -> Work:
-    errors = kmeans.errors(given.points, clusters, centres)
-    sums = [
-        arithmetic(error, "{}", sum_of("({} - {})^2", point, rows(centres)[j]), decimals=True)
-        for error, point, j in zip(errors, given.points, clusters, strict=True)
-    ]
-    before = kmeans.cost(given.points, clusters, given.centres)
-    return [
-        table({"Point": letters(sums), "Squared distance to its new centre": sums}),
-        calc(r"\text{cost}", cost, "{}", sum_of("{}", errors), decimals=True),
-        f"With the old centres the cost was ${tex(before)}$. An update never raises it.",
-    ]
+def crosses(centres: Rows, legend: str) -> ml.Layer:
+    at = rows(centres)
+    return ml.plots.scatter(at, "cross", [f"c{j}" for j in "₁₂₃₄"[: len(at)]], legend)
 
 
-def crosses(centres: Rows, legend: str) -> Points:
-    return plots.scatter(
-        rows(centres), "cross", [f"c{j}" for j in "₁₂₃₄"[: len(rows(centres))]], legend
-    )
-
-
-def clustered(given: Given, clusters: list[int], centres: Matrix) -> Figure:
+def clustered(given: Given, clusters: list[int], centres: Matrix) -> ml.Figure:
     legends = [f"cluster {j + 1}" for j in range(centres.rows)]
-    points = lettered_by_class(given.points, clusters, legends)
-    moves = [plots.arrow(a, b, "thin") for a, b in zip(given.centres, rows(centres), strict=True)]
-    return plots.figure(
-        f"The {('two', 'three', 'four')[centres.rows - 2]} clusters, with an arrow from each old "
-        "centre to its new one.",
-        plots.plane(*moves, *points, crosses(centres, "new centre")),
-    )
-
-
-FAMILY = Family(
-    id="kmeans-step",
-    title="Running k-means",
-    topic="clustering",
-    courses=("applied",),
-    minutes=9,
-    level=2,
-    calculator=False,
-    style="figure",
-    given=Given,
-    draw=draw,
-    pose=pose,
-)
+    points = ml.plots.lettered_by_class(given.points, clusters, legends)
+    moves = [ml.plots.arrow(c, rows(centres)[j], "thin") for j, c in enumerate(given.centres)]
+    count = ("two", "three", "four")[centres.rows - 2]
+    alt = f"The {count} clusters, with an arrow from each old centre to its new one."
+    return ml.plots.figure(alt, ml.plots.plane(*moves, *points, crosses(centres, "new centre")))

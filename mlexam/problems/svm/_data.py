@@ -2,10 +2,7 @@
 
 from collections.abc import Sequence
 
-from mlexam.authoring import Point, exactly
-from mlexam.problems.patterns import lettered_by_class, point_table
-from mlexam.records.blocks import Table
-from mlexam.records.figures import Points
+import mlexam.authoring as ml
 from mlexam.solvers.exact import Scalar
 
 STORIES = (
@@ -16,11 +13,7 @@ STORIES = (
 )
 
 
-def listing(points: Sequence[Point], y: Sequence[int], alpha: Sequence[Scalar] = ()) -> Table:
-    signs, multipliers = [f"${sign:+}$" for sign in y], [f"${exactly(a)}$" for a in alpha]
+def listing(points: ml.Points, y: Sequence[int], alpha: Sequence[Scalar] = ()) -> ml.Table:
+    signs, multipliers = [f"${sign:+}$" for sign in y], [f"${ml.exactly(a)}$" for a in alpha]
     extra = {r"$\alpha$": multipliers} if alpha else {}
-    return point_table(points, {"$y$": signs, **extra}, wide=True)
-
-
-def markers(points: Sequence[Point], y: Sequence[int]) -> list[Points]:
-    return lettered_by_class(points, [int(sign < 0) for sign in y], ["y = +1", "y = −1"])
+    return ml.point_table(points, {"$y$": signs, **extra}, wide=True)

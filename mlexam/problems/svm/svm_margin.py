@@ -2,61 +2,27 @@
 
 from collections.abc import Sequence
 from itertools import product
-from typing import Literal
+from typing import Annotated, Literal
 
-from mlexam.authoring import (
-    Family,
-    Givens,
-    Point,
-    Question,
-    Rng,
-    Slip,
-    Work,
-    calc,
-    direction,
-    letters,
-    listed,
-    plots,
-    positive,
-    require,
-    subset,
-    sum_of,
-    tex,
-    vector,
-)
-from mlexam.problems import needs
-from mlexam.problems.patterns import rings
-from mlexam.problems.svm import _data
+import mlexam.authoring as ml
 from mlexam.solvers import linalg, svm
 from mlexam.solvers.exact import Vec, divide
 
-BIAS_SIGN = Slip("bias-sign", "The sign of $c$ is wrong. It changes as it crosses the equals sign.")
-EDGE = Slip("edge-of-margin", "That is an edge of the margin. The boundary runs down its middle.")
-SIDE_FLIPPED = Slip("side-flipped", "The signs are reversed. Class $+1$ must have positive scores.")
-GAP_OF_ONE = Slip("gap-of-one", "The scores at the two edges are $+1$ and $-1$, which differ by 2.")
-OTHER_WIDTH = Slip("other-width", r"The full width is $2 / \lVert w \rVert$. One side is half.")
-NO_ROOT = Slip("no-root", r"Take the square root: divide by $\lVert w \rVert$, not by its square.")
+from ._data import STORIES, listing
 
 GRID = list(product(range(9), range(9)))
 # A direction for w, and how far apart the edges may lie in units of that direction's dot product.
 BANDS = (((1, 1), (4, 6)), ((1, 2), (5, 6, 8, 10)), ((1, 0), (3,)))
 
 
-class Given(Givens, frozen=True):
+class Given(ml.Givens, frozen=True):
     story: str
-    points: Sequence[Point]
-    y: list[int]
+    points: Annotated[ml.Points, ml.length(2, 10), ml.plottable, ml.distinct]
+    y: Annotated[list[int], ml.length("points"), ml.among(-1, 1), ml.varied]
     margin: Literal["full", "half"]
 
-    def check(self) -> None:
-        need = needs.Needs(self)
-        need.length("points y", 2, 10)
-        need.within("points", -needs.IN_A_FIGURE, needs.IN_A_FIGURE)
-        need.distinct("points")
-        need.classes("y", (-1, 1))
 
-
-def draw(rng: Rng, margin: Literal["full", "half"]) -> Given:
+def draw(rng: ml.Rng, margin: Literal["full", "half"]) -> Given:
     normal, gaps = BANDS[rng.choice([0, 0, 1, 1, 1, 2])]
     (u, v), gap = (rng.choice([-1, 1]) * n for n in rng.shuffled(normal)), rng.choice(gaps)
     low = 4 * (u + v) - gap // 2 + rng.integer(-1, 1)
@@ -67,7 +33,7 @@ def draw(rng: Rng, margin: Literal["full", "half"]) -> Given:
     facing = [x for x in along if along[x] == 0]
     before, after = ([x for x in along if 1 < way * along[x] <= 8] for way in (-1, 1))
     pair = facing and rng.chance(60)
-    require(pair or (before and after), "room for the support vectors")
+    ml.require(pair or (before and after), "room for the support vectors")
     edge = facing if pair else [rng.choice(before), rng.choice(after)]
     clear = u * u + v * v if 2 not in normal else 3  # at least a grid step beyond the edge
     near = [lone, *rng.sample([x for x in GRID if -3 * clear <= level[x] <= -clear], 2)]
@@ -76,96 +42,76 @@ def draw(rng: Rng, margin: Literal["full", "half"]) -> Given:
     side = rng.choice([-1, 1])
     labelled = rng.shuffled([*((x, -side) for x in near), *((x, side) for x in far)])
     points, y = [x for x, _ in labelled], [sign for _, sign in labelled]
-    return Given(rng.choice(_data.STORIES), points, y, margin)
+    return Given(rng.choice(STORIES), points, y, margin)
 
 
-def pose(q: Question, given: Given) -> None:
-    points, y, names = given.points, given.y, letters(given.y)
+@ml.family("svm-margin", "The maximum margin", draw, minutes=8, level=2, style="figure")
+def pose(q: ml.Question, given: Given) -> None:
+    points, y = given.points, given.y
+    markers = ml.plots.lettered_by_class(points, [int(s < 0) for s in y], ["y = +1", "y = −1"])
     q.show(
         rf"{given.story} A hard-margin linear SVM, with the score $w^\top x + b$, is trained on "
         "these points.",
-        _data.listing(points, y),
-        plots.figure("The points of the table.", plots.plane(*_data.markers(points, y))),
+        listing(points, y),
+        ml.plots.figure("The points of the table.", ml.plots.plane(*markers)),
     )
 
     support = svm.support_vectors(points, y)
+    prompt = "Which points are the support vectors?"
+    prompt += " Count every point that lies on an edge of the margin." * has_spare(given, support)
     chosen = q.ask(
         "support",
-        "Which points are the support vectors?"
-        + " Count every point that lies on an edge of the margin." * has_spare(given, support),
+        prompt,
         set(support),
-        kind=subset(names),
+        kind=ml.subset(ml.letters(y)),
         points=2,
-        hint="Find the widest empty band between the classes, and see which points touch it.",
         possible=lambda indices: len({y[i] for i in indices}) == 2,
-        work=lambda key: banding(given, key),
     )
+    q.hint("Find the widest empty band between the classes, and see which points touch it.")
+    q.work(banding(given, chosen, markers))
 
     X, signs = [points[i] for i in sorted(chosen)], [y[i] for i in sorted(chosen)]
     w, b = svm.fit(X, signs)
-    simple = linalg.simplest([*w, b])
     q.require(b != 0, "a boundary that misses the origin")
-    line = q.ask(
-        "boundary",
-        "Find three numbers $(a_1, a_2, c)$ such that the decision boundary is the line "
-        "$a_1 x_1 + a_2 x_2 + c = 0$.",
-        simple,
-        kind=direction(["$a_1$", "$a_2$", "$c$"]),
-        points=2,
-        hint="The boundary runs midway between the support vectors of the two classes.",
-        slips={
-            BIAS_SIGN: linalg.simplest([*w, -b]),
-            EDGE: linalg.simplest([*w, b + (1 if b > 0 else -1)]),
-        },
-        work=lambda key: bisecting(given, sorted(chosen), key),
-    )
+    prompt = "Find three numbers $(a_1, a_2, c)$ such that the decision boundary is the line "
+    prompt += "$a_1 x_1 + a_2 x_2 + c = 0$."
+    simple, kind = linalg.simplest([*w, b]), ml.direction(["$a_1$", "$a_2$", "$c$"])
+    line = linalg.simplest(q.ask("boundary", prompt, simple, kind=kind, points=2))
+    q.hint("The boundary runs midway between the support vectors of the two classes.")
+    advice = "The sign of $c$ is wrong. It changes as it crosses the equals sign."
+    q.slip("bias-sign", linalg.simplest([*w, -b]), advice)
+    advice = "That is an edge of the margin. The boundary runs down its middle."
+    q.slip("edge-of-margin", linalg.simplest([*w, b + (1 if b > 0 else -1)]), advice)
+    q.work(bisecting(given, sorted(chosen), simple))
 
     # A wrong line need not be midway, and then each support vector gives it another scale.
-    line = linalg.simplest(line)
     heights = svm.margins(line[:2], line[2], X, signs)
-    scaled = [linalg.scale(1 / height, line) for height in heights if height != 0] or [[*w, b]]
-    *weights, _ = q.ask(
-        "weights",
-        r"The SVM scales its weights so that $y(w^\top x + b) = 1$ at each support vector. "
-        "Find $(w_1, w_2, b)$.",
-        scaled[0],
-        kind=vector(["$w_1$", "$w_2$", "$b$"]),
-        points=2,
-        hint="Put a support vector into your boundary, and rescale so that its score is its label.",
-        slips={
-            SIDE_FLIPPED: linalg.scale(-1, scaled[0]),
-            GAP_OF_ONE: linalg.scale("1/2", scaled[0]),
-        },
-        also=[*scaled[1:], [*w, b]],
-        work=lambda key: scaling(given, min(chosen), line, key),
-    )
+    scaled, *others = [*(linalg.scale(1 / h, line) for h in heights if h != 0), [*w, b]]
+    prompt = r"The SVM scales its weights so that $y(w^\top x + b) = 1$ at each support vector. "
+    prompt, kind = f"{prompt}Find $(w_1, w_2, b)$.", ml.vector(["$w_1$", "$w_2$", "$b$"])
+    *weights, _ = q.ask("weights", prompt, scaled, kind=kind, points=2, also=others)
+    q.hint("Put a support vector into your boundary, and rescale so that its score is its label.")
+    advice = "The signs are reversed. Class $+1$ must have positive scores."
+    q.slip("side-flipped", linalg.scale(-1, scaled), advice)
+    advice = "The scores at the two edges are $+1$ and $-1$, which differ by 2."
+    q.slip("gap-of-one", linalg.scale("1/2", scaled), advice)
+    q.work(scaling(given, min(chosen), line, scaled))
 
-    top = 2 if given.margin == "full" else 1
-    q.ask(
-        "margin",
-        "Find the full width of the margin, from one edge to the other."
-        if given.margin == "full"
-        else "Find the distance from the boundary to the nearest training point.",
-        top * svm.width(weights) / 2,
-        hint="The score changes by the length of $w$ for each unit of distance from the boundary.",
-        slips={
-            OTHER_WIDTH: svm.width(weights) / top,
-            NO_ROOT: divide(top, linalg.squared_norm(weights)),
-        },
-        also=[top * svm.width(w) / 2],
-        possible=positive,
-        work=lambda key: [
-            r"The score is 0 on the boundary and $\pm 1$ on the edges, so each edge is "
-            r"$1 / \lVert w \rVert$ from the boundary.",
-            calc(
-                rf"\frac{{{top}}}{{\lVert w \rVert}}",
-                key,
-                "{} / sqrt({})",
-                top,
-                sum_of("{}^2", weights),
-            ),
-        ],
+    top, prompt = 1, "Find the distance from the boundary to the nearest training point."
+    if given.margin == "full":
+        top, prompt = 2, "Find the full width of the margin, from one edge to the other."
+    width = svm.width(weights)
+    q.ask("margin", prompt, top * width / 2, also=[top * svm.width(w) / 2], possible=ml.positive)
+    q.hint("The score changes by the length of $w$ for each unit of distance from the boundary.")
+    advice = r"The full width is $2 / \lVert w \rVert$. One side is half."
+    q.slip("other-width", width / top, advice)
+    advice = r"Take the square root: divide by $\lVert w \rVert$, not by its square."
+    q.slip("no-root", divide(top, linalg.squared_norm(weights)), advice)
+    q.work(
+        r"The score is 0 on the boundary and $\pm 1$ on the edges, so each edge is "
+        r"$1 / \lVert w \rVert$ from the boundary."
     )
+    q.calc(rf"\frac{{{top}}}{{\lVert w \rVert}}", "{} / sqrt({})", top, ml.sum_of("{}^2", weights))
 
 
 def sides(given: Given, support: list[int]) -> list[list[int]]:
@@ -182,64 +128,38 @@ def has_spare(given: Given, support: list[int]) -> bool:
     return any(linalg.dot(linalg.subtract(lone, end), along) == 0 for end in (a, b))
 
 
-def banding(given: Given, support: set[int]) -> Work:
-    (w, b), names = svm.fit(given.points, given.y), letters(given.y)
-    return [
+def banding(given: Given, support: set[int], markers: Sequence[ml.Layer]) -> ml.Work:
+    (w, b), names = svm.fit(given.points, given.y), ml.letters(given.y)
+    yield (
         "The SVM finds the widest empty band between the classes. Here it touches "
-        f"{listed([names[i] for i in sorted(support)])}, and any turn would narrow it. "
-        "The other points could be removed and nothing would change.",
-        plots.figure(
-            "The boundary and the two edges of the margin, with the support vectors ringed.",
-            plots.plane(
-                plots.line(w, b),
-                *(plots.line(w, b + edge, "dashed") for edge in (-1, 1)),
-                *_data.markers(given.points, given.y),
-                *rings(given.points, support, "support vector"),
-            ),
-        ),
-    ]
-
-
-def bisecting(given: Given, support: list[int], line: Vec) -> Work:
-    names, normal = letters(given.y), linalg.simplest(line[:2])
-    lone, edge = sides(given, support)
-    levels = [linalg.dot(normal, given.points[side[0]]) for side in (lone, edge)]
-    reason = (
-        f"The boundary is at right angles to the segment {names[lone[0]]}{names[edge[0]]}"
-        if len(edge) == 1
-        else f"The boundary is parallel to the edge through {listed([names[i] for i in edge])}"
+        f"{ml.listed([names[i] for i in sorted(support)])}, and any turn would narrow it. "
+        "The other points could be removed and nothing would change."
     )
-    return [
-        f"{reason}, so take $(a_1, a_2) = {tex(normal)}$. Then $a_1 x_1 + a_2 x_2$ is "
-        f"${tex(levels[0])}$ at {names[lone[0]]} and ${tex(levels[1])}$ at {names[edge[0]]}. "
-        "The boundary lies midway.",
-        calc("c", -(levels[0] + levels[1]) / 2, "-(({} + {}) / 2)", *levels),
-        f"Any nonzero multiple gives the same line. In whole numbers it is ${tex(line)}$.",
-    ]
+    edges = [ml.plots.line(w, b + edge, "dashed") for edge in (-1, 1)]
+    rings = ml.plots.rings(given.points, support, "support vector")
+    alt = "The boundary and the two edges of the margin, with the support vectors ringed."
+    yield ml.plots.figure(alt, ml.plots.plane(ml.plots.line(w, b), *edges, *markers, *rings))
 
 
-def scaling(given: Given, i: int, line: Vec, weights: Vec) -> Work:
+def bisecting(given: Given, support: list[int], line: Vec) -> ml.Work:
+    normal, (lone, edge) = linalg.simplest(line[:2]), sides(given, support)
+    u, v = (linalg.dot(normal, given.points[side[0]]) for side in (lone, edge))
+    one, *others = (ml.letters(given.y)[i] for i in (lone[0], *edge))
+    way = f"at right angles to the segment {one}{others[0]}"
+    way = f"parallel to the edge through {ml.listed(others)}" if others[1:] else way
+    yield (
+        f"The boundary is {way}, so take $(a_1, a_2) = {ml.tex(normal)}$. Then $a_1 x_1 + a_2 x_2$ "
+        f"is ${ml.tex(u)}$ at {one} and ${ml.tex(v)}$ at {others[0]}. The boundary lies midway."
+    )
+    yield ml.calc("c", -(u + v) / 2, "-(({} + {}) / 2)", u, v)
+    yield f"Any nonzero multiple gives the same line. In whole numbers it is ${ml.tex(line)}$."
+
+
+def scaling(given: Given, i: int, line: Vec, weights: Vec) -> ml.Work:
     x, sign = given.points[i], given.y[i]
-    value = linalg.dot(line, [*x, 1])
-    return [
-        f"Put the support vector {letters(given.y)[i]} into the boundary ${tex(line)}$.",
-        calc("a_1 x_1 + a_2 x_2 + c", value, "{} + {}", sum_of("{} * {}", line[:2], x), line[2]),
-        f"Its score must be ${sign:+}$, so multiply all three numbers by ${tex(sign / value)}$.",
-        f"$$(w_1, w_2, b) = {tex(weights)}$$",
-    ]
-
-
-FAMILY = Family(
-    id="svm-margin",
-    title="The maximum margin",
-    topic="svm",
-    courses=("applied",),
-    minutes=8,
-    level=2,
-    calculator=False,
-    style="figure",
-    options={"margin": ("full", "half")},
-    given=Given,
-    draw=draw,
-    pose=pose,
-)
+    value, products = linalg.dot(line, [*x, 1]), ml.sum_of("{} * {}", line[:2], x)
+    factor = ml.tex(sign / value)
+    yield f"Put the support vector {ml.letters(given.y)[i]} into the boundary ${ml.tex(line)}$."
+    yield ml.calc("a_1 x_1 + a_2 x_2 + c", value, "{} + {}", products, line[2])
+    yield f"Its score must be ${sign:+}$, so multiply all three numbers by ${factor}$."
+    yield f"$$(w_1, w_2, b) = {ml.tex(weights)}$$"
