@@ -6,6 +6,7 @@ import pytest
 from tests.browser import browser, page, visit
 
 __all__ = ["browser", "page", "visit"]
+collect_ignore_glob = ["released/[0-9]*"]
 
 # The matrices here are tiny, so more threads would only spin. NumPy reads this as it loads.
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
