@@ -12,7 +12,7 @@ from mlexam.api import starting
 from mlexam.exam.drawing import draw_exam
 from mlexam.families import listings
 from mlexam.practice import desktop
-from tests.commands import load_blueprint, run
+from tests.commands import load_blueprint, read_csv, run
 from tools import catalogue
 
 ROOT = Path(__file__).parent.parent
@@ -105,3 +105,10 @@ def test_the_authoring_page_shows_what_new_writes_and_names_all_that_is_public()
 def test_the_overrides_in_the_docs_are_the_ones_that_the_commands_use():
     shown = blocks(ROOT / "docs/classes.md", "toml")
     assert shown == [(ROOT / "examples/overrides.toml").read_text("utf-8")]
+
+
+@pytest.mark.usefixtures("checkout")
+def test_the_class_commands_go_from_roster_to_gradebook_with_no_warning():
+    assert {run(command).stderr for command in commands(ROOT / "docs/classes.md")} == {""}
+    rows = read_csv("quiz1/results/gradebook.csv")
+    assert [(row["status"], row["score"]) for row in rows] == [("graded", "20.00")] * 4
