@@ -91,12 +91,13 @@ def test_the_zip_gives_the_marks_that_grade_gives(sheets):
     with Path("autograder/source/mlexam/version.py").open("a", encoding="utf-8") as file:
         file.write("print('the copy in the zip')\n")
     done = subprocess.run([script.absolute()], cwd="autograder", capture_output=True, text=True)
-    assert (done.returncode, done.stdout, done.stderr) == (0, "the copy in the zip\n", "")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert done.stdout.startswith("the copy in the zip\nMarked as the sheet of Ada Okoye (1).\n")
 
     marks = json.loads(by_grade.stdout)["students"][0]
     assert [part["verdict"] for part in marks["parts"][:2]] == ["wrong", "carried"]
     assert results()["score"] == marks["score"]
-    assert [(t["name"], t["score"], t["max_score"]) for t in results()["tests"][:-1]] == [
+    assert [(t["name"], t["score"], t["max_score"]) for t in results()["tests"]] == [
         (part["id"], part["score"], part["max_score"]) for part in marks["parts"]
     ]
     assert results()["tests"][0]["score"] == 0.5
@@ -106,7 +107,9 @@ def test_what_a_student_sees_at_once_does_not_depend_on_the_keys(sheets):
     unpack()
     typed = with_a_carried_error(sheets["1"])
     first = graded({"answers.txt": typed})
-    assert {test["visibility"] for test in first["tests"]} == {"after_published", "hidden"}
+    assert {test["visibility"] for test in first["tests"]} == {"after_published"}
+    assert first["stdout_visibility"] == "hidden"
+    assert {one["output_format"] for one in (first, *first["tests"])} == {"text"}
     assert "Expected" not in json.dumps(first)
     assert "2b: CANNOT BE READ" in first["output"]
     ben = {"email": "ben@example.test"}
@@ -122,14 +125,15 @@ def test_solutions_shows_the_keys_with_the_marks(sheets):
     assert test["visibility"] == "after_published"
 
 
-def test_the_sheet_is_found_by_its_code_or_by_who_submits(sheets):
+def test_the_sheet_is_found_by_its_code_or_by_who_submits(sheets, capfd):
     unpack()
     exam, stranger = sheets["1"], {"email": "x@example.test", "name": None}
     signed, unsigned = (answer_text(code, right_answers(exam)) for code in (exam.code, ""))
     assert graded({"a.txt": unsigned})["score"] == exam.points
     assert graded({"a.txt": unsigned}, {"name": "Okoye, Ada"})["score"] == exam.points
     assert graded({"a.txt": signed}, stranger)["score"] == exam.points
-    assert "not on the roster" in results()["tests"][-1]["output"]
+    assert "not on the roster" in capfd.readouterr().out
+    assert "not on the roster" not in json.dumps(results())
     blank = Path("class/handouts/1/answers.txt").read_text("utf-8")
     assert graded({"a.txt": signed, "b.txt": signed, "blank.txt": blank})["score"] == exam.points
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from mlexam import files, parallel
 from mlexam.api import folders
-from mlexam.classroom import audit, ledger, lookalikes
+from mlexam.classroom import audit, format_1, ledger, lookalikes
 from mlexam.classroom.analysis import analyse
 from mlexam.classroom.changes import by_person, changes, person
 from mlexam.classroom.ledger import Ledger
@@ -30,6 +30,7 @@ from mlexam.writers import gradebooks, html
 
 MARKS, WORKBOOK = "marks.json", "gradebook.xlsx"
 LISTS = ("gradebook.csv", "canvas.csv", "moodle.csv", "review.csv", "changes.csv", "report.html")
+_NAME = "Name the file to use with --overrides."
 
 
 class Request(NamedTuple):
@@ -66,8 +67,12 @@ def grade_class(store: Store, request: Request) -> GradedClass:
 def _grade(store: Store, request: Request, given: list[Submission], out: Path) -> GradedClass:
     group = store.load()
     exam, before = store.exam(group.sheets[0]), _last_run(out, group)
-    kept, given = ledger.merged(group, () if request.fresh else before.submissions, given)
-    named = request.overrides or (_earlier_overrides(before) if kept else None)
+    last = Path(before.overrides) if before.overrides and not request.fresh else None
+    rulings = load_overrides(
+        store, group, request.overrides or (last if last and last.exists() else None)
+    )
+    kept, given = ledger.merged(group, rulings, () if request.fresh else before.submissions, given)
+    named = request.overrides or (_applied_again(last) if last and kept else None)
     overrides = load_overrides(store, group, named)
     overrides = replace(overrides, never_lower=overrides.never_lower or request.never_lower)
     if request.never_lower and not before.rows:
@@ -92,6 +97,14 @@ def _grade(store: Store, request: Request, given: list[Submission], out: Path) -
     if not any(one.answers for one in given) and all(j.is_kept for j in jobs if j.case.seen):
         raise InputError(f"{given[0].source}: {given[0].fault} Nothing was graded.")
     _refuse_lost_follow_through(exam, jobs)
+    if (
+        before.format == 1
+        and not named
+        and any(
+            format_1.is_undone(j.before, overrides, exam) for j in jobs if j.is_kept and j.before
+        )
+    ):
+        raise InputError(f"{out}: these marks had overrides that {store.overrides} lacks. {_NAME}")
 
     if not before.rows:  # this claims the folder, so that an interrupted run can be repeated
         files.write(out / MARKS, stored.dumps(before))
@@ -111,6 +124,7 @@ def _grade(store: Store, request: Request, given: list[Submission], out: Path) -
         rows=tuple(lookalikes.with_notes(rows, prints)),
         strays=tuple(strays),
         column=before.column if request.column is None else request.column.strip(),
+        variants=group.variants,
         submissions=(*kept, *given),
         overrides=str(named.resolve()) if named else "",
     )
@@ -228,17 +242,14 @@ def _last_run(out: Path, group: Class) -> Ledger:
     )
 
 
-def _earlier_overrides(before: Ledger) -> Path | None:
+def _applied_again(overrides: Path) -> Path:
     """Without them, a run that only adds a submission would change everyone else's marks."""
-    if not before.overrides:
-        return None
-    if not Path(before.overrides).exists():
+    if not overrides.exists():
         raise InputError(
-            f"{before.overrides}: the last run used these overrides, and they are gone. "
-            "Name the file to use with --overrides."
+            f"{overrides}: the last run used these overrides, and they are gone. {_NAME}"
         )
-    warn(f"The overrides in {before.overrides} were applied, as in the last run.")
-    return Path(before.overrides)
+    warn(f"The overrides in {overrides} were applied, as in the last run.")
+    return overrides
 
 
 def _refuse_lost_follow_through(exam: Exam, jobs: Sequence[Job]) -> None:

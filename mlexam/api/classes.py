@@ -37,12 +37,13 @@ def generate_class(
         restore_keys(store, before)
         group = enrol(store, before, students)
         _refuse_other_parts(store, before, group)
+        names = handouts.wanted(store, formats)
         # No sheet is handed out before the class that explains it is on disk.
         handouts.withdraw_outdated(store, before, group)
         store.save(group)
         if not store.overrides.exists():
             files.write(store.overrides, (TEMPLATES / "overrides.toml").read_bytes())
-        handouts.write_missing(store, group, formats)
+        handouts.write_missing(store, group, names)
 
 
 def export_class(store: Store, request: Request, out: Path | None) -> list[Path]:

@@ -12,7 +12,7 @@ from mlexam.records.results import Flag, Result
 
 def check_rulings(overrides: Overrides, submissions: Sequence[Submission]) -> None:
     for ruling in overrides.submission:
-        named = [one.source for one in submissions if ruling.names(one.source)]
+        named = sorted({one.source for one in submissions if ruling.names(one.source)})
         if len(named) > 1:
             raise InputError(
                 f"The overrides name the submission {ruling.source!r}, which could be "

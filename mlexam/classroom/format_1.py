@@ -5,9 +5,11 @@ from typing import get_args
 
 from msgspec.structs import replace
 
+from mlexam.classroom.overrides import Overrides
 from mlexam.classroom.store import Class
 from mlexam.classroom.submissions import Claim, Submission
 from mlexam.grader.answer_files import Answer, AnswerFile
+from mlexam.records.exam import Exam
 from mlexam.records.marks import Decided, Marks, PartMark
 from mlexam.records.results import Flag, Result
 
@@ -49,7 +51,7 @@ def submissions(
         else:
             yield from (Submission(f.source, tuple(claims), None, f.reason) for f in flags)
     for flag in strays:
-        yield Submission(flag.source, (), None, flag.reason.partition("matched to it. ")[2])
+        yield Submission(flag.source, (), None, flag.reason.split("matched to it. ")[-1])
 
 
 def as_typed(marks: Marks, source: str) -> AnswerFile:
@@ -66,6 +68,12 @@ def covers(before: Result, sources: Sequence[str], marks: Marks | None) -> bool:
     is_named = {source.partition("/")[2] for source in sources} <= set(before.seen)
     then, now = ([part.typed for part in m.parts] if m else [] for m in (before.marks, marks))
     return is_named and then == now
+
+
+def is_undone(row: Result, overrides: Overrides, exam: Exam) -> bool:
+    """Whether the row owes something to other overrides. Format 1 did not name their file."""
+    causes = {cause for part in (row.marks.parts if row.marks else ()) for cause in part.causes}
+    return not causes <= {"kept", *(d.action for d in overrides.on(row.student.id, exam))}
 
 
 def _with_causes(mark: PartMark) -> PartMark:

@@ -53,14 +53,17 @@ def withdraw_outdated(store: Store, before: Class, after: Class) -> None:
         )
 
 
-def write_missing(store: Store, group: Class, formats: Sequence[str]) -> None:
-    """Write each handout that is not there yet. A format that was made before is kept up."""
-    first = store.handout(group.sheets[0].student)
-    names = [n for n in WRITERS if n.removeprefix("exam.") in formats or (first / n).exists()]
+def wanted(store: Store, formats: Sequence[str]) -> set[str]:
+    """The names of a student's files. A format that was made before is kept up."""
+    made = (name for name in WRITERS if any(store.handouts.glob(f"*/{name}")))
+    return {"answers.txt", *made, *(f"exam.{format}" for format in formats)}
+
+
+def write_missing(store: Store, group: Class, names: set[str]) -> None:
     jobs = [
         (sheet, missing)
         for sheet in group.sheets
-        if (missing := _missing(store.handout(sheet.student), {*names, "answers.txt"}))
+        if (missing := sorted(n for n in names if not (store.handout(sheet.student) / n).exists()))
     ]
     for documents in parallel.each(partial(_render, store), jobs, "Typesetting"):
         for path, content in documents.items():
@@ -117,10 +120,6 @@ def _is_untouched(store: Store, path: Path, student: Student) -> bool:
         blank = answer_file.blank_answers(store.exam_with(sheet.exam), student)
         return path.read_bytes() == blank.encode()
     return not (sheet.warnings or any(answer.text for answer in sheet.answers.values()))
-
-
-def _missing(folder: Path, names: set[str]) -> list[str]:
-    return sorted(name for name in names if not (folder / name).exists())
 
 
 def _render(store: Store, job: tuple[Sheet, list[str]]) -> dict[Path, bytes | str]:

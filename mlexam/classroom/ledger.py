@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from mlexam import files
 from mlexam.classroom import format_1
 from mlexam.classroom.matching import Directory
+from mlexam.classroom.overrides import Overrides
 from mlexam.classroom.store import Class
 from mlexam.classroom.submissions import Submission
 from mlexam.records import stored
@@ -28,15 +29,18 @@ class Ledger(Results, frozen=True):
 
 def load(path: Path, group: Class) -> Ledger:
     ledger = stored.load(path, Ledger, what="marks file", format=FORMAT, limit=MAX_BYTES)
-    if ledger.format == FORMAT or ledger.class_id != group.id:
-        return ledger
-    rows = tuple(format_1.upgraded(row, group) for row in ledger.rows)
-    submissions = format_1.submissions(rows, ledger.strays, group.variants)
-    return replace(ledger, rows=rows, submissions=tuple(submissions))
+    if ledger.format == 1:
+        rows, strays = tuple(format_1.upgraded(row, group) for row in ledger.rows), ledger.strays
+        ledger = replace(ledger, rows=rows)
+    else:  # never-lower keeps marks whose submission has been forgotten
+        read = {one.source for one in ledger.submissions if one.answers} | {format_1.NO_SUBMISSION}
+        rows, strays = tuple(r for r in ledger.rows if r.marks and r.source not in read), ()
+    rebuilt = format_1.submissions(rows, strays, group.variants)
+    return replace(ledger, submissions=(*ledger.submissions, *rebuilt))
 
 
 def merged(
-    group: Class, earlier: Sequence[Submission], given: Sequence[Submission]
+    group: Class, rulings: Overrides, earlier: Sequence[Submission], given: Sequence[Submission]
 ) -> tuple[list[Submission], list[Submission]]:
     """The earlier submissions that still count, and those of this run with its number.
 
@@ -44,7 +48,11 @@ def merged(
     It also does when its whole run is given again: some of the same files, and one for each of
     that run's students. What could be read never gives way to what cannot.
     """
-    people = Directory(group).people_behind
+    directory = Directory(group)
+
+    def people(one: Submission) -> set[str]:
+        return directory.people_behind(one, rulings.ruling_on(one.source))
+
     by_person, by_mark = defaultdict(list), defaultdict(list)
     for one in given:
         for person in people(one):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from mlexam.classroom.headers import plain
-from mlexam.classroom.overrides import Overrides
+from mlexam.classroom.overrides import Overrides, Ruling
 from mlexam.classroom.roster import MAX_TEXT
 from mlexam.classroom.store import Class, Sheet, file_name
 from mlexam.classroom.submissions import Claim, Submission
@@ -77,7 +77,6 @@ def match(
             strays.append(Flag(source, f"Nobody could be matched to it. {problem}"))
             continue
         case = cases[owner]
-        case.flags += submission.flags
         if code in directory.by_code or code in withdrawn:
             case.borrowed.add(code)
         if submission.late:
@@ -121,11 +120,13 @@ class Directory:
             return by_name or by_id  # the roster's ids may be another system's
         return [sheet for sheet in by_id if sheet in by_name] or by_id or by_name
 
-    def people_behind(self, submission: Submission) -> set[str]:
+    def people_behind(self, submission: Submission, ruling: Ruling | None) -> set[str]:
         """Everyone whose it may be, as their sheet's code and, for a variant, who signed it."""
         code = submission.answers.exam if submission.answers else ""
         named = [sheet for claim in submission.claims for sheet in self.named_by(claim)]
         codes = {sheet.code for sheet in named} | ({code} & self.by_code.keys())
+        if ruling and (owner := self.with_id(ruling.student)):
+            codes = {owner.code}
         who = _who(submission) if self._variants else ""
         return {f"{code} {who}" for code in codes or [sheet.code for sheet in self.near(code)]}
 

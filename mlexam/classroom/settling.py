@@ -42,7 +42,8 @@ class Marked(NamedTuple):
 def settle(store: Store, overrides: Overrides, job: Job) -> tuple[Result, Exam]:
     """The student's row, and the sheet that they were marked against."""
     case, before, _ = job
-    student, flags = case.sheet.student, list(case.flags)
+    student, theirs = case.sheet.student, case.own or case.disputed
+    flags = [*case.flags, *(flag for one in theirs for flag in one.flags)]
     exam = _checked_exam(store, case.sheet.code)
 
     def marked(source: str, answers: AnswerFile, code: str) -> Marked:
@@ -54,7 +55,7 @@ def settle(store: Store, overrides: Overrides, job: Job) -> tuple[Result, Exam]:
         return Marked(source, sheet, replace(marks, name=str(student)), decisions)
 
     candidates = []
-    for one in case.own or case.disputed:
+    for one in theirs:
         assert one.answers is not None
         code = one.answers.exam if one.answers.exam in case.borrowed else exam.code
         try:
@@ -80,8 +81,11 @@ def settle(store: Store, overrides: Overrides, job: Job) -> tuple[Result, Exam]:
 
     # A review covers the work that there was at the time, and none that came later.
     seen = tuple(sorted(mark for _, mark in case.seen))
+    is_same = before and format_1.covers(before, [source for source, _ in case.seen], marks)
+    if before and is_same and job.is_kept:  # format 1 knew of files that it did not store
+        seen = before.seen
     if student.id.casefold() in map(str.casefold, overrides.reviewed):
-        if before and not _is_covered(case, before, marks):
+        if before and not (is_same or Counter(seen) <= Counter(before.seen)):
             seen = before.seen
             flags.append(Flag(source, "Their files have changed since the review."))
         elif best:
@@ -120,12 +124,6 @@ def _signed(decision: Decision, exam: Exam, answers: AnswerFile, before: Result 
     label = part_id(decision.problem, names.index(decision.part))
     shown = format_1.as_typed(before.marks, "") if before and before.marks else answers
     return replace(decision, made_on=fingerprint(shown.answers.get(label, marking.NOTHING).text))
-
-
-def _is_covered(case: Case, before: Result, marks: Marks | None) -> bool:
-    if Counter(mark for _, mark in case.seen) <= Counter(before.seen):
-        return True
-    return format_1.covers(before, [source for source, _ in case.seen], marks)
 
 
 def _status(flags: Sequence[Flag], marks: Marks | None) -> Status:

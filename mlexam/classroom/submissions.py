@@ -64,7 +64,8 @@ class Submission(Record, frozen=True):
         """The same for the same work, whatever its name and whichever download it is in."""
         if self.answers is None:
             return fingerprint(self.unread or self.fault)
-        typed = sorted(f"{id} {a.text}" for id, a in self.answers.answers.items() if a.text)
+        answers = self.answers.answers.items()
+        typed = sorted(f"{id} {bool(a.fault)} {a.text}" for id, a in answers if a.text)
         ignored = (text.removeprefix(self.answers.source) for text in self.answers.warnings)
         return fingerprint(*typed, *ignored)
 

@@ -100,10 +100,11 @@ def _unzipped(path: Path, steps: tuple[str, ...]) -> Iterator[Upload]:
         if len(members) > MAX_FILES or _to_be_read(members) > MAX_UNPACKED:
             limits = f"{MAX_FILES:,} files or {MAX_UNPACKED // files.MEGABYTE:,} MB unpacked"
             raise InputError(f"this zip holds more than the limit of {limits}.")
+        top = steps if steps[2:] else steps[-1:]  # the folder that it is in may say whose it is
         for member in members:
             inner = tuple(re.split(r"[/\\]", member.filename))
             if not _is_clutter(inner):
-                yield Upload((steps[-1], *inner), partial(_read_member, archive, member))
+                yield Upload((*top, *inner), partial(_read_member, archive, member))
 
 
 def _to_be_read(members: Sequence[zipfile.ZipInfo]) -> int:

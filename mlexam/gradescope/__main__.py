@@ -33,9 +33,8 @@ def main(source: Path, only_check: bool) -> None:
         users = msgspec.json.decode(data, type=Metadata).users
         results, notes = marking.results(store, root / "submission", users, chosen.show_keys)
     files.write(root / "results" / "results.json", json.dumps(results, indent=1))
-    sys.stdout.buffer.write(
-        f"{notes}\n".encode()
-    )  # staff alone see it; a hidden test hides the total
+    # Staff alone see this, where a hidden test could hide the student's total.
+    sys.stdout.buffer.write(f"{notes}\n".encode())
 
 
 if __name__ == "__main__":

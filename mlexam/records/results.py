@@ -55,6 +55,7 @@ class Results(Record, frozen=True):
     rows: tuple[Result, ...] = ()
     strays: tuple[Flag, ...] = ()
     column: str = ""
+    variants: bool = False
 
 
 class Change(NamedTuple):

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from fractions import Fraction
 
+from msgspec.structs import replace
+
 from mlexam.errors import InputError
 from mlexam.records.marks import Marks, format_points
 from mlexam.records.results import Change, Flag, Result, Results
@@ -17,7 +19,7 @@ Cell = str | Fraction | None
 MAX_COLUMN = 255  # Canvas's limit on a title
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
-_NO_NUMBER = re.compile(r"@|^v\d{3,4} |^participant \d", re.I)  # an email, a variant's row
+_NO_NUMBER = re.compile(r"@|^participant \d", re.I)
 _DROPPED_BY_CANVAS = re.compile(r"(?:current|final|override) (?:score|points|grade)", re.I)
 
 
@@ -65,28 +67,19 @@ def check_column(heading: str) -> None:
 
 def canvas(results: Results, heading: str) -> str:
     """A plain roster's id goes in as the SIS user id, since Canvas's own is not known."""
-
-    def row(result: Result) -> list[Cell]:
-        s, number = result.student, _student_number(result.student)
-        login = s.login or ("" if s.canvas_id or number else s.email)
-        return [s.name, s.canvas_id, number, login, s.section, _score(result.marks)]
-
     header = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", heading]
-    points: list[Cell] = ["Points Possible", "", "", "", "", results.most]
-    return _csv(header, [points, *map(row, exported(results))])
+    rows: list[list[Cell]] = [["Points Possible", "", "", "", "", results.most]]
+    for s, score in _scores(results):
+        login = s.login or ("" if s.canvas_id or s.number else s.email)
+        rows.append([s.name, s.canvas_id, s.number, login, s.section, score])
+    return _csv(header, rows)
 
 
 def moodle(results: Results, heading: str) -> str:
     """The email leads, since Moodle's form takes the first column for its own user id."""
-
-    def row(result: Result) -> list[Cell]:
-        s = result.student
-        email = s.email or (s.id if "@" in s.id else "")
-        return [email, s.login, _student_number(s), s.name, _score(result.marks)]
-
     scores = f"{heading} (out of {format_points(results.most)})"
-    header = ["Email address", "Username", "ID number", "Full name", scores]
-    return _csv(header, map(row, exported(results)))
+    rows = ([s.email, s.login, s.number, s.name, score] for s, score in _scores(results))
+    return _csv(["Email address", "Username", "ID number", "Full name", scores], rows)
 
 
 def exported(results: Results) -> list[Result]:
@@ -127,10 +120,14 @@ def _gradebook(results: Results, problems: int) -> Iterator[list[Cell]]:
         yield [student.id, student.name, row.status, _score(marks), results.most, *by_problem]
 
 
-def _student_number(s: Student) -> str:
-    """The roster's own, or else its id, unless that only stands in for one."""
-    is_other = s.id in (s.login, s.email, s.name) or _NO_NUMBER.search(s.id)
-    return s.number or ("" if is_other or s.canvas_id else s.id)
+def _scores(results: Results) -> Iterator[tuple[Student, Cell]]:
+    """Each student as an LMS knows them. An id is their number, unless it stands in for one."""
+    for row in exported(results):
+        s = row.student
+        is_other = s.id in (s.login, s.email, s.name, s.canvas_id) or _NO_NUMBER.search(s.id)
+        number = s.number or ("" if is_other or results.variants else s.id)
+        email = s.email or (s.id if "@" in s.id else "")
+        yield replace(s, name=s.name or s.id, number=number, email=email), _score(row.marks)
 
 
 def _score(marks: Marks | None) -> Fraction | None:

@@ -9,6 +9,7 @@ import pytest
 
 import mlexam
 from mlexam.classroom import submissions, uploads
+from tests.classroom.small_class import GRADE, grade, listed
 from tests.commands import (
     answer_text,
     exams,
@@ -16,51 +17,11 @@ from tests.commands import (
     refusal,
     right_answers,
     run,
-    seed_secrets,
     write_csv,
     write_zip,
 )
 
-GRADE = "grade in --key class/private"
-
-
-@pytest.fixture(autouse=True)
-def sheets(tmp_path, monkeypatch):
-    """A class whose exam has the parts 1a to 1d."""
-    monkeypatch.chdir(tmp_path)
-    seed_secrets(monkeypatch)
-    people = [["ann1", "Ann Ash", "a@x.org"], ["bo2", "Bo Berg", "b@x.org"], ["cy3", "Cy Cole", ""]]
-    write_csv("roster.csv", [["id", "name", "email"], *people])
-    Path("plan.toml").write_text(
-        '[[problems]]\nfamily = "naive-bayes-posterior"\npoints = 12', encoding="utf-8"
-    )
-    run("generate --blueprint plan.toml --roster roster.csv --format html -o class")
-    Path("in").mkdir()
-    return exams("class")
-
-
-@pytest.fixture
-def hand_in(sheets):
-    def hand_in(student, name=None, code=None, **changes):
-        answers = right_answers(sheets[student]) | {f"1{k}": text for k, text in changes.items()}
-        text = answer_text(sheets[student].code if code is None else code, answers)
-        Path("in", name or f"{student}.txt").write_text(text, "utf-8")
-        return text
-
-    return hand_in
-
-
-def grade(flags="", overrides=None):
-    if overrides is not None:
-        Path("class/private/overrides.toml").write_text(overrides, "utf-8")
-    run(f"{GRADE} {flags}")
-    rows = read_csv("class/results/gradebook.csv")
-    assert all(row["q1"] == row["score"] for row in rows)
-    return {row["id"]: f"{row['status']} {row['score']}".strip() for row in rows}
-
-
-def listed(name):
-    return " ".join(" ".join(row.values()) for row in read_csv(f"class/results/{name}.csv"))
+pytestmark = pytest.mark.usefixtures("sheets")
 
 
 def points(sheets, part):
@@ -71,21 +32,10 @@ def other_class(exam):
     return str(1 - Fraction(exam.problems[0].parts[2].key))
 
 
-def test_the_lms_files_leave_a_missing_student_blank(hand_in):
+def test_a_missing_student_is_blank_and_not_zero(hand_in):
     hand_in("ann1")
     assert grade() == {"ann1": "graded 12.00", "bo2": "missing", "cy3": "missing"}
-    canvas = [list(row.values()) for row in read_csv("class/results/canvas.csv")]
-    assert [(row[0], row[2], row[-1]) for row in canvas[:3]] == [
-        ("Points Possible", "", "12.00"),
-        ("Ann Ash", "ann1", "12.00"),
-        ("Bo Berg", "bo2", ""),
-    ]
-    moodle = [list(row.values()) for row in read_csv("class/results/moodle.csv")]
-    assert moodle[:2] == [
-        ["ann1", "", "a@x.org", "Ann Ash", "12.00"],
-        ["bo2", "", "b@x.org", "Bo Berg", ""],
-    ]
-    assert mlexam.grade("in", key="class")["students"][0]["score"] == 12
+    assert [s["score"] for s in mlexam.grade("in", key="class")["students"]] == [12, None, None]
 
 
 def test_a_mistyped_or_absent_code_keeps_a_provisional_score(sheets, hand_in):
@@ -171,13 +121,14 @@ def test_a_dropped_part_lowers_nobodys_share_if_so_told(sheets, hand_in, flag):
     assert read_csv("class/results/gradebook.csv")[0]["max_score"] == f"{12 - d:.2f}"
 
 
-def test_a_submission_left_out_of_a_rerun_is_noticed_or_kept(hand_in):
+def test_a_submission_left_out_of_a_fresh_run_is_noticed_or_kept(hand_in):
     hand_in("ann1")
     hand_in("bo2")
     grade()
     Path("in/bo2.txt").unlink()
-    assert grade("--never-lower")["bo2"] == "needs-review 12.00"
-    assert grade()["bo2"] == "missing"
+    assert grade("--fresh --never-lower")["bo2"] == "needs-review 12.00"
+    assert grade(paths="in/ann1.txt")["bo2"] == "needs-review 12.00"
+    assert grade("--fresh")["bo2"] == "missing"
     assert "bo2 Bo Berg 12.00  Nothing could be marked" in listed("changes")
     assert not Path("class/results/feedback/bo2.html").exists()
 
@@ -215,7 +166,9 @@ def test_bad_zips_and_members_are_listed_and_stop_nothing(hand_in, monkeypatch, 
     assert "__MACOSX" not in reasons
     assert list(tmp_path.parent.rglob("escape.txt")) == []
     monkeypatch.setattr(uploads, "MAX_UNPACKED", 10)
-    assert grade()["ann1"] == "missing"
+    assert "holds more than the limit" in refusal(GRADE)
+    hand_in("cy3")
+    assert grade()["ann1"] == "graded 12.00"
     assert "holds more than the limit" in listed("review")
 
 
@@ -279,7 +232,8 @@ def test_a_row_whose_id_and_name_disagree_is_flagged_on_every_sheet_of_a_workboo
         tab.append([*who, *right_answers(sheets[student]).values()])
     book.save("in/form.xlsx")
     statuses = [found.split()[0] for found in grade().values()]
-    assert statuses == ["needs-review", "needs-review", "graded"]
+    assert statuses == ["needs-review"] * 3
+    assert listed("review").count("but its row says") == 2
     assert "No column's heading starts with 1d" in listed("review")
 
 

@@ -149,3 +149,37 @@ def test_an_interrupted_run_is_finished_by_repeating_it(stop):
     assert [p for p in before if before[p] != after[p] and p.name != "all.pdf"] == []
     assert len(after) == 30 * 4 + 3
     assert len(page_texts(after[Path("class/handouts/all.pdf")])) == 60
+
+
+def test_the_solutions_of_a_class_are_joined_for_the_printer():
+    run(f"{MAKE} --format html")
+    run("export class --format pdf --solutions -o out")
+    pages = page_texts(Path("out/all.pdf").read_bytes())
+    own = [page_texts(Path(f"out/{id}/solutions.pdf").read_bytes()) for id, _ in PEOPLE]
+    assert list(filter(None, pages)) == [*own[0], *own[1]]
+
+
+def test_a_corrected_name_keeps_its_sheet_in_a_roster_with_no_ids():
+    write_csv("roster.csv", [["name"], ["Zoe Muller"], ["Bo Berg"]])
+    run(f"{MAKE} --format html")
+    before = exams("class")
+    run("export class --format answers -o in")
+    run("grade in --key class")
+    write_csv("roster.csv", [["name"], ["Bo Berg"], ["Zoë Mueller"], ["Cy Cole"]])
+    assert "corrected name of Zoe Muller" in run(f"{MAKE} --format html").stderr
+    after = exams("class")
+    assert (list(after), after["Zoë Mueller"]) == (
+        ["Zoë Mueller", "Bo Berg", "Cy Cole"],
+        before["Zoe Muller"],
+    )
+    assert len(list(Path("class/handouts").iterdir())) == 3
+    assert json.loads(run("grade in --key class --json").stdout)["changes"] == []
+    assert len(contents("class/results/feedback")) == 2
+
+
+@pytest.mark.parametrize(("old", "new"), [("Jo Ng", "Jo Anderson"), ("Student 11", "Student 12")])
+def test_a_name_that_may_be_someone_elses_is_not_guessed_at(old, new):
+    write_csv("roster.csv", [["name"], [old], ["Bo Berg"]])
+    run(f"{MAKE} --format html")
+    write_csv("roster.csv", [["name"], ["Bo Berg"], [new]])
+    assert f"whether {new} is {old}" in refusal(f"{MAKE} --format html")

@@ -77,7 +77,7 @@ def test_keys_and_names_may_be_in_any_case(load):
     ("text", "message"),
     [
         ("", "empty"),
-        ('title = "a"\nminutes = ', "not valid TOML"),
+        ('title = "a"\nminutes = ', "line 2: Nothing follows the ="),
         ("format = 2", "newer mlexam"),
         ('title = "a"\nminuts = 5', "line 2: .*minutes"),
         ('title = "a"\n\nminutes = "long"', "line 3: minutes"),

@@ -41,6 +41,8 @@ ROUNDED = Loss(
     "Weights are whole numbers, and these points have no small common unit.",
 )
 _GENERAL = (
+    "Moodle reads 1/2 as 1. So it earns nothing where the key is 0.5, and earns the mark where the "
+    "key is 1. Tell students to type decimals.",
     "Weights are whole numbers in the ratio of the parts' points, so a question's default mark "
     "need not be its points. In the quiz, add one random question from each category, and set its "
     "maximum mark to the points in the category's name.",
