@@ -48,7 +48,8 @@ def read(
     typed = Typed(text, tuple(options), entries)
     found = _on_its_sheet(KINDS[kind], typed, printed)
     fits = isinstance(found, Reading) and found.shape == shape
-    for marked in with_gaps(text) if shape and KINDS[kind].has_entries and not fits else ():
+    may_have_gaps = shape and KINDS[kind].has_entries and not fits
+    for marked in with_gaps(text, KINDS[kind].input == "grid") if may_have_gaps else ():
         if GAP not in marked and not entries:
             continue  # only the sheet's names could show that an entry was left out
         partial = _on_its_sheet(KINDS[kind], typed._replace(text=marked, gaps=True), printed)

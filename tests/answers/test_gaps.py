@@ -28,6 +28,7 @@ ABC = ("A", "B", "C")
         ("vector", "[1/3, 2/3]", "(1/3)[1, ?]", "[1/3, ?]", "1/2"),
         ("vector", "[1/3, 2/3]", "w = [1/3, ] ≈ [0.33, ]", "[1/3, ?]", "1/2"),
         ("vector", "[1, 2]", "w1 = 1, w2 =", "[1, ?]", "1/2"),
+        ("vector", "[1, 2]", "w1 =\nw2 = 2", "[?, 2]", "1/2"),
         ("matrix", "[[1, 2], [3, 4]]", "[[1, ], [3, 4]]", "[[1, ?], [3, 4]]", "3/4"),
         ("matrix", "[[1, 2], [3, 4]]", "[? 2; 3 _]", "[[?, 2], [3, ?]]", "1/2"),
         ("matrix", "[[1, 2], [3, 4]]", "[1, ; , 4]", "[[1, ?], [?, 4]]", "1/2"),
@@ -106,6 +107,11 @@ def test_a_named_entry_may_be_left_out(kind, entries, typed, read_as):
 )
 def test_the_shape_settles_what_is_empty(kind, key, typed, verdict):
     assert check_answer(kind, key, typed, ABC if kind == "labels" else ()).verdict == verdict
+
+
+@pytest.mark.parametrize("typed", ["[1,\n 2]", "1,\t2", "w =\n1\n2", "w =\n\n1\n2"])
+def test_layout_is_not_an_empty_entry(typed):
+    assert check_answer("vector", "[1, 2, 3]", typed).read_as == "[1, 2]"
 
 
 def test_the_message_tells_empty_entries_from_wrong_ones():
