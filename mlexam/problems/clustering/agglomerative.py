@@ -64,10 +64,8 @@ def pose(q: ml.Question, given: Given) -> None:
 
     others, rivals = [i for i in items if i not in (a, b)], [r for r in RULES if r != rule]
     by = {r: [linkage.between(D, (a, b), (i,), r) for i in others] for r in RULES}
-    prompt = (
-        "Find the distance from this cluster to each of the other items, "
+    prompt = "Find the distance from this cluster to each of the other items, "
     prompt += "in alphabetical order."
-    )
     updated = q.ask("distances", prompt, by[rule], points=2, possible=ml.positive)
     q.hint("Each other item has two values to combine: one for each member of the cluster.")
     for rival in rivals:
