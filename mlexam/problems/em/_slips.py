@@ -1,11 +1,11 @@
 """Wrong methods that every use of EM invites."""
 
-from mlexam.authoring import Slip
+import mlexam.authoring as ml
 from mlexam.solvers.exact import Vec, exact
 
-NO_PRIOR = Slip("no-prior", "Multiply each likelihood by its prior, then normalise.")
-UNNORMALISED = Slip("unnormalised", "Divide each product by the total for both possibilities.")
-HARD = Slip("hard-assignment", "You rounded each posterior to 0 or 1. EM uses it as a weight.")
+NO_PRIOR = ml.Slip("no-prior", "Multiply each likelihood by its prior, then normalise.")
+UNNORMALISED = ml.Slip("unnormalised", "Divide each product by the total for both possibilities.")
+HARD = ml.Slip("hard-assignment", "You rounded each posterior to 0 or 1. EM uses it as a weight.")
 
 
 def hardened(posteriors: Vec) -> Vec:
