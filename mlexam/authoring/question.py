@@ -251,6 +251,8 @@ class Question:
                 if isinstance(template, Terms):
                     return calc(name, result, "{}", template, decimals=decimals)
                 return calc_array(name, result, template, decimals)
+            except (Undefined, answers.OutOfRange):
+                raise  # the givens are at fault, and not the line
             except Exception as error:  # this runs later, so its traceback has no line of theirs
                 raise FamilyError(f"q.calc ({Path(file).name}, line {number}): {error}") from None
 

@@ -110,3 +110,14 @@ def test_pinned_givens_are_held_to_their_conditions_but_not_to_taste(change, fie
     with pytest.raises(IllPosed, match=cause) as refused:
         pinning.pin(pose, table | change)
     assert refused.value.place == (field,)
+
+
+def test_givens_that_put_a_calc_out_of_range_are_refused_and_not_blamed_on_the_family():
+    @ml.family("tiny", "Tiny", draw, minutes=1, level=1)
+    def tiny(q, given):
+        q.ask("zero", "Multiply by 0.", 0)
+        q.calc("z", "0 * exp(-{}^3)", given.x)
+
+    assert pinning.pin(tiny, {"x": 2, "names": ["a"], "picks": [0]}).problem.parts[0].key == "0"
+    with pytest.raises(IllPosed, match=r"With these givens.*too large or too small"):
+        pinning.pin(tiny, {"x": 50, "names": ["a"], "picks": [0]})
