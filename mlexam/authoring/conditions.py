@@ -10,12 +10,13 @@ from itertools import pairwise
 from typing import Annotated, Any, get_type_hints
 
 from msgspec import Meta
-from sympy import Matrix, Rational
+from sympy import Matrix, Rational, Symbol
 
+from mlexam import answers
 from mlexam.authoring.declaring import Givens
-from mlexam.authoring.kinds import entries_of
+from mlexam.authoring.kinds import entries_of, expression
 from mlexam.authoring.notation import plain
-from mlexam.authoring.question import require
+from mlexam.authoring.question import Redraw, require
 
 FITS_A_PAGE = 12  # columns of a table
 
@@ -116,6 +117,20 @@ def shares(whole: int = 1) -> Rule:
         for row in value if nested else [value]:
             what = f"{'each row of ' * nested}{name} adds up to {whole}, not {plain(sum(row))}"
             require(sum(row) == whole, what)
+
+    return Rule(check)
+
+
+def formula_in(variable: Symbol) -> Rule:
+    """Text that is safe to give to `formula`, which would take hours over 9^9^9."""
+
+    def check(name: str, text: str, _: Givens) -> None:
+        try:
+            reading = answers.read("expression", text)
+        except answers.Unreadable as error:
+            raise Redraw(f"{name} is a modest formula. {str(error).rstrip('.')}") from None
+        is_modest = expression(variable).value(reading, variable) is not None
+        require(is_modest, f"{name} is a modest formula in {variable}")
 
     return Rule(check)
 
