@@ -1,41 +1,17 @@
 """Find the feature that lets a threshold split two classes that no straight line can."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from sympy import Expr
 
-from mlexam.authoring import (
-    Family,
-    Givens,
-    Point,
-    Question,
-    Rng,
-    Slip,
-    Work,
-    arithmetic,
-    calc,
-    choice,
-    grid,
-    label,
-    letters,
-    maybe,
-    plots,
-    require,
-    table,
-    tex,
-    vector,
-)
-from mlexam.problems import needs
-from mlexam.problems.patterns import lettered_by_class, point_table
+import mlexam.authoring as ml
 from mlexam.solvers import exact, svm, thresholds
 from mlexam.solvers.exact import Vec
 from mlexam.solvers.statistics import mean
 
-NEGATIVE_SQUARE = Slip("negative-square", "The square of a negative number is positive.")
-SIGNS_DROPPED = Slip("signs-dropped", "Keep the sign of each coordinate when you put it in.")
-CLASS_MEANS = Slip("class-means", "That is midway between the class means. Use the gap's ends.")
+TITLE = "Transforming features"
 
 
 class Feature(NamedTuple):
@@ -70,29 +46,22 @@ STORIES = (
 )
 
 
-class Given(Givens, frozen=True):
+class Given(ml.Givens, frozen=True):
     story: str
     classes: tuple[str, str]
-    points: Sequence[Point]
-    y: list[int]
-    offered: list[str]
-    query: Point
+    points: Annotated[ml.Points, ml.length(3, ml.FITS_A_PAGE), ml.within(-3, 3)]
+    y: Annotated[list[int], ml.length("points"), ml.among(0, 1), ml.varied]
+    offered: Annotated[list[str], ml.length(2, len(FEATURES)), ml.among(*FEATURES), ml.distinct]
+    query: ml.Point
 
     def check(self) -> None:
-        need = needs.Needs(self)
-        need.length("points y", 3, needs.FITS_A_PAGE)
-        need.within("points", -3, 3)
-        need.classes("y")
-        need.length("offered", 2, len(FEATURES))
-        need.among("offered", FEATURES)
-        need.distinct("offered")
         works = [thresholds.separable(values(name, self.points), self.y) for name in self.offered]
-        need(sum(works) == 1, "offered has just one feature that separates the classes")
-        line = maybe(lambda: svm.fit(self.points, [2 * c - 1 for c in self.y]))
-        need(line is None, "no straight line separates the points")
+        ml.require(sum(works) == 1, "offered has just one feature that separates the classes")
+        line = ml.maybe(lambda: svm.fit(self.points, [2 * c - 1 for c in self.y]))
+        ml.require(line is None, "no straight line separates the points")
 
 
-def draw(rng: Rng) -> Given:
+def draw(rng: ml.Rng) -> Given:
     name = rng.choice(list(FEATURES))
     f, (low, high) = FEATURES[name].of, rng.choice(GAPS[name])
     regions = rng.shuffled([[p for p in GRID if f(*p) <= low], [p for p in GRID if f(*p) >= high]])
@@ -105,142 +74,90 @@ def draw(rng: Rng) -> Given:
     samples = sorted((p, c) for c, group in enumerate(groups) for p in group)
     points, y = [p for p, _ in samples], [c for _, c in samples]
     failing = [n for n in FEATURES if not thresholds.separable(values(n, points), y)]
-    require(len(failing) >= 3, "three features that fail")
+    ml.require(len(failing) >= 3, "three features that fail")
     query = rng.choice([p for p in rng.choice(regions) if p not in points])
     offered = rng.shuffled([name, *rng.sample(failing, 3)])
-    story, classes = rng.choice(STORIES)
-    return Given(story, classes, points, y, offered, query)
+    return Given(*rng.choice(STORIES), points, y, offered, query)
 
 
-def values(name: str, points: Sequence[Point]) -> Vec:
+def values(name: str, points: ml.Points) -> Vec:
     return exact.vector(FEATURES[name].of(*p) for p in points)
 
 
-def pose(q: Question, given: Given) -> None:
-    points, names, y = given.points, letters(given.points), [given.classes[c] for c in given.y]
+@ml.family("feature-transforms", TITLE, draw, minutes=7, level=2, style="figure", course="applied")
+def pose(q: ml.Question, given: Given) -> None:
+    points, names, y = given.points, ml.letters(given.points), [given.classes[c] for c in given.y]
+    plot = ml.plots.plane(*ml.plots.lettered_by_class(points, given.y, given.classes))
     q.show(
         f"A dataset describes {given.story}. No straight line separates its two classes, "
         "so each point is to be transformed into one new feature, $z$.",
-        point_table(points, {"Class": y}),
-        plots.figure(
-            "The points of the table, marked by class.",
-            plots.plane(*lettered_by_class(points, given.y, given.classes)),
-        ),
+        ml.point_table(points, {"Class": y}),
+        ml.plots.figure("The points of the table, marked by class.", plot),
     )
 
     offered = {FEATURES[name].text: name for name in given.offered}
-    picked = q.ask(
-        "feature",
-        "With which feature can a single threshold on $z$ separate the classes?",
-        next(t for t, n in offered.items() if thresholds.separable(values(n, points), y)),
-        kind=choice(list(offered)),
-        points=2,
-        hint="Look for what one class has in common: closeness to the origin, to an axis or to a "
-        "diagonal, or the signs of its coordinates.",
-        work=lambda _: comparing(given),
+    works = next(t for t, name in offered.items() if thresholds.separable(values(name, points), y))
+    prompt = "With which feature can a single threshold on $z$ separate the classes?"
+    picked = q.ask("feature", prompt, works, kind=ml.choice(list(offered)), points=2)
+    q.hint(
+        "Look for what one class has in common: closeness to the origin, to an axis or to a "
+        "diagonal, or the signs of its coordinates."
     )
+    q.work(comparing(given))
 
-    name = offered[picked]
-    feature, transformed = FEATURES[name], values(name, points)
-    if "^2" in feature.template:
-        slip = NEGATIVE_SQUARE
-        wrong = [
-            a * abs(a) * feature.of(1, 0) + b * abs(b) * feature.of(0, 1)
-            for a, b in exact.rows(points)
-        ]
+    (_, template, f), z = FEATURES[offered[picked]], values(offered[picked], points)
+    prompt = "Find that feature's value for each point."
+    z = q.ask("values", prompt, z, kind=ml.vector(names), points=2)
+    q.hint("Put brackets round a negative coordinate when you put it in.")
+    if "^2" in template:
+        wrong = [a * abs(a) * f(1, 0) + b * abs(b) * f(0, 1) for a, b in exact.rows(points)]
+        q.slip("negative-square", wrong, "The square of a negative number is positive.")
     else:
-        slip, wrong = SIGNS_DROPPED, [feature.of(abs(a), abs(b)) for a, b in points]
-    z = q.ask(
-        "values",
-        "Find that feature's value for each point.",
-        transformed,
-        kind=vector(names),
-        points=2,
-        hint="Put brackets round a negative coordinate when you put it in.",
-        slips={slip: exact.vector(wrong)},
-        work=lambda key: [
-            f"Put each point's coordinates into {picked}.",
-            table(
-                {
-                    "Point": names,
-                    "Class": y,
-                    "$z$": [
-                        arithmetic(value, feature.template, *p)
-                        for value, p in zip(key, points, strict=True)
-                    ],
-                }
-            ),
-        ],
-    )
+        wrong = exact.vector(f(abs(a), abs(b)) for a, b in points)
+        q.slip("signs-dropped", wrong, "Keep the sign of each coordinate when you put it in.")
+    q.work(f"Put each point's coordinates into {picked}.")
+    x1, x2 = zip(*points, strict=True)
+    q.work(lambda: ml.table({"Point": names, "Class": y, "$z$": ml.cells(z, template, x1, x2)}))
 
-    middle, between_means = thresholds.threshold(z, y), mean(z)  # the classes are the same size
-    t = q.ask(
-        "threshold",
-        "Put the threshold in the middle of the gap between the classes' values. Where is it?",
-        middle,
-        hint="Sort the values of $z$, and find where the class changes.",
-        slips={CLASS_MEANS: between_means if between_means != middle else None},
-        work=lambda key: splitting(given, z, key),
-    )
+    prompt = "Put the threshold in the middle of the gap between the classes' values. Where is it?"
+    t = q.ask("threshold", prompt, thresholds.threshold(z, y))
+    q.hint("Sort the values of $z$, and find where the class changes.")
+    centre = mean(z)  # the classes are the same size
+    advice = "That is midway between the class means. Use the gap's ends."
+    q.slip("class-means", centre if centre != t else None, advice)
+    q.work(splitting(given, z, t))
 
-    at_query = feature.of(*given.query)
-    q.ask(
-        "class",
-        f"Which class does this rule predict for the point ${tex(given.query)}$?",
-        thresholds.classify(z, y, at_query, t),
-        kind=label(given.classes),
-        hint="Transform the new point in the same way as the others.",
-        work=lambda key: [
-            f"Its $z$ is {arithmetic(at_query, feature.template, *given.query)}, which is "
-            f"{'above' if at_query > t else 'below'} the threshold, on the side of {key}."
-        ],
-    )
+    new = f(*given.query)
+    prompt = f"Which class does this rule predict for the point ${ml.tex(given.query)}$?"
+    side = q.ask("class", prompt, thresholds.classify(z, y, new, t), kind=ml.label(given.classes))
+    q.hint("Transform the new point in the same way as the others.")
+    verdict = f"{'above' if new > t else 'below'} the threshold, on the side of {side}"
+    q.work(lambda: f"Its $z$ is {ml.arithmetic(new, template, *given.query)}, which is {verdict}.")
 
 
-def comparing(given: Given) -> Work:
+def comparing(given: Given) -> ml.Work:
     rows = {}
     for name in given.offered:
         z = values(name, given.points)
         groups = [[v for v, c in zip(z, given.y, strict=True) if c == k] for k in (0, 1)]
-        rows[FEATURES[name].text] = [
-            *(f"${tex(min(group))}$ to ${tex(max(group))}$" for group in groups),
-            "yes" if thresholds.separable(z, given.y) else "no",
-        ]
-    return [
-        "A threshold works only if one class's values of $z$ all lie strictly below the other's.",
-        grid(["Feature", *(f"Range for {c}" for c in given.classes), "Separated?"], rows),
-    ]
+        ranges = [f"${ml.tex(min(group))}$ to ${ml.tex(max(group))}$" for group in groups]
+        rows[FEATURES[name].text] = [*ranges, "yes" if thresholds.separable(z, given.y) else "no"]
+    yield "A threshold works only if one class's values of $z$ all lie strictly below the other's."
+    yield ml.grid(["Feature", *(f"Range for {c}" for c in given.classes), "Separated?"], rows)
 
 
-def splitting(given: Given, z: Vec, t: Expr) -> Work:
+def splitting(given: Given, z: Vec, t: Expr) -> ml.Work:
     below, above = max(v for v in z if v < t), min(v for v in z if v > t)
     moved = [(p[0], value) for p, value in zip(given.points, z, strict=True)]
-    return [
-        f"The gap runs from ${tex(below)}$ to ${tex(above)}$. With $z$ as an axis, a straight line "
-        "separates the classes." + (" Some points coincide." if len(set(moved)) < len(z) else ""),
-        calc("t", t, "({} + {}) / 2", below, above),
-        plots.figure(
-            "The points with z plotted against x₁. A level line at the threshold splits them.",
-            plots.axes(
-                plots.axis(-4, 4, "x₁"),
-                plots.axis(min(z) - 1, max(z) + 1, "z"),
-                *plots.by_class(moved, given.y, given.classes),
-                plots.path([(-4, t), (4, t)], "dashed", legend="threshold"),
-            ),
-        ),
-    ]
-
-
-FAMILY = Family(
-    id="feature-transforms",
-    title="Transforming features",
-    topic="basics",
-    courses=("applied",),
-    minutes=7,
-    level=2,
-    calculator=False,
-    style="figure",
-    given=Given,
-    draw=draw,
-    pose=pose,
-)
+    overlap = " Some points coincide." if len(set(moved)) < len(z) else ""
+    yield (
+        f"The gap runs from ${ml.tex(below)}$ to ${ml.tex(above)}$. With $z$ as an axis, a "
+        f"straight line separates the classes.{overlap}"
+    )
+    yield ml.calc("t", t, "({} + {}) / 2", below, above)
+    across, up = ml.plots.axis(-4, 4, "x₁"), ml.plots.axis(min(z) - 1, max(z) + 1, "z")
+    level = ml.plots.path([(-4, t), (4, t)], "dashed", legend="threshold")
+    yield ml.plots.figure(
+        "The points with z plotted against x₁. A level line at the threshold splits them.",
+        ml.plots.axes(across, up, *ml.plots.by_class(moved, given.y, given.classes), level),
+    )

@@ -3,12 +3,11 @@
 import tomllib
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Annotated
 
-import msgspec
+import mlexam.authoring as ml
 
-from mlexam.authoring import Family, Givens, Question, Rng, Slip, label
-from mlexam.problems import needs
+TITLE = "Types of learning"
 
 # Each answer, and what to tell a student who gave it wrongly.
 TYPES = {
@@ -22,84 +21,54 @@ TASKS = {
     "classification": "Classification predicts a discrete category. Look at the output alone.",
     "regression": "Regression predicts a continuous amount. Look at the output alone.",
 }
-TYPE_HINT = "What tells the model how well it is doing, and where does that signal come from?"
-TASK_HINT = "Which values can the output take? The inputs do not matter."
 
 
-class Case(Givens, frozen=True):
+class Case(ml.Givens, frozen=True):
     answer: str
     text: str
     why: str
 
 
-class Pool(Givens, frozen=True):
-    format: Literal[1]
-    scenario: tuple[Case, ...]
-    task: tuple[Case, ...]
-
-
-class Given(Givens, frozen=True):
-    scenarios: list[Case]
-    tasks: list[Case]
-
-    def check(self) -> None:
-        need = needs.Needs(self)
-        need.length("scenarios", 1, needs.FITS_A_PAGE)
-        need.length("tasks", 1, needs.FITS_A_PAGE)
-        for name, cases, known in (
-            ("scenarios", self.scenarios, TYPES),
-            ("tasks", self.tasks, TASKS),
-        ):
-            need(all(c.answer in known for c in cases), f"{name} are answered {', '.join(known)}")
+class Given(ml.Givens, frozen=True):
+    scenarios: Annotated[list[Case], ml.length(1, ml.FITS_A_PAGE)]
+    tasks: Annotated[list[Case], ml.length(1, ml.FITS_A_PAGE)]
 
 
 @cache
-def pool() -> Pool:
-    text = Path(__file__).with_suffix(".toml").read_text(encoding="utf-8")
-    return msgspec.convert(tomllib.loads(text), Pool)
+def pool(kind: str) -> list[Case]:
+    """Every "scenario", or every "task"."""
+    text = Path(__file__).with_name("_learning_types.toml").read_text(encoding="utf-8")
+    return [Case(**case) for case in tomllib.loads(text)[kind]]
 
 
-def draw(rng: Rng) -> Given:
+def draw(rng: ml.Rng) -> Given:
     # Answers may repeat, so that none can be found by elimination.
-    return Given(rng.sample(pool().scenario, 3), rng.sample(pool().task, 2))
+    return Given(rng.sample(pool("scenario"), 3), rng.sample(pool("task"), 2))
 
 
-def pose(q: Question, given: Given) -> None:
+@ml.family("learning-types", TITLE, draw, minutes=4, level=1, style="concept", course="foundations")
+def pose(q: ml.Question, given: Given) -> None:
     q.show(
         "Name the type of learning in each project. Where more than one name could be used, "
         "choose the most specific. A type may occur more than once."
     )
     for number, case in enumerate(given.scenarios, 1):
-        ask(q, f"type-{number}", case.text, case, TYPES, TYPE_HINT)
+        q.need(case.answer in TYPES, f"scenarios are answered {', '.join(TYPES)}")
+        ask(q, f"type-{number}", case.text, case.answer, TYPES)
+        q.hint("What tells the model how well it is doing, and where does that signal come from?")
+        q.work(f"{case.why} So this is {case.answer} learning.")
+
     # To call these models supervised would give away a scenario on the same subject.
     q.show("Name the task of each model below.")
     for number, case in enumerate(given.tasks, 1):
-        ask(q, f"task-{number}", f"A model predicts {case.text}.", case, TASKS, TASK_HINT)
+        q.need(case.answer in TASKS, f"tasks are answered {', '.join(TASKS)}")
+        ask(q, f"task-{number}", f"A model predicts {case.text}.", case.answer, TASKS)
+        q.hint("Which values can the output take? The inputs do not matter.")
+        q.work(f"{case.why} So this is {case.answer}.")
 
 
-def ask(q: Question, name: str, prompt: str, case: Case, advice: dict[str, str], hint: str) -> None:
-    q.ask(
-        name,
-        prompt,
-        case.answer,
-        kind=label(list(advice)),
-        hint=hint,
-        slips={Slip(other, why): other for other, why in advice.items() if other != case.answer},
-        work=lambda key: [f"{case.why} So this is {key}{' learning' if key in TYPES else ''}."],
-        standalone=True,
-    )
-
-
-FAMILY = Family(
-    id="learning-types",
-    title="Types of learning",
-    topic="basics",
-    courses=("foundations",),
-    minutes=4,
-    level=1,
-    calculator=False,
-    style="concept",
-    given=Given,
-    draw=draw,
-    pose=pose,
-)
+def ask(q: ml.Question, name: str, prompt: str, answer: str, advice: dict[str, str]) -> None:
+    q.ask(name, prompt, answer, kind=ml.label(list(advice)), standalone=True)
+    for other in advice:
+        if other != answer:
+            q.slip(other, other, advice[other])

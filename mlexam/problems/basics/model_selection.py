@@ -1,35 +1,13 @@
 """Choose a setting on the validation set, and report its error on the test set."""
 
 from itertools import accumulate
+from typing import Annotated
 
 from sympy import Expr
 
-from mlexam.authoring import (
-    Family,
-    Givens,
-    Numbers,
-    Point,
-    Question,
-    Rng,
-    Slip,
-    between_0_and_1,
-    calc,
-    exactly,
-    label,
-    letters,
-    require,
-    table,
-)
-from mlexam.problems import needs
+import mlexam.authoring as ml
 from mlexam.solvers.exact import argmin
 from mlexam.solvers.linalg import scale
-
-ON_TRAINING = Slip("on-training", "Training error favours whichever model fits its own data best.")
-ON_TEST = Slip("on-test", "Choosing on the test set leaves no fresh data to evaluate the choice.")
-TRAINING = Slip("training-error", "The model was fitted to those samples, so that error is biased.")
-VALIDATION = Slip("validation-error", "That error won the comparison, so it tends to be too low.")
-LOWEST_TEST = Slip("lowest-test", "That is the test error of a model that was not chosen.")
-CORRECT = Slip("correct-count", "That is the number of samples that it gets right.")
 
 # The models, the name of their setting, and its values from the most flexible to the least.
 STORIES = (
@@ -41,39 +19,33 @@ STORIES = (
 )
 
 
-class Given(Givens, frozen=True):
+class Given(ml.Givens, frozen=True):
     """Errors are percentages. `other` holds another model's training and validation errors."""
 
     story: str
     setting: str
-    values: Numbers
-    training: Numbers
-    validation: Numbers
-    test: Numbers
-    future: int
-    other: Point
+    values: Annotated[ml.Numbers, ml.length(5), ml.distinct]
+    training: Annotated[ml.Numbers, ml.length(5), ml.within(0, 100)]
+    validation: Annotated[ml.Numbers, ml.length(5), ml.within(0, 100)]
+    test: Annotated[ml.Numbers, ml.length(5), ml.within(0, 100)]
+    future: Annotated[int, ml.positive]
+    other: Annotated[ml.Point, ml.within(0, 100)]
 
     def check(self) -> None:
-        need = needs.Needs(self)
-        need.length("values training validation test", 5)
-        need.distinct("values")
-        need.within("training validation test other", 0, 100)
-        need.positive("future")
         lucky = min(self.test) < self.test[argmin(self.validation)]
-        need(lucky, "test is lowest for a model other than the one that validation chooses")
+        ml.require(lucky, "test is lowest for a model other than the one that validation chooses")
         (trained, validated), worst = self.other, max(self.validation)
         overfits = trained <= min(self.training) and validated > worst + 5
         underfits = worst < trained <= validated <= trained + 5 and trained > min(self.training)
-        need(
+        ml.require(
             overfits or underfits,
             "other clearly overfits, with the least training error and a validation error over 5 "
-            "above "
-            "the table's, or underfits, with both errors above the table's and within 5 of each "
-            "other",
+            "above the table's, or underfits, with both errors above the table's and within 5 of "
+            "each other",
         )
 
 
-def draw(rng: Rng) -> Given:
+def draw(rng: ml.Rng) -> Given:
     story, setting, values = rng.choice(STORIES)
     best, step = rng.integer(1, 4), rng.integer(2, 3)
     training = list(accumulate(rng.integers(5, 1, 3)))
@@ -83,8 +55,8 @@ def draw(rng: Rng) -> Given:
     # A close rival is luckier on the test set, so that choosing there gives another answer.
     lucky = rng.choice([i for i in (best - 1, best + 1) if 0 < i < 5])
     test[best], test[lucky] = lowest + rng.integer(2, 3), lowest + 1
-    require(test.count(min(test)) == 1, "one lowest test error")
-    require(all(v > t for v, t in zip(validation, training, strict=True)), "plausible errors")
+    ml.require(test.count(min(test)) == 1, "one lowest test error")
+    ml.require(all(v > t for v, t in zip(validation, training, strict=True)), "plausible errors")
     high = max(validation) + rng.integer(6, 12)
     other = (high - rng.integer(1, 2) if rng.chance(50) else rng.integer(0, 1), high)
     order = 1 if rng.chance(50) else -1
@@ -94,91 +66,67 @@ def draw(rng: Rng) -> Given:
     return Given(story, setting, settings, training, validation, test, future, other)
 
 
-def pose(q: Question, given: Given) -> None:
-    names = letters(given.values)
-    training, validation, test, other = (
-        scale("1/100", e) for e in (given.training, given.validation, given.test, given.other)
-    )
+@ml.family("model-selection", "Choosing a model", draw, minutes=5, level=1, course="applied")
+def pose(q: ml.Question, given: Given) -> None:
+    names, percentages = ml.letters(given.values), (given.training, given.validation, given.test)
+    training, validation, test, other = (scale("1/100", e) for e in (*percentages, given.other))
     errors = {"Training error": training, "Validation error": validation, "Test error": test}
     cells = {heading: map(shown, column) for heading, column in errors.items()}
     q.show(
         f"A team trains five {given.story}, which differ in one setting. Each error is the "
         "fraction of mistakes on one of three separate sets of samples.",
-        table({"Model": names, given.setting: given.values, **cells}),
+        ml.table({"Model": names, given.setting: given.values, **cells}),
     )
 
-    chosen = q.ask(
-        "choice",
-        "Using each set for its proper purpose, which model should the team choose?",
-        argmin(validation),
-        kind=label(range(len(names)), names),
-        points=2,
-        hint="One set fits the models, one compares them, and one is kept for the very end.",
-        slips={ON_TRAINING: argmin(training), ON_TEST: argmin(test)},
-        work=lambda key: [
-            "Models are compared on the validation set, which none was fitted to. The lowest "
-            f"error there is {shown(validation[key])}, for model {names[key]}."
-        ],
+    prompt = "Using each set for its proper purpose, which model should the team choose?"
+    chosen = q.ask("choice", prompt, argmin(validation), kind=ml.label(range(5), names), points=2)
+    q.hint("One set fits the models, one compares them, and one is kept for the very end.")
+    advice = "Training error favours whichever model fits its own data best."
+    q.slip("on-training", argmin(training), advice)
+    advice = "Choosing on the test set leaves no fresh data to evaluate the choice."
+    q.slip("on-test", argmin(test), advice)
+    q.work(
+        "Models are compared on the validation set, which none was fitted to. The lowest "
+        f"error there is {shown(validation[chosen])}, for model {names[chosen]}."
     )
 
-    reported = q.ask(
-        "report",
-        "What value should it report as the chosen model's estimated error on new data?",
-        test[chosen],
-        hint="Which samples played no part in fitting the model, or in choosing it?",
-        slips={TRAINING: training[chosen], VALIDATION: validation[chosen], LOWEST_TEST: min(test)},
-        possible=between_0_and_1,
-        work=lambda key: [
-            "Only the test set played no part in fitting or choosing, so it gives the fair "
-            f"estimate: {shown(key)} for model {names[chosen]}. Switching to model "
-            f"{names[argmin(test)]} for its lower test error would spoil that."
-        ],
+    prompt = "What value should it report as the chosen model's estimated error on new data?"
+    reported = q.ask("report", prompt, test[chosen], possible=ml.between_0_and_1)
+    q.hint("Which samples played no part in fitting the model, or in choosing it?")
+    advice = "The model was fitted to those samples, so that error is biased."
+    q.slip("training-error", training[chosen], advice)
+    advice = "That error won the comparison, so it tends to be too low."
+    q.slip("validation-error", validation[chosen], advice)
+    q.slip("lowest-test", min(test), "That is the test error of a model that was not chosen.")
+    q.work(
+        "Only the test set played no part in fitting or choosing, so it gives the fair "
+        f"estimate: {shown(test[chosen])} for model {names[chosen]}. Switching to model "
+        f"{names[argmin(test)]} for its lower test error would spoil that."
     )
 
-    q.ask(
-        "mistakes",
-        f"By that estimate, how many mistakes are expected on {given.future:,} new samples?",
-        reported * given.future,
-        hint="An error is a fraction of the samples.",
-        slips={CORRECT: (1 - reported) * given.future},
-        work=lambda key: [
-            "Multiply the fraction of mistakes by the number of samples.",
-            calc(r"\text{mistakes}", key, "{} * {}", reported, given.future, decimals=True),
-        ],
-        standalone=True,
-    )
+    prompt = f"By that estimate, how many mistakes are expected on {given.future:,} new samples?"
+    mistakes = ml.worked(r"\text{mistakes}", "{} * {}", reported, given.future, decimals=True)
+    q.ask("mistakes", prompt, mistakes, standalone=True)
+    q.hint("An error is a fraction of the samples.")
+    advice = "That is the number of samples that it gets right."
+    q.slip("correct-count", (1 - reported) * given.future, advice)
+    q.work("Multiply the fraction of mistakes by the number of samples.")
 
-    fits = other[0] <= min(training)
-    q.ask(
-        "diagnosis",
+    fits, kind = other[0] <= min(training), ml.label(["underfitting", "overfitting"])
+    prompt = (
         f"A sixth model has training error {shown(other[0])} and validation error "
-        f"{shown(other[1])}. What is its main problem?",
-        "overfitting" if fits else "underfitting",
-        kind=label(["underfitting", "overfitting"]),
-        hint="Compare its training error with the table's, and then with its own validation error.",
-        work=lambda _: [
-            "It fits the training set as well as any model in the table, yet does far worse on "
-            "the validation set. It has learned quirks of its training samples: high variance."
-            if fits
-            else "It does badly even on the samples that it was trained on, and little worse on "
-            "the validation set. It misses the pattern itself: high bias."
-        ],
+        f"{shown(other[1])}. What is its main problem?"
+    )
+    q.ask("diagnosis", prompt, "overfitting" if fits else "underfitting", kind=kind)
+    q.hint("Compare its training error with the table's, and then with its own validation error.")
+    q.work(
+        "It fits the training set as well as any model in the table, yet does far worse on "
+        "the validation set. It has learned quirks of its training samples: high variance."
+        if fits
+        else "It does badly even on the samples that it was trained on, and little worse on "
+        "the validation set. It misses the pattern itself: high bias."
     )
 
 
 def shown(error: Expr) -> str:
-    return f"${float(error):.2f}$" if (100 * error).is_Integer else f"${exactly(error)}$"
-
-
-FAMILY = Family(
-    id="model-selection",
-    title="Choosing a model",
-    topic="basics",
-    courses=("applied",),
-    minutes=5,
-    level=1,
-    calculator=False,
-    given=Given,
-    draw=draw,
-    pose=pose,
-)
+    return f"${float(error):.2f}$" if (100 * error).is_Integer else f"${ml.exactly(error)}$"

@@ -1,22 +1,25 @@
 """A table of binary features and a binary class, for the naive Bayes families."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
-from mlexam.authoring import Givens, Rng, Slip, listed, wide_table
-from mlexam.problems.needs import Needs
-from mlexam.records.blocks import Table
+import mlexam.authoring as ml
 
-ADDED = Slip("added", "Independent probabilities multiply. They do not add.")
-BASE_TEN = Slip("base-ten", "That uses logs to base ten. This question uses natural logs.")
-WHOLE_ROWS = Slip(
+ADDED = ml.Slip("added", "Independent probabilities multiply. They do not add.")
+BASE_TEN = ml.Slip("base-ten", "That uses logs to base ten. This question uses natural logs.")
+WHOLE_ROWS = ml.Slip(
     "whole-rows",
     "You counted examples that match on every feature. "
     "Naive Bayes counts each feature on its own, then multiplies.",
 )
-ALL_ROWS = Slip("all-rows", "Divide each count by the size of its class, not of the whole table.")
+ALL_ROWS = ml.Slip(
+    "all-rows", "Divide each count by the size of its class, not of the whole table."
+)
+
+BINARY = ml.among(0, 1)
 
 
-class Story(Givens, frozen=True):
+class Story(ml.Givens, frozen=True):
     """`label` says what y = 1 means, and each of `features` what its x = 1 means."""
 
     examples: str
@@ -33,8 +36,20 @@ STORIES = (
 )
 
 
+class Examples(ml.Givens, frozen=True):
+    story: Story
+    X: Annotated[list[list[int]], ml.length(2, 20), BINARY]
+    y: Annotated[list[int], ml.length("X"), BINARY, ml.varied]
+    query: Annotated[list[int], ml.length(1, 6), BINARY]
+
+    def check(self) -> None:
+        d = len(self.query)
+        ml.require(all(len(row) == d for row in self.X), f"each row of X has {d} entries")
+        ml.require(len(self.story.features) >= d, "story.features says what each feature means")
+
+
 def draw_table(
-    rng: Rng, sizes: Sequence[int], ones: Sequence[Sequence[int]]
+    rng: ml.Rng, sizes: Sequence[int], ones: Sequence[Sequence[int]]
 ) -> tuple[list[list[int]], list[int]]:
     """Shuffled X and y: class c has sizes[c] rows, with ones[c][j] ones in feature j."""
     examples = []
@@ -45,24 +60,15 @@ def draw_table(
     return [row for row, _ in examples], [c for _, c in examples]
 
 
-def check_table(need: Needs, story: Story, features: int) -> None:
-    need.length("X y", 2, 20)
-    need.columns("X", features)
-    need.among("X query", (0, 1))
-    need.classes("y")
-    need(len(story.features) >= features, "story.features says what each feature means")
-
-
 def meanings(story: Story, features: int) -> str:
     """What a 1 means for each of the first few features, and for y."""
     ones = [f"$x_{j} = 1$ if {story.features[j - 1]}" for j in range(1, features + 1)]
-    return listed([*ones, f"$y = 1$ if {story.label}"])
+    return ml.listed([*ones, f"$y = 1$ if {story.label}"])
 
 
-def describe(story: Story, X: Sequence[Sequence[int]], y: Sequence[int]) -> tuple[str, Table]:
-    columns = list(zip(*X, strict=True))
-    return (
-        f"The table has a column for each of {len(y)} {story.examples}, with "
-        f"{meanings(story, len(columns))}.",
-        wide_table({f"$x_{j}$": column for j, column in enumerate(columns, 1)} | {"$y$": y}),
-    )
+def show_table(q: ml.Question, given: Examples) -> None:
+    story, y = given.story, given.y
+    rows = {f"$x_{j}$": values for j, values in enumerate(zip(*given.X, strict=True), 1)}
+    legend = meanings(story, len(rows))
+    q.show(f"The table has a column for each of {len(y)} {story.examples}, with {legend}.")
+    q.show(ml.wide_table({**rows, "$y$": y}))

@@ -1,47 +1,19 @@
 """Estimate a distribution's parameters by setting the log-likelihood's derivative to zero."""
 
-from collections.abc import Mapping
-from typing import Literal
+from typing import Annotated, Literal
 
 from sympy import Expr, Symbol, exp, log, sqrt, together
 
-from mlexam.authoring import (
-    Family,
-    Givens,
-    Numbers,
-    Question,
-    Rng,
-    Slip,
-    Terms,
-    calc,
-    expression,
-    numeral,
-    require,
-    sum_of,
-    tex,
-)
-from mlexam.problems import needs
+import mlexam.authoring as ml
 from mlexam.solvers import linalg, maximum_likelihood, statistics
 from mlexam.solvers.calculus import derivative
 from mlexam.solvers.exact import divide, total
 
-NO_LOG = Slip("no-log", "That is the likelihood itself. Take its log.")
-SWAPPED = Slip("swapped", "The ones go with $p$, and the zeros with $1 - p$.")
-LOG_ONCE = Slip("log-counted-once", r"Every observation brings a $\ln \lambda$ of its own.")
-MEAN_ONCE = Slip("mean-counted-once", r"Every observation brings a $-\mu$ of its own.")
-SIGN = Slip("sign", "Check the signs: the chain rule brings out a minus.")
-RECIPROCAL = Slip("reciprocal-sign", "Check the signs: the derivative of $-1/v$ is $+1/v^2$.")
-CONSTANT = Slip("term-dropped", r"The term $-\lambda \sum x_i$ has a derivative too.")
-ODDS = Slip("odds", "That is ones over zeros. A probability divides by all the observations.")
-MEAN_FOR_RATE = Slip("mean-for-rate", "That is the mean. The rate is its reciprocal.")
-TWO_KEPT = Slip("two-kept", "The 2 from the square cancels the 2 in $2v$.")
-SUM = Slip("sum", "That is the sum. Divide it by the number of observations.")
-NO_FACTOR = Slip("factor-dropped", r"The factor $1/\sqrt{2\pi v}$ depends on $v$ as well.")
-SAMPLE = Slip("n-minus-1", "That divides by $n - 1$. The likelihood peaks at the divisor $n$.")
-NOT_SQUARED = Slip("standard-deviation", "That is the standard deviation, and $v$ is its square.")
+NO_LOG = ml.Slip("no-log", "That is the likelihood itself. Take its log.")
+SWAPPED = ml.Slip("swapped", "The ones go with $p$, and the zeros with $1 - p$.")
+SIGN = ml.Slip("sign", "Check the signs: the chain rule brings out a minus.")
 
 Distribution = Literal["bernoulli", "exponential", "gaussian"]
-Slips = Mapping[Slip, Expr | None]
 p, rate, mu, v = Symbol("p"), Symbol("lambda"), Symbol("mu"), Symbol("v")
 NAMES = {p: "probability", rate: "rate", mu: "mean", v: "variance"}
 STORIES = {
@@ -71,22 +43,13 @@ MODELS = {
 }
 
 
-class Given(Givens, frozen=True):
+class Given(ml.Givens, frozen=True):
     story: str
     distribution: Distribution
-    x: Numbers
-
-    def check(self) -> None:
-        need = needs.Needs(self)
-        need.length("x", 2, 20)
-        need.varied("x")
-        if self.distribution == "bernoulli":
-            need.among("x", (0, 1))
-        elif self.distribution == "exponential":
-            need.positive("x")
+    x: Annotated[ml.Numbers, ml.length(2, 20), ml.varied]
 
 
-def draw(rng: Rng, distribution: Distribution) -> Given:
+def draw(rng: ml.Rng, distribution: Distribution) -> Given:
     if distribution == "bernoulli":
         ones, zeros = rng.sample(range(2, 9), 2)
         x = rng.shuffled([1] * ones + [0] * zeros)
@@ -95,160 +58,131 @@ def draw(rng: Rng, distribution: Distribution) -> Given:
     else:
         centre = rng.integer(6, 15)
         x = [centre + offset for offset in rng.summing_to_zero(rng.integer(3, 5), 4)]
-    require(len(set(x)) > 1, "observations that differ")
+    ml.require(len(set(x)) > 1, "observations that differ")
     return Given(rng.choice(STORIES[distribution]), distribution, x)
 
 
-def pose(q: Question, given: Given) -> None:
+@ml.family("maximum-likelihood", "Maximum likelihood", draw, minutes=6, level=2, course="applied")
+def pose(q: ml.Question, given: Given) -> None:
     model, law = MODELS[given.distribution]
+    q.show(f"{given.story} The {len(given.x)} observations are")
+    q.show("$$" + r", \; ".join(map(ml.tex, given.x)) + "$$")
+    q.show(f"Model them as independent draws from {model}", f"$${law}$$")
     q.show(
-        f"{given.story} The {len(given.x)} observations are",
-        "$$" + r", \; ".join(map(tex, given.x)) + "$$",
-        f"Model them as independent draws from {model}",
-        f"$${law}$$",
         r"Let $\ell$ be the natural log of the likelihood of this sequence. "
-        "Put the data's numbers into your answers.",
+        "Put the data's numbers into your answers."
     )
     parts = {"bernoulli": bernoulli, "exponential": exponential, "gaussian": gaussian}
     parts[given.distribution](q, given.x)
 
 
-def bernoulli(q: Question, x: Numbers) -> None:
+def bernoulli(q: ml.Question, x: ml.Numbers) -> None:
     ones, zeros = x.count(1), x.count(0)
-    ell = ask_log_likelihood(
-        q,
-        p,
-        maximum_likelihood.bernoulli_log_likelihood(x, p),
-        {NO_LOG: p**ones * (1 - p) ** zeros, SWAPPED: zeros * log(p) + ones * log(1 - p)},
-        f"With {ones} ones and {zeros} zeros, the likelihood is "
-        f"$p^{{{ones}}} (1 - p)^{{{zeros}}}$.",
-        Terms("{} * ln(p) + {} * ln(1 - p)", ones, zeros),
-    )
-    slope = ask_slope(
-        q,
-        p,
-        derivative(ell, p),
-        {SIGN: ones / p + zeros / (1 - p)},
-        r"The derivative of $\ln p$ is $1/p$, and that of $\ln(1 - p)$ is $-1/(1 - p)$.",
-        Terms("{} / p - {} / (1 - p)", ones, zeros),
-    )
-    slips = {ODDS: divide(ones, zeros), SWAPPED: divide(zeros, len(x))}
-    equation = f"${ones}(1 - p) = {zeros}p$. The estimate is the share of ones."
-    ask_estimate(q, p, slope, slips, equation, Terms("{0} / ({0} + {1})", ones, zeros))
+    q.need(ones + zeros == len(x), "each entry of x is 0 or 1")
+    power = f"p^{{{ones}}} (1 - p)^{{{zeros}}}"
+    idea = f"With {ones} ones and {zeros} zeros, the likelihood is ${power}$."
+    ell = ask_log_likelihood(q, p, maximum_likelihood.bernoulli_log_likelihood(x, p), idea)
+    q.slip(NO_LOG, p**ones * (1 - p) ** zeros)
+    q.slip(SWAPPED, zeros * log(p) + ones * log(1 - p))
+    q.calc(r"\ell", "{} * ln(p) + {} * ln(1 - p)", ones, zeros)
+
+    slope = ask_slope(q, p, derivative(ell, p))
+    q.slip(SIGN, ones / p + zeros / (1 - p))
+    q.work(r"The derivative of $\ln p$ is $1/p$, and that of $\ln(1 - p)$ is $-1/(1 - p)$.")
+    q.calc(slope_name(p), "{} / p - {} / (1 - p)", ones, zeros)
+
+    ask_estimate(q, p, slope, f"${ones}(1 - p) = {zeros}p$. The estimate is the share of ones.")
+    advice = "That is ones over zeros. A probability divides by all the observations."
+    q.slip("odds", divide(ones, zeros), advice)
+    q.slip(SWAPPED, divide(zeros, len(x)))
+    q.calc(r"\hat{p}", "{0} / ({0} + {1})", ones, zeros)
 
 
-def exponential(q: Question, x: Numbers) -> None:
+def exponential(q: ml.Question, x: ml.Numbers) -> None:
+    q.need(min(x) > 0, "each entry of x is above 0")
     n, time = len(x), sum(x)
-    ell = ask_log_likelihood(
-        q,
-        rate,
-        maximum_likelihood.exponential_log_likelihood(x, rate),
-        {NO_LOG: rate**n * exp(-time * rate), LOG_ONCE: log(rate) - time * rate},
-        f"The data sum to {numeral(time)}, so the likelihood is "
-        rf"$\lambda^{{{n}}} e^{{-{tex(time)}\lambda}}$.",
-        Terms("{} * ln(lambda) - {} * lambda", n, time),
-    )
-    idea = r"Differentiate term by term. The derivative of $\ln \lambda$ is $1/\lambda$."
-    terms = Terms("{} / lambda - {}", n, time)
-    slope = ask_slope(q, rate, derivative(ell, rate), {CONSTANT: n / rate}, idea, terms)
-    slips = {MEAN_FOR_RATE: statistics.mean(x)}
-    equation = rf"${tex(time)}\lambda = {n}$. The estimate is one over the mean."
-    ask_estimate(q, rate, slope, slips, equation, Terms("{} / {}", n, time))
+    power = rf"\lambda^{{{n}}} e^{{-{ml.tex(time)}\lambda}}"
+    idea = f"The data sum to {ml.numeral(time)}, so the likelihood is ${power}$."
+    ell = ask_log_likelihood(q, rate, maximum_likelihood.exponential_log_likelihood(x, rate), idea)
+    q.slip(NO_LOG, rate**n * exp(-time * rate))
+    advice = r"Every observation brings a $\ln \lambda$ of its own."
+    q.slip("log-counted-once", log(rate) - time * rate, advice)
+    q.calc(r"\ell", "{} * ln(lambda) - {} * lambda", n, time)
+
+    slope = ask_slope(q, rate, derivative(ell, rate))
+    q.slip("term-dropped", n / rate, r"The term $-\lambda \sum x_i$ has a derivative too.")
+    q.work(r"Differentiate term by term. The derivative of $\ln \lambda$ is $1/\lambda$.")
+    q.calc(slope_name(rate), "{} / lambda - {}", n, time)
+
+    equation = rf"${ml.tex(time)}\lambda = {n}$. The estimate is one over the mean."
+    ask_estimate(q, rate, slope, equation)
+    q.slip("mean-for-rate", statistics.mean(x), "That is the mean. The rate is its reciprocal.")
+    q.calc(r"\hat{\lambda}", "{} / {}", n, time)
 
 
-def gaussian(q: Question, x: Numbers) -> None:
-    n = len(x)
-    by_mean = together(derivative(maximum_likelihood.gaussian_log_likelihood(x, mu, v), mu))
-    slope = ask_slope(
-        q,
-        mu,
-        by_mean,
-        {SIGN: -by_mean, TWO_KEPT: by_mean / 2, MEAN_ONCE: (sum(x) - mu) / v},
+def gaussian(q: ml.Question, x: ml.Numbers) -> None:
+    n, ell = len(x), maximum_likelihood.gaussian_log_likelihood(x, mu, v)
+    slope = ask_slope(q, mu, together(derivative(ell, mu)))
+    q.slip(SIGN, -slope)
+    q.slip("two-kept", slope / 2, "The 2 from the square cancels the 2 in $2v$.")
+    q.slip("mean-counted-once", (sum(x) - mu) / v, r"Every observation brings a $-\mu$ of its own.")
+    q.work(
         f"The logs of the $n = {n}$ densities add up to "
         r"$\ell = -\frac{n}{2} \ln(2\pi v) - \frac{1}{2v} \sum (x_i - \mu)^2$. "
-        rf"Each square gives $(x_i - \mu)/v$, and the data sum to {numeral(sum(x))}.",
-        Terms("({} - {} * mu) / v", sum(x), n),
+        rf"Each square gives $(x_i - \mu)/v$, and the data sum to {ml.numeral(sum(x))}."
     )
-    equation = rf"${n}\mu = {tex(sum(x))}$, whatever $v$ is. The estimate is the sample mean."
-    centre = ask_estimate(q, mu, slope, {SUM: total(x)}, equation, Terms("{} / {}", sum(x), n))
+    q.calc(slope_name(mu), "({} - {} * mu) / v", sum(x), n)
+
+    equation = rf"${n}\mu = {ml.tex(sum(x))}$, whatever $v$ is. The estimate is the sample mean."
+    centre = ask_estimate(q, mu, slope, equation)
+    q.slip("sum", total(x), "That is the sum. Divide it by the number of observations.")
+    q.calc(r"\hat{\mu}", "{} / {}", sum(x), n)
 
     gaps = [value - centre for value in x]
     squares = linalg.squared_norm(gaps)
+    ell = maximum_likelihood.gaussian_log_likelihood(x, centre, v)
     q.show(r"Now fix $\mu$ at that estimate.")
-    slope = ask_slope(
-        q,
-        v,
-        derivative(maximum_likelihood.gaussian_log_likelihood(x, centre, v), v),
-        {NO_FACTOR: squares / (2 * v**2), RECIPROCAL: -n / (2 * v) - squares / (2 * v**2)},
-        r"Both terms of $\ell$ hold $v$. They give $-n/(2v)$ and $\sum (x_i - \mu)^2 / (2v^2)$.",
-        Terms("-{} / (2v) + {} / (2v^2)", n, sum_of("{}^2", gaps)),
-    )
-    slips = {SAMPLE: squares / (n - 1), NOT_SQUARED: sqrt(squares / n) if squares != n else None}
-    equation = f"${n}v = {tex(squares)}$. The estimate divides by $n$, not by $n - 1$."
-    ask_estimate(q, v, slope, slips, equation, Terms("{} / {}", squares, n))
+    slope = ask_slope(q, v, derivative(ell, v))
+    advice = r"The factor $1/\sqrt{2\pi v}$ depends on $v$ as well."
+    q.slip("factor-dropped", squares / (2 * v**2), advice)
+    advice = "Check the signs: the derivative of $-1/v$ is $+1/v^2$."
+    q.slip("reciprocal-sign", -n / (2 * v) - squares / (2 * v**2), advice)
+    q.work(r"Both terms of $\ell$ hold $v$. They give $-n/(2v)$ and $\sum (x_i - \mu)^2 / (2v^2)$.")
+    q.calc(slope_name(v), "-{} / (2v) + {} / (2v^2)", n, ml.sum_of("{}^2", gaps))
+
+    equation = f"${n}v = {ml.tex(squares)}$. The estimate divides by $n$, not by $n - 1$."
+    ask_estimate(q, v, slope, equation)
+    advice = "That divides by $n - 1$. The likelihood peaks at the divisor $n$."
+    q.slip("n-minus-1", squares / (n - 1), advice)
+    advice = "That is the standard deviation, and $v$ is its square."
+    q.slip("standard-deviation", sqrt(squares / n) if squares != n else None, advice)
+    q.calc(r"\hat{v}", "{} / {}", squares, n)
 
 
-def ask_log_likelihood(
-    q: Question, parameter: Symbol, ell: Expr, slips: Slips, likelihood: str, terms: Terms
-) -> Expr:
-    return q.ask(
-        "log-likelihood",
-        rf"Write $\ell$ as a function of ${tex(parameter)}$.",
-        ell,
-        kind=expression(parameter),
-        points=2,
-        hint="Independent observations multiply their likelihoods, so their logs add.",
-        slips=slips,
-        work=lambda key: [
-            f"{likelihood} The log turns that product into a sum.",
-            calc(r"\ell", key, "{}", terms),
-        ],
-    )
+def ask_log_likelihood(q: ml.Question, parameter: Symbol, ell: Expr, likelihood: str) -> Expr:
+    prompt = rf"Write $\ell$ as a function of ${ml.tex(parameter)}$."
+    ell = q.ask("log-likelihood", prompt, ell, kind=ml.expression(parameter), points=2)
+    q.hint("Independent observations multiply their likelihoods, so their logs add.")
+    q.work(f"{likelihood} The log turns that product into a sum.")
+    return ell
 
 
-def ask_slope(
-    q: Question, parameter: Symbol, slope: Expr, slips: Slips, idea: str, terms: Terms
-) -> Expr:
+def slope_name(parameter: Symbol) -> str:
     d = r"\partial" if parameter in (mu, v) else "d"
-    symbol = rf"\frac{{{d} \ell}}{{{d} {tex(parameter)}}}"
-    return q.ask(
-        f"{NAMES[parameter]}-derivative",
-        f"Find ${symbol}$.",
-        slope,
-        kind=expression(mu, v) if parameter == mu else expression(parameter),
-        points=2,
-        hint=r"Write $\ell$ as a sum, and differentiate one term at a time.",
-        slips=slips,
-        work=lambda key: [idea, calc(symbol, key, "{}", terms)],
-    )
+    return rf"\frac{{{d} \ell}}{{{d} {ml.tex(parameter)}}}"
 
 
-def ask_estimate(
-    q: Question, parameter: Symbol, slope: Expr, slips: Slips, equation: str, terms: Terms
-) -> Expr:
-    return q.ask(
-        NAMES[parameter],
-        f"Find the maximum-likelihood estimate of ${tex(parameter)}$.",
-        maximum_likelihood.stationary_point(slope, parameter),
-        hint="What is the derivative at the maximum?",
-        slips=slips,
-        work=lambda key: [
-            f"The derivative falls through zero at the maximum, where {equation}",
-            calc(rf"\hat{{{tex(parameter)}}}", key, "{}", terms),
-        ],
-    )
+def ask_slope(q: ml.Question, parameter: Symbol, slope: Expr) -> Expr:
+    name, prompt = f"{NAMES[parameter]}-derivative", f"Find ${slope_name(parameter)}$."
+    kind = ml.expression(mu, v) if parameter == mu else ml.expression(parameter)
+    slope = q.ask(name, prompt, slope, kind=kind, points=2)
+    q.hint(r"Write $\ell$ as a sum, and differentiate one term at a time.")
+    return slope
 
 
-FAMILY = Family(
-    id="maximum-likelihood",
-    title="Maximum likelihood",
-    topic="bayes",
-    courses=("applied",),
-    minutes=6,
-    level=2,
-    calculator=False,
-    options={"distribution": tuple(STORIES)},
-    given=Given,
-    draw=draw,
-    pose=pose,
-)
+def ask_estimate(q: ml.Question, parameter: Symbol, slope: Expr, equation: str) -> Expr:
+    prompt = f"Find the maximum-likelihood estimate of ${ml.tex(parameter)}$."
+    peak = q.ask(NAMES[parameter], prompt, maximum_likelihood.stationary_point(slope, parameter))
+    q.hint("What is the derivative at the maximum?")
+    q.work(f"The derivative falls through zero at the maximum, where {equation}")
+    return peak

@@ -1,51 +1,29 @@
 """See a zero count rule a class out, and mend it by smoothing."""
 
-from mlexam.authoring import (
-    Family,
-    Givens,
-    Number,
-    Question,
-    Rng,
-    Slip,
-    between_0_and_1,
-    calc,
-    grid,
-    listed,
-    product_of,
-    tex,
-    vector,
-)
-from mlexam.problems import needs
-from mlexam.problems.bayes._binary import ADDED
-from mlexam.problems.bayes._posterior import ask_posterior
-from mlexam.problems.patterns import partition
+from typing import Annotated, Literal
+
+import mlexam.authoring as ml
 from mlexam.solvers import linalg, naive_bayes
 from mlexam.solvers.exact import Vec, divide
 
-ZERO_SKIPPED = Slip(
-    "zero-skipped", "A count of zero gives a factor of zero. It cannot be left out."
-)
-UNCHANGED = Slip("denominator-unchanged", "Smoothing adds to the denominator as well: $Kr$ in all.")
-K_IS_CLASSES = Slip("k-is-classes", "$K$ counts the values of this feature, not the classes.")
-K_DROPPED = Slip("k-dropped", "Each of the $K$ values gains $r$, so the denominator gains $Kr$.")
+from ._binary import ADDED
+from ._posterior import ask_posterior
+
+TITLE = "Smoothing a zero count"
 
 
-class Story(Givens, frozen=True):
+class Story(ml.Givens, frozen=True):
     examples: str
-    classes: tuple[str, ...]
+    classes: Annotated[tuple[str, ...], ml.length(2, 6)]
     features: tuple[str, str]
     values: tuple[tuple[str, ...], tuple[str, ...]]
 
 
 # The first feature never has as many values as there are classes, so that a wrong K shows.
 YES_NO, LEVELS = ("no", "yes"), ("low", "medium", "high")
+SKY, WIND = ("sun", "cloud", "rain"), ("calm", "strong")
 STORIES = (
-    Story(
-        "days",
-        ("no match", "match played"),
-        ("sky", "wind"),
-        (("sun", "cloud", "rain"), ("calm", "strong")),
-    ),
+    Story("days", ("no match", "match played"), ("sky", "wind"), (SKY, WIND)),
     Story("loans", ("unpaid", "repaid"), ("income", "home owner"), (LEVELS, YES_NO)),
     Story("orders", ("kept", "returned"), ("price", "size"), (LEVELS, ("S", "M", "L"))),
     Story("emails", ("work", "personal", "spam"), ("link", "attachment"), (YES_NO, YES_NO)),
@@ -54,44 +32,30 @@ STORIES = (
 )
 
 
-class Given(Givens, frozen=True):
+class Given(ml.Givens, frozen=True):
     """`counts[j][c][v]` examples of class c have value v of feature j."""
 
     story: Story
-    counts: list[list[list[int]]]
-    query: list[int]
-    r: Number
+    counts: Annotated[list[list[list[int]]], ml.length(2), ml.nonnegative]
+    query: Annotated[list[int], ml.length(2)]
+    r: Annotated[ml.Number, ml.positive]
 
     def check(self) -> None:
-        need = needs.Needs(self)
-        need.length("counts query", 2)
-        need.length("story.classes", 2, 6)
-        need.within("counts", 0)
-        need.positive("r")
         for table, values, v in zip(self.counts, self.story.values, self.query, strict=True):
-            shape = [len(values)] * len(self.story.classes)
-            need([*map(len, table)] == shape, "counts has a number for each class and each value")
-            need(
-                0 <= v < len(values) <= 5,
-                "query picks a value of each feature by its index, and a feature has up to 5 "
-                "values",
-            )
+            is_whole = [*map(len, table)] == [len(values)] * len(self.story.classes)
+            ml.require(is_whole, "counts has a number for each class and each value")
+            ml.require(0 <= v < len(values), "query picks a value of each feature by its index")
+            ml.require(len(values) <= 5, "story.values has up to 5 values for a feature")
         first, second = ([sum(row) for row in table] for table in self.counts)
-        need(
-            first == second and all(first),
-            "counts gives a class the same total, above 0, for both features",
-        )
-        seen = [row[v] for table, v in zip(self.counts, self.query, strict=True) for row in table]
-        need(0 in seen, "query has a value that some class never has")
+        what = "counts gives a class the same total, above 0, for both features"
+        ml.require(first == second and all(first), what)
 
 
-def draw(rng: Rng, classes: int) -> Given:
+def draw(rng: ml.Rng, classes: Literal[2, 3]) -> Given:
     story = rng.choice([story for story in STORIES if len(story.classes) == classes])
-    sizes, query = (
-        rng.sample(range(4, 11), classes),
-        [rng.integer(0, len(v) - 1) for v in story.values],
-    )
-    counts = [[partition(rng, size, len(values)) for size in sizes] for values in story.values]
+    sizes = rng.sample(range(4, 11), classes)
+    query = [rng.integer(0, len(values) - 1) for values in story.values]
+    counts = [[rng.partition(size, len(values)) for size in sizes] for values in story.values]
     j = rng.integer(0, 1)
     row = rng.choice(counts[j])
     row[query[j] - 1] += row[query[j]]
@@ -99,99 +63,66 @@ def draw(rng: Rng, classes: int) -> Given:
     return Given(story, counts, query, rng.choice([1, 1, 2]))
 
 
-def pose(q: Question, given: Given) -> None:
-    story, query, sizes = given.story, given.query, [sum(row) for row in given.counts[0]]
+@ml.family(
+    "naive-bayes-smoothing", TITLE, draw, minutes=6, level=2, calculator=True, course="applied"
+)
+def pose(q: ml.Question, given: Given) -> None:
+    story, query, (first, second), r = given.story, given.query, given.counts, given.r
+    sizes, classes = [sum(row) for row in first], range(len(story.classes))
     events = [rf"x_{j + 1} = \text{{{story.values[j][v]}}}" for j, v in enumerate(query)]
+    header = ["Class", "Total", *(f"$x_{j + 1}$: {v}" for j in (0, 1) for v in story.values[j])]
+    rows = {f"$y = {c}$ ({story.classes[c]})": [sizes[c], *first[c], *second[c]] for c in classes}
     q.show(
         f"A naive Bayes classifier is trained on {sum(sizes)} {story.examples}, with the features "
         f"$x_1$ ({story.features[0]}) and $x_2$ ({story.features[1]}). The table counts the "
         "examples of each class that have each possible value.",
-        grid(
-            ["Class", "Total", *(f"$x_{j + 1}$: {v}" for j in (0, 1) for v in story.values[j])],
-            {
-                f"$y = {c}$ ({name})": [sizes[c], *given.counts[0][c], *given.counts[1][c]]
-                for c, name in enumerate(story.classes)
-            },
-        ),
-        f"A new example $x$ has {listed([f'${event}$' for event in events])}.",
+        ml.grid(header, rows),
+        f"A new example $x$ has ${events[0]}$ and ${events[1]}$.",
     )
 
-    counts = [[row[v] for row in table] for table, v in zip(given.counts, query, strict=True)]
     raw = [estimates(given, j, 0) for j in (0, 1)]
-    likelihoods = linalg.elementwise(*raw)
-    names = [rf"P(x \mid y = {c})" for c in range(len(sizes))]
-    unseen = likelihoods.index(min(likelihoods))
-    q.ask(
-        "unsmoothed",
-        "With no smoothing, find the likelihood of $x$ under each class.",
-        likelihoods,
-        kind=vector([f"${name}$" for name in names]),
-        points=2,
-        hint="Within one class, multiply the shares of the examples that have each value.",
-        slips={
-            ZERO_SKIPPED: [a * b or a + b for a, b in zip(*raw, strict=True)],
-            ADDED: linalg.add(*raw),
-        },
-        work=lambda key: [
-            "Within a class, multiply the shares of the two values.",
-            *(
-                calc(names[c], key[c], "{}", product_of(f"{{}} / {sizes[c]}", pair))
-                for c, pair in enumerate(zip(*counts, strict=True))
-            ),
-            f"One zero count rules out $y = {unseen}$, whatever the other feature says.",
-        ],
-        standalone=True,
-    )
+    likelihoods, names = linalg.elementwise(*raw), [rf"P(x \mid y = {c})" for c in classes]
+    q.need(not all(likelihoods), "query has a value that some class never has")
+    unseen, kind = likelihoods.index(min(likelihoods)), ml.vector([f"${name}$" for name in names])
+    prompt = "With no smoothing, find the likelihood of $x$ under each class."
+    q.ask("unsmoothed", prompt, likelihoods, kind=kind, points=2, standalone=True)
+    q.hint("Within one class, multiply the shares of the examples that have each value.")
+    advice = "A count of zero gives a factor of zero. It cannot be left out."
+    q.slip("zero-skipped", [a * b or a + b for a, b in zip(*raw, strict=True)], advice)
+    q.slip(ADDED, linalg.add(*raw))
+    q.work("Within a class, multiply the shares of the two values.")
+    for c, size in enumerate(sizes):
+        counts = first[c][query[0]], second[c][query[1]]
+        q.calc(names[c], ml.product_of("{} / {}", counts, size), equals=likelihoods[c])
+    q.work(f"One zero count rules out $y = {unseen}$, whatever the other feature says.")
 
-    q.show(
-        f"From here on, smooth with $r = {tex(given.r)}$. For a feature with $K$ values, estimate",
-        r"$$P(x_j = v \mid y) = \frac{\text{count} + r}{\text{class total} + Kr}$$",
-        "Do not smooth the priors, which are the classes' shares of the examples.",
-    )
+    q.show(f"From here on, smooth with $r = {ml.tex(r)}$. For a feature with $K$ values, estimate")
+    q.show(r"$$P(x_j = v \mid y) = \frac{\text{count} + r}{\text{class total} + Kr}$$")
+    q.show("Do not smooth the priors, which are the classes' shares of the examples.")
     smoothed = [ask_smoothed(q, given, j, events[j]) for j in (0, 1)]
-    priors = naive_bayes.frequencies(sizes)
-    ask_posterior(q, priors, smoothed, unseen)
+    ask_posterior(q, naive_bayes.frequencies(sizes), smoothed, unseen)
 
 
-def estimates(given: Given, j: int, r: Number) -> Vec:
+def estimates(given: Given, j: int, r: ml.Number) -> Vec:
     return [naive_bayes.frequencies(row, r)[given.query[j]] for row in given.counts[j]]
 
 
-def ask_smoothed(q: Question, given: Given, j: int, event: str) -> Vec:
+def ask_smoothed(q: ml.Question, given: Given, j: int, event: str) -> Vec:
     table, v, r = given.counts[j], given.query[j], given.r
-    K, names = len(table[0]), [rf"P({event} \mid y = {c})" for c in range(len(table))]
-
-    def with_k(k: int) -> Vec | None:
-        return None if k == K else [divide(row[v] + r, sum(row) + k * r) for row in table]
-
-    return q.ask(
-        f"feature-{j + 1}",
-        rf"Find the smoothed $P({event} \mid y)$ for each class.",
-        estimates(given, j, r),
-        kind=vector([f"$y = {c}$" for c in range(len(table))]),
-        hint="Add $r$ imaginary examples of every value of this feature to each class.",
-        slips={UNCHANGED: with_k(0), K_DROPPED: with_k(1), K_IS_CLASSES: with_k(len(table))},
-        possible=between_0_and_1,
-        work=lambda key: [
-            f"$x_{j + 1}$ has $K = {K}$ values. $K$ does not depend on the number of classes.",
-            *(
-                calc(name, p, "({0} + {1}) / ({2} + {3} * {1})", row[v], r, sum(row), K)
-                for name, p, row in zip(names, key, table, strict=True)
-            ),
-        ],
-    )
-
-
-FAMILY = Family(
-    id="naive-bayes-smoothing",
-    title="Smoothing a zero count",
-    topic="bayes",
-    courses=("applied",),
-    minutes=6,
-    level=2,
-    calculator=True,
-    options={"classes": (2, 3)},
-    given=Given,
-    draw=draw,
-    pose=pose,
-)
+    K, kind = len(table[0]), ml.vector([f"$y = {c}$" for c in range(len(table))])
+    prompt = rf"Find the smoothed $P({event} \mid y)$ for each class."
+    shares = estimates(given, j, r)
+    shares = q.ask(f"feature-{j + 1}", prompt, shares, kind=kind, possible=ml.between_0_and_1)
+    q.hint("Add $r$ imaginary examples of every value of this feature to each class.")
+    for slip, k, advice in (
+        ("denominator-unchanged", 0, "Smoothing adds to the denominator as well: $Kr$ in all."),
+        ("k-dropped", 1, "Each of the $K$ values gains $r$, so the denominator gains $Kr$."),
+        ("k-is-classes", len(table), "$K$ counts the values of this feature, not the classes."),
+    ):
+        if k != K:
+            q.slip(slip, [divide(row[v] + r, sum(row) + k * r) for row in table], advice)
+    q.work(f"$x_{j + 1}$ has $K = {K}$ values. $K$ does not depend on the number of classes.")
+    for c, row in enumerate(table):
+        smoothed = ml.Terms("({0} + {1}) / ({2} + {3} * {1})", row[v], r, sum(row), K)
+        q.calc(rf"P({event} \mid y = {c})", smoothed, equals=shares[c])
+    return shares

@@ -2,43 +2,26 @@
 
 import re
 from math import gcd
+from typing import Annotated, Literal
 
-from mlexam.authoring import (
-    Family,
-    Givens,
-    Numbers,
-    Question,
-    Rng,
-    Slip,
-    arithmetic,
-    between_0_and_1,
-    calc,
-    grid,
-    numeral,
-    require,
-    sum_of,
-)
-from mlexam.problems import needs
+import mlexam.authoring as ml
 from mlexam.solvers import probability
 from mlexam.solvers.exact import Vec, divide, total
 from mlexam.solvers.linalg import scale
 
-CONDITIONAL = Slip("conditional", r"That is $P(B \mid A)$. Multiply it by $P(A)$.")
-OPPOSITE = Slip("opposite-rate", "One rate in the text is for “not $B$”. Take it from 1 first.")
-ONE_CASE = Slip("one-case", "$B$ can also happen without $A$. Add those cases too.")
-UNWEIGHTED = Slip("unweighted", "Weight each case's rate by the probability of that case.")
-REVERSED = Slip("reversed", "That is the probability of the observation given $A$. Turn it round.")
-UNNORMALISED = Slip("unnormalised", "That is a joint. Divide by the probability of what is given.")
-NO_PRIOR = Slip("no-prior", "You treated the cases as equally likely. Use their priors.")
-COMPLEMENT = Slip("complement", r"$1 - P(A \mid B)$ is $P(\text{not } A \mid B)$. $B$ still holds.")
+OPPOSITE = ml.Slip("opposite-rate", "One rate in the text is for “not $B$”. Take it from 1 first.")
+REVERSED = ml.Slip(
+    "reversed", "That is the probability of the observation given $A$. Turn it round."
+)
+JOINT = ml.Slip("unnormalised", "That is a joint. Divide by the probability of what is given.")
 
 
-class Story(Givens, frozen=True):
+class Story(ml.Givens, frozen=True):
     """`text` takes the priors p0, p1, ... and the rates of B, r0, r1, ..., or their complements."""
 
     text: str
     events: str
-    cases: tuple[str, ...]
+    cases: Annotated[tuple[str, ...], ml.length(2, 6)]
 
 
 TWO_CASES = (
@@ -95,33 +78,27 @@ THREE_CASES = (
 )
 
 
-class Given(Givens, frozen=True):
+class Given(ml.Givens, frozen=True):
     """Percentages for each case. The first case is the event A."""
 
     story: Story
-    priors: Numbers
-    rates: Numbers
+    priors: Annotated[ml.Numbers, ml.length(2, 6), ml.positive, ml.shares(100)]
+    rates: Annotated[ml.Numbers, ml.length("priors"), ml.within(0, 100)]
 
     def check(self) -> None:
-        need = needs.Needs(self)
-        need.length("priors rates story.cases", 2, 6)
-        need.positive("priors")
-        need.distribution("priors", 100)
-        need.within("rates", 0, 100)
         text, cases = self.story.text, range(len(self.priors))
+        ml.require(len(cases) == len(self.story.cases), "priors is as long as story.cases")
         priors = {f"p{i}" for i in cases}
         rates = [{f"r{i}", f"not_r{i}"} for i in cases]
         slots = set(re.findall(r"\{([^{}]*)\}", text))
         is_told = len(priors - slots) <= 1 and all(len(rate & slots) == 1 for rate in rates)
-        need(
-            is_told,
-            "story.text has {p0} and so on for the priors, and {r0} or {not_r0} for each rate",
-        )
+        what = "story.text has {p0} and so on for the priors, and {r0} or {not_r0} for each rate"
+        ml.require(is_told, what)
         is_known = slots <= priors.union(*rates) and "{" not in re.sub(r"\{\w+\}", "", text)
-        need(is_known, "story.text has nothing else in braces")
+        ml.require(is_known, "story.text has nothing else in braces")
 
 
-def draw(rng: Rng, cases: int) -> Given:
+def draw(rng: ml.Rng, cases: Literal[2, 3]) -> Given:
     if cases == 2:
         priors = [rng.choice([2, 4, 5, 10, 15, 20, 25, 30, 40])]
         rates = [5 * rng.integer(10, 19), 5 * rng.integer(1, 8)]
@@ -130,116 +107,73 @@ def draw(rng: Rng, cases: int) -> Given:
         rates = [10 * r for r in rng.sample(range(1, 9), 3)]
     priors.append(100 - sum(priors))
     evidence = sum(p * r for p, r in zip(priors, rates, strict=True))
-    require(evidence // gcd(priors[0] * rates[0], evidence) <= 100, "a tidy posterior")
+    ml.require(evidence // gcd(priors[0] * rates[0], evidence) <= 100, "a tidy posterior")
     return Given(rng.choice(TWO_CASES if cases == 2 else THREE_CASES), priors, rates)
 
 
-def pose(q: Question, given: Given) -> None:
-    priors, rates = scale("1/100", given.priors), scale("1/100", given.rates)
+@ml.family("bayes-rule", "Bayes’ theorem", draw, minutes=6, level=2)
+def pose(q: ml.Question, given: Given) -> None:
+    story, priors, rates = given.story, scale("1/100", given.priors), scale("1/100", given.rates)
     prior, rate = priors[0], rates[0]
     figures = {"p": given.priors, "r": given.rates, "not_r": [100 - r for r in given.rates]}
-    named = {f"{name}{i}": numeral(x) for name, xs in figures.items() for i, x in enumerate(xs)}
-    q.show(given.story.text.format(**named), f"Let $A$ be the event that {given.story.events}.")
+    named = {f"{name}{i}": ml.numeral(x) for name, xs in figures.items() for i, x in enumerate(xs)}
+    q.show(story.text.format(**named), f"Let $A$ be the event that {story.events}.")
 
-    stated = [1 - r if f"not_r{i}" in given.story.text else r for i, r in enumerate(rates)]
+    stated = [1 - r if f"not_r{i}" in story.text else r for i, r in enumerate(rates)]
     first, *rest = probability.joint(priors, rates)
     misread, *rest_misread = probability.joint(priors, stated)
-    joint = q.ask(
-        "joint",
-        "Find the joint probability $P(A, B)$.",
-        first,
-        hint="First $A$ has to happen, and then $B$ has to happen given $A$.",
-        slips={CONDITIONAL: rate, OPPOSITE: misread if misread != first else None},
-        possible=between_0_and_1,
-        work=lambda key: [
-            "Take the share of cases with $A$, and then the share of those with $B$.",
-            *turned_round(given.story, stated[:1], rates[:1]),
-            calc(r"P(A, B) = P(B \mid A) P(A)", key, "{} * {}", rate, prior, decimals=True),
-        ],
-    )
+    prompt = "Find the joint probability $P(A, B)$."
+    joint = q.ask("joint", prompt, first, possible=ml.between_0_and_1)
+    q.hint("First $A$ has to happen, and then $B$ has to happen given $A$.")
+    q.slip("conditional", rate, r"That is $P(B \mid A)$. Multiply it by $P(A)$.")
+    q.slip(OPPOSITE, misread if misread != first else None)
+    q.work("Take the share of cases with $A$, and then the share of those with $B$.")
+    q.work(turned_round(story, stated[:1], rates[:1]))
+    q.calc(r"P(A, B) = P(B \mid A) P(A)", "{} * {}", rate, prior, decimals=True)
 
-    evidence = q.ask(
-        "evidence",
-        "Find $P(B)$.",
-        total([joint, *rest]),
-        points=2,
-        hint="List the ways in which $B$ can happen, and find the joint probability of each.",
-        slips={
-            ONE_CASE: joint,
-            UNWEIGHTED: total(rates),
-            OPPOSITE: total([joint, *rest_misread]) if rest_misread != rest else None,
-        },
-        possible=between_0_and_1,
-        work=lambda key: [
-            "Marginalise: exactly one of these cases holds, so add their joint probabilities.",
-            *turned_round(given.story, stated, rates),
-            grid(
-                ["", *given.story.cases],
-                {r"$P(\text{case})$": priors, r"$P(B \mid \text{case})$": rates},
-                decimals=True,
-            ),
-            calc("P(B)", key, "{}", sum_of("{} * {}", rates, priors), decimals=True),
-        ],
-    )
+    evidence = total([joint, *rest])
+    evidence = q.ask("evidence", "Find $P(B)$.", evidence, points=2, possible=ml.between_0_and_1)
+    q.hint("List the ways in which $B$ can happen, and find the joint probability of each.")
+    q.slip("one-case", joint, "$B$ can also happen without $A$. Add those cases too.")
+    q.slip("unweighted", total(rates), "Weight each case's rate by the probability of that case.")
+    q.slip(OPPOSITE, total([joint, *rest_misread]) if rest_misread != rest else None)
+    q.work("Marginalise: exactly one of these cases holds, so add their joint probabilities.")
+    q.work(turned_round(story, stated, rates))
+    rows = {r"$P(\text{case})$": priors, r"$P(B \mid \text{case})$": rates}
+    q.work(lambda: ml.grid(["", *story.cases], rows, decimals=True))
+    q.calc("P(B)", ml.sum_of("{} * {}", rates, priors), decimals=True)
 
-    posterior = q.ask(
-        "posterior",
-        r"Find $P(A \mid B)$.",
-        divide(joint, evidence),
-        hint="Of all the cases with $B$, what share also have $A$?",
-        also=[divide(first, evidence)],
-        slips={REVERSED: rate, UNNORMALISED: joint, NO_PRIOR: probability.normalise(rates)[0]},
-        work=lambda key: [
-            "By Bayes' theorem, the posterior is the joint's share of $P(B)$.",
-            calc(
-                r"P(A \mid B) = \frac{P(B \mid A) P(A)}{P(B)}",
-                key,
-                "{} / {}",
-                joint,
-                evidence,
-                decimals=True,
-            ),
-        ],
-        standalone=True,
-    )
+    posterior, also = divide(joint, evidence), [divide(first, evidence)]
+    posterior = q.ask("posterior", r"Find $P(A \mid B)$.", posterior, also=also, standalone=True)
+    q.hint("Of all the cases with $B$, what share also have $A$?")
+    q.slip(REVERSED, rate)
+    q.slip(JOINT, joint)
+    advice = "You treated the cases as equally likely. Use their priors."
+    q.slip("no-prior", probability.normalise(rates)[0], advice)
+    q.work("By Bayes' theorem, the posterior is the joint's share of $P(B)$.")
+    theorem = r"P(A \mid B) = \frac{P(B \mid A) P(A)}{P(B)}"
+    q.calc(theorem, "{} / {}", joint, evidence, decimals=True)
 
     asked, missed = r"P(A \mid \text{not } B)", (1 - rate) * prior
-    q.ask(
-        "otherwise",
-        f"Now suppose that $B$ does not happen. Find ${asked}$.",
-        divide(missed, 1 - evidence),
-        points=2,
-        hint="Use Bayes' theorem again, with “not $B$” in place of $B$.",
-        also=[divide(prior - joint, 1 - evidence)],
-        slips={REVERSED: 1 - rate, UNNORMALISED: missed, COMPLEMENT: 1 - posterior},
-        work=lambda key: [
-            r"The same theorem holds, with $P(\text{not } B \mid A) = 1 - P(B \mid A)$ and "
-            r"$P(\text{not } B) = 1 - P(B)$.",
-            calc(asked, key, "((1 - {}) * {}) / (1 - {})", rate, prior, evidence, decimals=True),
-        ],
+    prompt = f"Now suppose that $B$ does not happen. Find ${asked}$."
+    also = [divide(prior - joint, 1 - evidence)]
+    q.ask("otherwise", prompt, divide(missed, 1 - evidence), points=2, also=also)
+    q.hint("Use Bayes' theorem again, with “not $B$” in place of $B$.")
+    q.slip(REVERSED, 1 - rate)
+    q.slip(JOINT, missed)
+    advice = r"$1 - P(A \mid B)$ is $P(\text{not } A \mid B)$. $B$ still holds."
+    q.slip("complement", 1 - posterior, advice)
+    q.work(
+        r"The same theorem holds, with $P(\text{not } B \mid A) = 1 - P(B \mid A)$ and "
+        r"$P(\text{not } B) = 1 - P(B)$."
     )
+    q.calc(asked, "((1 - {}) * {}) / (1 - {})", rate, prior, evidence, decimals=True)
 
 
-def turned_round(story: Story, stated: Vec, rates: Vec) -> list[str]:
+def turned_round(story: Story, stated: Vec, rates: Vec) -> ml.Work:
     """The working for each rate that the story gives as its complement."""
-    return [
-        rf"The text gives the rate of “not $B$”, so $P(B \mid \text{{{case}}})$ is "
-        f"{arithmetic(rate, '1 - {}', told, decimals=True)}."
-        for case, told, rate in zip(story.cases, stated, rates, strict=False)
-        if told != rate
-    ]
-
-
-FAMILY = Family(
-    id="bayes-rule",
-    title="Bayes’ theorem",
-    topic="math",
-    courses=("foundations",),
-    minutes=6,
-    level=2,
-    calculator=False,
-    options={"cases": (2, 3)},
-    given=Given,
-    draw=draw,
-    pose=pose,
-)
+    for case, told, rate in zip(story.cases, stated, rates, strict=False):
+        if told != rate:
+            turned = ml.arithmetic(rate, "1 - {}", told, decimals=True)
+            name = rf"P(B \mid \text{{{case}}})"
+            yield f"The text gives the rate of “not $B$”, so ${name}$ is {turned}."

@@ -1,39 +1,12 @@
 """Differentiate a composite function by the chain rule."""
 
 import re
+from typing import Annotated
 
 from sympy import Expr, Symbol
 
-from mlexam import answers
-from mlexam.authoring import (
-    Family,
-    Givens,
-    Number,
-    Question,
-    Rng,
-    Slip,
-    Work,
-    calc,
-    expression,
-    formula,
-    maybe,
-    require,
-    tex,
-    tidy,
-    typeset,
-)
-from mlexam.authoring.question import Redraw
-from mlexam.problems import needs
+import mlexam.authoring as ml
 from mlexam.solvers.calculus import chain, compose, derivative, value_at
-
-UNCHANGED = Slip("not-differentiated", "That is the function itself. Differentiate it.")
-CONSTANT_KEPT = Slip("constant-kept", "A constant term has derivative zero.")
-INNER_DROPPED = Slip("inner-dropped", "Multiply by the inner derivative, $dy/dx$, as well.")
-OUTER_AT_X = Slip(
-    "outer-at-x", "The outer derivative is taken at $y$. Put in $y$'s formula, not $x$."
-)
-ADDED = Slip("added", "The chain rule multiplies the two derivatives.")
-VALUE_OF_Z = Slip("value-of-z", "That is $z$ at the point. Put the point into its derivative.")
 
 x, y = Symbol("x"), Symbol("y")
 
@@ -56,120 +29,82 @@ STORIES = (
 )
 
 
-class Given(Givens, frozen=True):
+class Given(ml.Givens, frozen=True):
     story: str
-    outer: str
+    outer: Annotated[str, ml.formula_in(y)]
     rule: str
-    inner: str
-    point: Number
+    inner: Annotated[str, ml.formula_in(x)]
+    point: Annotated[ml.Number, ml.within(-10, 10)]
 
     def check(self) -> None:
-        need = needs.Needs(self)
-        need.within("point", -10, 10)
-        for name, text, variable in (("outer", self.outer, y), ("inner", self.inner, x)):
-            need(len(text) <= 40 and text.count("^") <= 3, f"{name} is a short formula")
-            try:
-                read = answers.read("expression", text)
-            except answers.Unreadable as error:
-                raise Redraw(f"{name} is a modest formula. {str(error).rstrip('.')}") from None
-            is_modest = expression(variable).value(read, variable) is not None
-            need(is_modest, f"{name} is a modest formula in {variable}")
+        for name, text in (("outer", self.outer), ("inner", self.inner)):
+            ml.require(len(text) <= 40 and text.count("^") <= 3, f"{name} is a short formula")
         terms = re.fullmatch(r"(?:[-+*\d ]|x(?:\^\d(?!\d))?)+", self.inner.replace("**", "^"))
-        need(terms, "inner is a sum of terms such as 3x^2")
-        middle = value_at(formula(self.inner), x, self.point)
-        need(abs(middle) <= 100, "inner is within ±100 at point")
-        z = maybe(lambda: value_at(formula(self.outer), y, middle))
-        need(z is not None, "point is one at which z has a value")
+        ml.require(terms, "inner is a sum of terms such as 3x^2")
+        middle = value_at(ml.formula(self.inner), x, self.point)
+        ml.require(abs(middle) <= 100, "inner is within ±100 at point")
+        z = ml.maybe(lambda: value_at(ml.formula(self.outer), y, middle))
+        ml.require(z is not None, "point is one at which z has a value")
 
 
-def draw(rng: Rng) -> Given:
+def draw(rng: ml.Rng) -> Given:
     outer, targets, rule = rng.choice(OUTERS)
     point = rng.nonzero(-2, 3)
     varying = rng.integer(1, 3) * x ** rng.integer(2, 3) + rng.integer(-4, 4) * x
     constant = rng.choice(targets) - value_at(varying, x, point)
-    require(0 < abs(constant) < 10, "a small constant term")
+    ml.require(0 < abs(constant) < 10, "a small constant term")
     inner = str(varying + constant).replace("**", "^")
     return Given(rng.choice(STORIES), outer.format(rng.choice(["", 2, 3, 5])), rule, inner, point)
 
 
-def pose(q: Question, given: Given) -> None:
-    outer, inner, point = formula(given.outer), formula(given.inner), given.point
-    q.show(given.story, rf"$$z = {typeset(given.outer)}, \qquad y = {typeset(given.inner)}$$")
+@ml.family("chain-rule", "The chain rule", draw, minutes=5, level=2)
+def pose(q: ml.Question, given: Given) -> None:
+    outer, inner, point = ml.formula(given.outer), ml.formula(given.inner), given.point
+    q.show(given.story, rf"$$z = {ml.typeset(given.outer)}, \qquad y = {ml.typeset(given.inner)}$$")
 
     slope = derivative(outer, y)
-    dz_dy = q.ask(
-        "outer",
-        r"Find $\frac{dz}{dy}$.",
-        slope,
-        kind=expression(y),
-        hint="Treat $y$ as the variable, and forget $x$ for now.",
-        also=[compose(slope, y, inner)],
-        slips={UNCHANGED: outer if outer != slope else None},
-        work=lambda key: [given.rule, rf"$$\frac{{dz}}{{dy}} = {tex(key)}$$"],
-    )
+    also = [compose(slope, y, inner)]
+    dz_dy = q.ask("outer", r"Find $\frac{dz}{dy}$.", slope, kind=ml.expression(y), also=also)
+    q.hint("Treat $y$ as the variable, and forget $x$ for now.")
+    if outer != slope:
+        q.slip("not-differentiated", outer, "That is the function itself. Differentiate it.")
+    q.work(lambda: [given.rule, rf"$$\frac{{dz}}{{dy}} = {ml.tex(dz_dy)}$$"])
 
-    dy_dx = q.ask(
-        "inner",
-        r"Find $\frac{dy}{dx}$.",
-        derivative(inner, x),
-        kind=expression(x),
-        hint="Differentiate one term at a time.",
-        slips={CONSTANT_KEPT: maybe(lambda: derivative(inner, x) + value_at(inner, x, 0))},
-        work=lambda key: [
-            "Each term $ax^n$ gives $nax^{n-1}$, and the constant gives nothing.",
-            rf"$$\frac{{dy}}{{dx}} = {tex(key)}$$",
-        ],
-    )
+    dy_dx = q.ask("inner", r"Find $\frac{dy}{dx}$.", derivative(inner, x), kind=ml.expression(x))
+    q.hint("Differentiate one term at a time.")
+    advice = "A constant term has derivative zero."
+    q.slip("constant-kept", lambda: dy_dx + value_at(inner, x, 0), advice)
+    q.work("Each term $ax^n$ gives $nax^{n-1}$, and the constant gives nothing.")
+    q.work(lambda: rf"$$\frac{{dy}}{{dx}} = {ml.tex(dy_dx)}$$")
 
+    prompt = r"Find $\frac{dz}{dx}$ in terms of $x$. You need not expand it."
     at_y = compose(dz_dy, y, inner)
-    dz_dx = q.ask(
-        "chain",
-        r"Find $\frac{dz}{dx}$ in terms of $x$. You need not expand it.",
-        chain(dz_dy, y, inner, dy_dx),
-        kind=expression(x),
-        points=2,
-        hint="Combine your two derivatives, then replace $y$ by its formula.",
-        slips={INNER_DROPPED: at_y, OUTER_AT_X: chain(dz_dy, y, x, dy_dx), ADDED: at_y + dy_dx},
-        work=lambda _: [
-            "A change in $x$ is scaled by each stage in turn, so the two rates multiply.",
-            rf"$$\frac{{dz}}{{dx}} = \frac{{dz}}{{dy}} \frac{{dy}}{{dx}} = "
-            rf"{tex(at_y)} \cdot \left({tex(dy_dx)}\right)$$",
-        ],
-    )
+    dz_dx = q.ask("chain", prompt, chain(dz_dy, y, inner, dy_dx), kind=ml.expression(x), points=2)
+    q.hint("Combine your two derivatives, then replace $y$ by its formula.")
+    q.slip("inner-dropped", at_y, "Multiply by the inner derivative, $dy/dx$, as well.")
+    advice = "The outer derivative is taken at $y$. Put in $y$'s formula, not $x$."
+    q.slip("outer-at-x", chain(dz_dy, y, x, dy_dx), advice)
+    q.slip("added", at_y + dy_dx, "The chain rule multiplies the two derivatives.")
+    q.work("A change in $x$ is scaled by each stage in turn, so the two rates multiply.")
+    rule = r"\frac{dz}{dx} = \frac{dz}{dy} \frac{dy}{dx}"
+    q.work(lambda: rf"$${rule} = {ml.tex(at_y)} \cdot \left({ml.tex(dy_dx)}\right)$$")
 
     value = value_at(dz_dx, x, point)
-    from_factors = maybe(lambda: value_at(at_y * dy_dx, x, point))
-    q.require(tidy(value, size=300) and value != 0, "a small value that is not zero")
-    q.ask(
-        "value",
-        rf"Evaluate $\frac{{dz}}{{dx}}$ at $x = {tex(point)}$.",
-        value,
-        hint="Work out $y$ at that point first.",
-        also=[] if from_factors is None else [from_factors],
-        slips={VALUE_OF_Z: maybe(lambda: value_at(compose(outer, y, inner), x, point))},
-        work=lambda key: evaluating(key, point, inner, dz_dy, dy_dx),
-    )
+    from_factors = ml.maybe(lambda: value_at(at_y * dy_dx, x, point))
+    q.require(ml.tidy(value, size=300) and value != 0, "a small value that is not zero")
+    prompt = rf"Evaluate $\frac{{dz}}{{dx}}$ at $x = {ml.tex(point)}$."
+    q.ask("value", prompt, value, also=[] if from_factors is None else [from_factors])
+    q.hint("Work out $y$ at that point first.")
+    advice = "That is $z$ at the point. Put the point into its derivative."
+    q.slip("value-of-z", lambda: value_at(compose(outer, y, inner), x, point), advice)
+    q.work(evaluating(value, point, inner, dz_dy, dy_dx))
 
 
-def evaluating(key: Expr, point: Number, inner: Expr, dz_dy: Expr, dy_dx: Expr) -> Work:
+def evaluating(value: Expr, point: ml.Number, inner: Expr, dz_dy: Expr, dy_dx: Expr) -> ml.Work:
     middle = value_at(inner, x, point)
     first, second = value_at(dz_dy, y, middle), value_at(dy_dx, x, point)
-    return [
-        f"At $x = {tex(point)}$, $y = {tex(middle)}$. So $dz/dy = {tex(dz_dy)} = {tex(first)}$ and "
-        f"$dy/dx = {tex(dy_dx)} = {tex(second)}$ there.",
-        calc(r"\frac{dz}{dx}", key, "{} * {}", first, second),
-    ]
-
-
-FAMILY = Family(
-    id="chain-rule",
-    title="The chain rule",
-    topic="math",
-    courses=("foundations",),
-    minutes=5,
-    level=2,
-    calculator=False,
-    given=Given,
-    draw=draw,
-    pose=pose,
-)
+    yield (
+        f"At $x = {ml.tex(point)}$, $y = {ml.tex(middle)}$. So $dz/dy = {ml.tex(dz_dy)} = "
+        f"{ml.tex(first)}$ and $dy/dx = {ml.tex(dy_dx)} = {ml.tex(second)}$ there."
+    )
+    yield ml.calc(r"\frac{dz}{dx}", value, "{} * {}", first, second)

@@ -2,8 +2,7 @@ import numpy as np
 from pytest import approx
 from sklearn.naive_bayes import BernoulliNB
 
-from mlexam.problems.bayes._binary import STORIES
-from mlexam.problems.bayes.naive_bayes_posterior import Given
+from mlexam.problems.bayes._binary import STORIES, Examples
 from tests.draws import draws, pinned
 
 
@@ -20,5 +19,5 @@ def test_keys_agree_with_scikit_learn():
 def test_the_table_in_the_foundations_notes_gives_a_quarter():
     X = [[1, 1], [1, 0], [1, 0], [0, 0], [0, 1], [1, 1], [0, 0], [1, 0]]
     y = [0, 0, 1, 0, 1, 0, 1, 1]
-    keys = pinned("naive-bayes-posterior", Given(STORIES[0], X, y, [1, 1]))
+    keys = pinned("naive-bayes-posterior", Examples(STORIES[0], X, y, [1, 1]))
     assert (keys["posterior"], keys["class"]) == (1 / 4, "0")
