@@ -85,10 +85,8 @@ def pose(q: ml.Question, given: Given) -> None:
     q.slip("on-training", argmin(training), advice)
     advice = "Choosing on the test set leaves no fresh data to evaluate the choice."
     q.slip("on-test", argmin(test), advice)
-    q.work(
-        "Models are compared on the validation set, which none was fitted to. The lowest "
-        f"error there is {shown(validation[chosen])}, for model {names[chosen]}."
-    )
+    lowest = f"The lowest error there is {shown(validation[chosen])}, for model {names[chosen]}."
+    q.work(f"Models are compared on the validation set, which none was fitted to. {lowest}")
 
     prompt = "What value should it report as the chosen model's estimated error on new data?"
     reported = q.ask("report", prompt, test[chosen], possible=ml.between_0_and_1)
@@ -113,10 +111,8 @@ def pose(q: ml.Question, given: Given) -> None:
     q.work("Multiply the fraction of mistakes by the number of samples.")
 
     fits, kind = other[0] <= min(training), ml.label(["underfitting", "overfitting"])
-    prompt = (
-        f"A sixth model has training error {shown(other[0])} and validation error "
-        f"{shown(other[1])}. What is its main problem?"
-    )
+    sixth = f"training error {shown(other[0])} and validation error {shown(other[1])}"
+    prompt = f"A sixth model has {sixth}. What is its main problem?"
     q.ask("diagnosis", prompt, "overfitting" if fits else "underfitting", kind=kind)
     q.hint("Compare its training error with the table's, and then with its own validation error.")
     q.work(
