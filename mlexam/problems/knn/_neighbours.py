@@ -1,36 +1,17 @@
 """The steps that nearest-neighbour problems start with: measure, then pick the nearest."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import product
 from math import isqrt
+from string import ascii_uppercase
 from typing import Literal, NamedTuple
 
-from mlexam.authoring import (
-    Question,
-    Slip,
-    Work,
-    arithmetic,
-    letters,
-    listed,
-    maybe,
-    nonnegative,
-    require,
-    subset,
-    sum_of,
-    table,
-    tex,
-    vector,
-)
-from mlexam.records.figures import Figure
+import mlexam.authoring as ml
 from mlexam.solvers import knn
 from mlexam.solvers.distances import Metric, euclidean, manhattan, squared_euclidean
-from mlexam.solvers.exact import Vec, Vector, smallest
+from mlexam.solvers.exact import Scalar, Vec, Vector, smallest
 
 MetricName = Literal["euclidean", "manhattan"]
-
-NOT_SQUARED = Slip(
-    "not-squared", "Those are Euclidean distances. This part asks for their squares."
-)
 
 
 class Measure(NamedTuple):
@@ -40,7 +21,7 @@ class Measure(NamedTuple):
     term: str
     metric: Metric
     rival: Metric
-    mixed_up: Slip
+    mixed_up: str  # the advice for whoever uses the rival
 
 
 MEASURES = {
@@ -51,7 +32,7 @@ MEASURES = {
         "({} - {})^2",
         squared_euclidean,
         manhattan,
-        Slip("other-metric", "That uses Manhattan distance. Square the gaps before you add them."),
+        "That uses Manhattan distance. Square the gaps before you add them.",
     ),
     "manhattan": Measure(
         "Manhattan ($L_1$)",
@@ -60,9 +41,14 @@ MEASURES = {
         "abs({} - {})",
         manhattan,
         squared_euclidean,
-        Slip("other-metric", "That uses squared gaps. Manhattan distance adds their sizes."),
+        "That uses squared gaps. Manhattan distance adds their sizes.",
     ),
 }
+
+
+def check_ks(ks: Sequence[int], n: int) -> None:
+    for k in ks:
+        ml.require(1 <= k <= n, f"each entry of ks is from 1 to {n}, not {k}")
 
 
 def ranked(
@@ -72,7 +58,7 @@ def ranked(
     power = 2 if metric == "euclidean" else 1
     gaps = [sum(abs(a - b) ** power for a, b in zip(x, query, strict=True)) for x in points]
     ordered = sorted(gaps)
-    require(all(k == len(gaps) or ordered[k - 1] < ordered[k] for k in ks), "no tie in distance")
+    ml.require(all(k == len(gaps) or ordered[k - 1] < ordered[k] for k in ks), "no tie in distance")
     return sorted(range(len(gaps)), key=gaps.__getitem__)
 
 
@@ -83,7 +69,7 @@ def of_whole_length(size: int, entries: range) -> list[list[int]]:
 
 
 def ask_distances(
-    q: Question,
+    q: ml.Question,
     points: Sequence[Vector],
     query: Vector,
     metric: MetricName,
@@ -92,58 +78,41 @@ def ask_distances(
     also: Sequence[Vec] = (),
 ) -> Vec:
     """Ask how far the query Q is from each point."""
-    measure = MEASURES[metric]
-    slips = {measure.mixed_up: knn.distances(points, query, measure.rival)}
+    measure, kind = MEASURES[metric], ml.vector(ml.letters(points))
+    prompt = prompt or f"Find the {measure.asked} from $Q$ to each point."
+    key = knn.distances(points, query, measure.metric)
+    answer: Vec = q.ask(name, prompt, key, kind=kind, points=2, also=also, possible=ml.nonnegative)
+    q.hint("Find the gap in each coordinate first, then combine the gaps.")
+    q.slip("other-metric", knn.distances(points, query, measure.rival), measure.mixed_up)
     if metric == "euclidean":
-        slips[NOT_SQUARED] = knn.distances(points, query, euclidean)
-    return q.ask(
-        name,
-        prompt or f"Find the {measure.asked} from $Q$ to each point.",
-        knn.distances(points, query, measure.metric),
-        kind=vector(letters(points)),
-        points=2,
-        hint="Find the gap in each coordinate first, then combine the gaps.",
-        slips=slips,
-        also=also,
-        possible=nonnegative,
-        work=lambda key: _measuring(points, query, measure, key),
-    )
+        advice = "Those are Euclidean distances. This part asks for their squares."
+        q.slip("not-squared", knn.distances(points, query, euclidean), advice)
+    q.work(measure.idea, _measuring(points, query, measure, key))
+    return answer
 
 
 def ask_neighbours(
-    q: Question,
-    points: Sequence[Vector],
-    query: Vector,
-    metric: MetricName,
-    k: int,
-    ringed: Callable[[set[int]], Figure] | None = None,
+    q: ml.Question, points: Sequence[Vector], query: Vector, metric: MetricName, k: int
 ) -> tuple[Vec, set[int]]:
     """Ask for the distances from the query Q, and then which k points are nearest."""
     measure, distances = MEASURES[metric], ask_distances(q, points, query, metric)
-    names, nearest = letters(distances), smallest(distances, k)
-    return distances, q.ask(
-        "neighbours",
-        f"Which points are the {k} nearest neighbours of $Q$?"
-        if k > 1
-        else "Which point is the nearest neighbour of $Q$?",
-        set(nearest),
-        kind=subset(names),
-        hint="Sort the points by the distances that you found.",
-        slips={
-            measure.mixed_up: maybe(lambda: set(knn.neighbours(points, query, k, measure.rival)))
-        },
-        possible=lambda chosen: len(chosen) == k,
-        work=lambda key: [
-            (f"The {k} smallest values are those of " if k > 1 else "The smallest is that of ")
-            + f"{listed([f'{names[i]} (${tex(distances[i])}$)' for i in nearest])}.",
-            *([ringed(key)] if ringed else []),
-        ],
-    )
+    nearest, kind = smallest(distances, k), ml.subset(ml.letters(points))
+    prompt = f"Which points are the {k} nearest neighbours of $Q$?"
+    lead = f"The {k} smallest values are those of"
+    if k == 1:
+        prompt, lead = "Which point is the nearest neighbour of $Q$?", "The smallest is that of"
+    chosen = q.ask("neighbours", prompt, set(nearest), kind=kind, possible=lambda s: len(s) == k)
+    q.hint("Sort the points by the distances that you found.")
+    by_rival = ml.maybe(lambda: set(knn.neighbours(points, query, k, measure.rival)))
+    q.slip("other-metric", by_rival, measure.mixed_up)
+    q.work(lambda: f"{lead} {ml.listed([with_distance(i, distances[i]) for i in nearest])}.")
+    return distances, chosen
 
 
-def _measuring(points: Sequence[Vector], query: Vector, measure: Measure, distances: Vec) -> Work:
-    sums = [
-        arithmetic(d, "{}", sum_of(measure.term, point, query), decimals=True)
-        for point, d in zip(points, distances, strict=True)
-    ]
-    return [measure.idea, table({"Point": letters(sums), f"The {measure.asked} to $Q$": sums})]
+def with_distance(point: int, distance: Scalar) -> str:
+    return f"{ascii_uppercase[point]} (${ml.tex(distance)}$)"
+
+
+def _measuring(points: Sequence[Vector], query: Vector, measure: Measure, key: Vec) -> ml.Work:
+    sums = ml.cells(key, "{}", [ml.sum_of(measure.term, x, query) for x in points], decimals=True)
+    yield ml.table({"Point": ml.letters(sums), f"The {measure.asked} to $Q$": sums})

@@ -7,18 +7,16 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from mlexam.authoring import Rng, letters, plots, require
-from mlexam.problems.needs import ReadOff
-from mlexam.records.figures import Figure
+import mlexam.authoring as ml
 
-Sample = tuple[tuple[ReadOff, ReadOff, int], ...]  # each point's coordinates and class
+Sample = tuple[tuple[ml.ReadOff, ml.ReadOff, int], ...]  # each point's coordinates and class
 Map = NDArray[np.bool_]
 
 SIDE, CELL = 60, 10
 KS = (1, 3, 15, 35)
 
 
-def draw_sample(rng: Rng) -> Sample:
+def draw_sample(rng: ml.Rng) -> Sample:
     """Two classes either side of a slanted line, with strays that tell the values in KS apart.
 
     Two lone points hold their ground only at k = 1, and a clump of three up to k = 3.
@@ -41,8 +39,8 @@ def draw_sample(rng: Rng) -> Sample:
     sample = tuple(sorted(points.values()))
     _, three, fifteen, _ = (set(strays(sample, k)) for k in KS)
     alone, together = ({points[cell] for cell in group} for group in (lone, clump))
-    require(alone <= three and not together & three, "a clump that survives at k = 3")
-    require(alone | together <= fifteen and len(three) < len(fifteen) < 9, "no island at k = 15")
+    ml.require(alone <= three and not together & three, "a clump that survives at k = 3")
+    ml.require(alone | together <= fifteen and len(three) < len(fifteen) < 9, "no island at k = 15")
     return sample
 
 
@@ -62,21 +60,20 @@ def strays(sample: Sample, k: int) -> list[tuple[int, int, int]]:
 
 
 @lru_cache(maxsize=8)
-def panels(sample: Sample, ks: tuple[int, ...], classes: tuple[str, str]) -> Figure:
-    points = plots.by_class([p[:2] for p in sample], [p[2] for p in sample], classes)
-    axis = plots.axis(-0.5, SIDE - 0.5, step=0)
+def panels(sample: Sample, ks: tuple[int, ...], classes: tuple[str, str]) -> ml.Figure:
+    points = ml.plots.by_class([p[:2] for p in sample], [p[2] for p in sample], classes)
+    axis = ml.plots.axis(-0.5, SIDE - 0.5, step=0)
     drawn, described = [], []
-    for name, k in zip(letters(ks), ks, strict=True):
+    for name, k in zip(ml.letters(ks), ks, strict=True):
         wins = maps(sample)[k]
-        shaded = plots.region(_rectangles(wins), "medium", f"predicted {classes[1]}")
-        drawn.append(plots.axes(axis, axis, shaded, *points, equal=True, title=f"Panel {name}"))
+        shaded = ml.plots.region(_rectangles(wins), "medium", f"predicted {classes[1]}")
+        drawn.append(ml.plots.axes(axis, axis, shaded, *points, equal=True, title=f"Panel {name}"))
         described.append(
             f"In panel {name}, {len(strays(sample, k))} points lie in the other class's region"
             + ("." if wins.any() and not wins.all() else ", and one region fills the panel.")
         )
-    return plots.figure(
-        f"The same {len(sample)} points in each panel. {' '.join(described)}", *drawn
-    )
+    alt = f"The same {len(sample)} points in each panel. {' '.join(described)}"
+    return ml.plots.figure(alt, *drawn)
 
 
 def _rectangles(wins: Map) -> Iterator[list[tuple[float, float]]]:

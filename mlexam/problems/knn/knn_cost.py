@@ -1,40 +1,33 @@
 """What naive nearest-neighbour search costs, and how to choose k."""
 
-from mlexam.authoring import Family, Givens, Question, Rng, Slip, calc, matching, table
-from mlexam.problems import needs
+from typing import Annotated
+
+import mlexam.authoring as ml
 from mlexam.solvers import knn
 
-NO_FEATURES = Slip("dimensions-dropped", "Multiply by the number of features too.")
-ONE_QUERY = Slip("queries-dropped", "That is the cost of one query. Each query starts afresh.")
-ONLY_K = Slip("only-k", "To find the $k$ nearest, the search must measure all $n$ distances.")
-NO_BYTES = Slip("values-counted", "That is the number of values. Multiply by the bytes in each.")
-EVEN = Slip("even", "That is below $\\sqrt{n}$, but it is even.")
-NOT_BELOW = Slip("not-below", "That is not below $\\sqrt{n}$. Square it to check.")
+NO_FEATURES = ml.Slip("dimensions-dropped", "Multiply by the number of features too.")
 
 STORIES = ("photos of plants", "recordings of birds", "scanned letters", "customer reviews")
 
 
-class Given(Givens, frozen=True):
+class Given(ml.Givens, frozen=True):
     story: str
     symbol: str
-    n: int
-    features: int
-    queries: int
-    size: int
+    n: Annotated[int, ml.within(2)]
+    features: Annotated[int, ml.within(2)]
+    queries: Annotated[int, ml.within(2)]
+    size: Annotated[int, ml.within(2)]
     k: int
-    classes: int
-    order: list[int]
+    classes: Annotated[int, ml.within(2)]
+    order: Annotated[list[int], ml.order(5)]
 
     def check(self) -> None:
-        need = needs.Needs(self)
         is_letter = len(self.symbol) == 1 and self.symbol.isalpha()
-        need(is_letter and self.symbol not in "nk", "symbol is one letter, other than n or k")
-        need.within("n classes features queries size", 2)
-        need.within("k", 2, self.n)
-        need.order("order", 5)
+        ml.require(is_letter and self.symbol not in "nk", "symbol is one letter, other than n or k")
+        ml.require(2 <= self.k <= self.n, f"k is from 2 to {self.n}, not {self.k}")
 
 
-def draw(rng: Rng, course: str) -> Given:
+def draw(rng: ml.Rng, course: ml.Course) -> Given:
     # Odd squares test that the rule is strict.
     n = rng.choice([225, 625, 1225, 2025]) if rng.chance(15) else 100 * rng.integer(2, 50)
     odd, even = rng.choice([3, 5, 7, 9]), rng.choice([4, 6, 8])
@@ -52,7 +45,8 @@ def draw(rng: Rng, course: str) -> Given:
     )
 
 
-def pose(q: Question, given: Given) -> None:
+@ml.family("knn-cost", "The cost of nearest neighbours", draw, minutes=5, level=1)
+def pose(q: ml.Question, given: Given) -> None:
     n, m, s, k, queries = given.n, given.features, given.symbol, given.k, given.queries
     q.show(
         f"A $k$-nearest-neighbour classifier with $k = {k}$ puts {given.story} into "
@@ -68,85 +62,58 @@ def pose(q: Question, given: Given) -> None:
         f"each of $n$ distances takes a pass over ${s}$ features",
         "that is the cost of a good comparison sort of $n$ values",
     ]
-    q.ask(
-        "stages",
-        "Match each stage to the closest description of its cost.",
-        costs[:3],
-        kind=matching(stages, [costs[i] for i in given.order]),
-        hint="Ask what each stage has to loop over.",
-        work=lambda key: [table({"Stage": stages, "Cost": key, "Why": reasons})],
-        standalone=True,
-    )
-    q.ask(
-        "operations",
+    prompt = "Match each stage to the closest description of its cost."
+    kind = ml.matching(stages, [costs[i] for i in given.order])
+    q.ask("stages", prompt, costs[:3], kind=kind, standalone=True)
+    q.hint("Ask what each stage has to loop over.")
+    q.work(lambda: ml.table({"Stage": stages, "Cost": costs[:3], "Why": reasons}))
+
+    prompt = (
         "Count one operation for each feature of each distance, and ignore the sorting. "
-        f"How many operations do {queries} queries take?",
-        queries * n * m,
-        hint="Find the cost of one distance, then of one query, then of them all.",
-        slips={NO_FEATURES: queries * n, ONE_QUERY: n * m, ONLY_K: queries * k * m},
-        work=lambda key: [
-            "Every query is compared with every training example, in every feature.",
-            calc(r"\text{operations}", key, "{} * {} * {}", queries, n, m),
-        ],
-        standalone=True,
+        f"How many operations do {queries} queries take?"
     )
-    q.ask(
-        "memory",
+    q.ask("operations", prompt, queries * n * m, standalone=True)
+    q.hint("Find the cost of one distance, then of one query, then of them all.")
+    q.slip(NO_FEATURES, queries * n)
+    q.slip("queries-dropped", n * m, "That is the cost of one query. Each query starts afresh.")
+    advice = "To find the $k$ nearest, the search must measure all $n$ distances."
+    q.slip("only-k", queries * k * m, advice)
+    q.work("Every query is compared with every training example, in every feature.")
+    q.calc(r"\text{operations}", "{} * {} * {}", queries, n, m)
+
+    prompt = (
         f"Each feature value takes {given.size} bytes. How many bytes must the classifier keep "
-        "in order to answer queries, not counting the labels?",
-        n * m * given.size,
-        hint="Which training examples might a future query need?",
-        slips={NO_FEATURES: n * given.size, NO_BYTES: n * m},
-        work=lambda key: [
-            "Any example might be a neighbour, so the whole training set is kept.",
-            calc(r"\text{bytes}", key, "{} * {} * {}", n, m, given.size),
-        ],
-        standalone=True,
+        "in order to answer queries, not counting the labels?"
     )
-    largest = knn.largest_odd_k(n)
-    q.ask(
-        "largest-k",
-        r"A rule of thumb asks for $k < \sqrt{n}$. Find the largest odd $k$ that it allows.",
-        largest,
-        hint="Compare $k^2$ with $n$.",
-        slips={EVEN: largest + 1 if (largest + 1) ** 2 < n else None, NOT_BELOW: largest + 2},
-        work=lambda key: [
-            f"The rule says that $k^2 < {n}$. Now ${key}^2 = {key**2}$ is below that, and the "
-            f"next odd number is too large, since ${key + 2}^2 = {(key + 2) ** 2}$."
-        ],
-        standalone=True,
+    q.ask("memory", prompt, n * m * given.size, standalone=True)
+    q.hint("Which training examples might a future query need?")
+    q.slip(NO_FEATURES, n * given.size)
+    q.slip("values-counted", n * m, "That is the number of values. Multiply by the bytes in each.")
+    q.work("Any example might be a neighbour, so the whole training set is kept.")
+    q.calc(r"\text{bytes}", "{} * {} * {}", n, m, given.size)
+
+    prompt = r"A rule of thumb asks for $k < \sqrt{n}$. Find the largest odd $k$ that it allows."
+    odd = knn.largest_odd_k(n)
+    q.ask("largest-k", prompt, odd, standalone=True)
+    q.hint("Compare $k^2$ with $n$.")
+    if (odd + 1) ** 2 < n:
+        q.slip("even", odd + 1, r"That is below $\sqrt{n}$, but it is even.")
+    q.slip("not-below", odd + 2, r"That is not below $\sqrt{n}$. Square it to check.")
+    q.work(
+        f"The rule says that $k^2 < {n}$. Now ${odd}^2 = {odd**2}$ is below that, and the "
+        f"next odd number is too large, since ${odd + 2}^2 = {(odd + 2) ** 2}$."
     )
-    q.ask(
-        "tie",
+
+    prompt = (
         f"True or false: with $k = {k}$ and {given.classes} classes, and one vote per neighbour, "
-        "the vote can end in a tie for first place.",
-        knn.can_tie(k, given.classes),
-        hint="Try to share out the votes so that the two leading classes are level.",
-        work=lambda key: [tying(k, key)],
+        "the vote can end in a tie for first place."
     )
-
-
-def tying(k: int, can_tie: bool) -> str:
+    can_tie = q.ask("tie", prompt, knn.can_tie(k, given.classes))
+    q.hint("Try to share out the votes so that the two leading classes are level.")
     if not can_tie:
-        return f"Two equal shares would add up to an even number, and {k} is odd."
-    if k % 2 == 0:
-        return f"The votes can split {k // 2} to {k // 2}."
-    return (
-        f"The votes can split {k // 2}, {k // 2} and 1. "
-        "An odd $k$ rules out a tie only when there are two classes."
-    )
-
-
-FAMILY = Family(
-    id="knn-cost",
-    title="The cost of nearest neighbours",
-    topic="knn",
-    courses=("foundations", "applied"),
-    minutes=5,
-    level=1,
-    calculator=False,
-    options={"course": ("foundations", "applied")},
-    given=Given,
-    draw=draw,
-    pose=pose,
-)
+        q.work(f"Two equal shares would add up to an even number, and {k} is odd.")
+    elif k % 2 == 0:
+        q.work(f"The votes can split {k // 2} to {k // 2}.")
+    else:
+        reason = "An odd $k$ rules out a tie only when there are two classes."
+        q.work(f"The votes can split {k // 2}, {k // 2} and 1. {reason}")

@@ -1,33 +1,15 @@
 """Predict a number from the targets of the nearest neighbours, for two values of k."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
+from typing import Annotated
 
-from sympy import Expr
-
-from mlexam.authoring import (
-    Family,
-    Givens,
-    Numbers,
-    Point,
-    Question,
-    Rng,
-    Slip,
-    Work,
-    calc,
-    letters,
-    listed,
-    require,
-    tex,
-)
-from mlexam.problems import needs
-from mlexam.problems.knn._neighbours import MEASURES, MetricName, ask_neighbours, ranked
-from mlexam.problems.patterns import mean_of, point_table
+import mlexam.authoring as ml
 from mlexam.solvers.exact import smallest, total
 from mlexam.solvers.statistics import mean, median
 
-SUM = Slip("sum", "That is the sum of the targets. Divide it by $k$.")
-MEDIAN = Slip("median", "That is the median of the targets. The usual prediction is their mean.")
-DIVIDED_BY_N = Slip("divided-by-n", "Divide by the number of neighbours, not of training points.")
+from ._neighbours import MEASURES, MetricName, ask_neighbours, check_ks, ranked
+
+SUM = ml.Slip("sum", "That is the sum of the targets. Divide it by $k$.")
 
 STORIES = (
     "flats by their rooms, $x_1$, and floor, $x_2$. The target $y$ is the rent, in hundreds",
@@ -37,22 +19,19 @@ STORIES = (
 )
 
 
-class Given(Givens, frozen=True):
+class Given(ml.Givens, frozen=True):
     story: str
-    points: Sequence[Point]
-    y: Numbers
-    query: Point
-    ks: tuple[int, int]
+    points: Annotated[ml.Points, ml.length(2, ml.FITS_A_PAGE)]
+    y: Annotated[ml.Numbers, ml.length("points")]
+    query: ml.Point
+    ks: Annotated[tuple[int, int], ml.distinct]
     metric: MetricName
 
     def check(self) -> None:
-        need = needs.Needs(self)
-        need.length("points y", 2, needs.FITS_A_PAGE)
-        need.within("ks", 1, len(self.points))
-        need.distinct("ks")
+        check_ks(self.ks, len(self.points))
 
 
-def draw(rng: Rng, course: str) -> Given:
+def draw(rng: ml.Rng, course: ml.Course) -> Given:
     query = (rng.integer(2, 6), rng.integer(2, 6))
     points = [point for point in rng.points(7, 1, 7) if point != query][:6]
     a, b = rng.integers(2, 1, 3)
@@ -61,70 +40,49 @@ def draw(rng: Rng, course: str) -> Given:
     metric: MetricName = "manhattan" if course == "applied" and rng.chance(55) else "euclidean"
     targets = sorted(y[i] for i in ranked(points, query, metric, ks)[: ks[0]])
     middle = targets[1] + targets[-2]
-    require(abs(2 * sum(targets) - ks[0] * middle) > ks[0], "a mean well apart from the median")
+    ml.require(abs(2 * sum(targets) - ks[0] * middle) > ks[0], "a mean well apart from the median")
     return Given(rng.choice(STORIES), points, y, query, ks, metric)
 
 
-def pose(q: Question, given: Given) -> None:
+@ml.family("knn-regression", "Nearest-neighbour regression", draw, minutes=5, level=1)
+def pose(q: ml.Question, given: Given) -> None:
     points, y, query, (k, other) = given.points, given.y, given.query, given.ks
     measure = MEASURES[given.metric]
     q.show(
-        f"A data set describes {given.story}. Predict $y$ for the query $Q = {tex(query)}$ by "
+        f"A data set describes {given.story}. Predict $y$ for the query $Q = {ml.tex(query)}$ by "
         f"$k$-nearest-neighbour regression, with {measure.name} distance and equal weights.",
-        point_table(points, {"$y$": y}),
+        ml.point_table(points, {"$y$": y}),
     )
 
     distances, neighbours = ask_neighbours(q, points, query, given.metric, k)
 
-    targets = sorted(y[i] for i in neighbours)
-    q.ask(
-        "prediction",
-        f"What is predicted with $k = {k}$?",
-        mean(targets),
-        hint="The distances choose the neighbours, and only their targets enter the prediction.",
-        slips={
-            SUM: total(targets),
-            MEDIAN: median(targets),
-            DIVIDED_BY_N: total(targets) / len(y),
-        },
-        work=lambda key: averaging(y, neighbours, key),
-        standalone=True,
-    )
+    targets = [y[i] for i in neighbours]
+    q.ask("prediction", f"What is predicted with $k = {k}$?", mean(targets), standalone=True)
+    q.hint("The distances choose the neighbours, and only their targets enter the prediction.")
+    q.slip(SUM, total(targets))
+    advice = "That is the median of the targets. The usual prediction is their mean."
+    q.slip("median", median(targets), advice)
+    advice = "Divide by the number of neighbours, not of training points."
+    q.slip("divided-by-n", total(targets) / len(y), advice)
+    explain(q, y, neighbours)
 
     nearest = smallest(distances, other)
-    q.ask(
-        "other-prediction",
-        f"What is predicted with $k = {other}$?",
-        mean(y[i] for i in nearest),
-        hint="Go back to the distances, and take that many of the nearest points.",
-        slips={SUM: total(y[i] for i in nearest) if other > 1 else None},
-        work=lambda key: averaging(y, nearest, key),
-    )
+    targets = [y[i] for i in nearest]
+    q.ask("other-prediction", f"What is predicted with $k = {other}$?", mean(targets))
+    q.hint("Go back to the distances, and take that many of the nearest points.")
+    q.slip(SUM, total(targets) if other > 1 else None)
+    explain(q, y, nearest)
 
 
-def averaging(y: Numbers, neighbours: Collection[int], prediction: Expr) -> Work:
+def explain(q: ml.Question, y: ml.Numbers, neighbours: Collection[int]) -> None:
     chosen = sorted(neighbours)
-    names = listed([letters(y)[i] for i in chosen])
+    names, targets = ml.listed([ml.letters(y)[i] for i in chosen]), [y[i] for i in chosen]
     if len(chosen) == 1:
-        return [f"The nearest point is {names}, so its target, ${tex(prediction)}$, is copied."]
-    return [
+        q.work(f"The nearest point is {names}, so its target, ${ml.tex(targets[0])}$, is copied.")
+        return
+    q.work(
         "Every point is a neighbour, so any query gets the mean of all the targets."
         if len(chosen) == len(y)
-        else f"The prediction is the mean target of the {len(chosen)} nearest points, {names}.",
-        calc(r"\hat y", prediction, "{}", mean_of([y[i] for i in chosen])),
-    ]
-
-
-FAMILY = Family(
-    id="knn-regression",
-    title="Nearest-neighbour regression",
-    topic="knn",
-    courses=("foundations", "applied"),
-    minutes=5,
-    level=1,
-    calculator=False,
-    options={"course": ("foundations", "applied")},
-    given=Given,
-    draw=draw,
-    pose=pose,
-)
+        else f"The prediction is the mean target of the {len(chosen)} nearest points, {names}."
+    )
+    q.calc(r"\hat y", ml.mean_of("{}", targets))

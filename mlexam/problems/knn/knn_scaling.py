@@ -1,40 +1,18 @@
 """The nearest neighbour before and after a change of scale or of metric."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Annotated, Literal
 
-from mlexam.authoring import (
-    Family,
-    Givens,
-    Numbers,
-    Question,
-    Rng,
-    Slip,
-    Terms,
-    Work,
-    arithmetic,
-    calc_array,
-    label,
-    letters,
-    require,
-    sum_of,
-    table,
-    tex,
-    vector,
-)
-from mlexam.problems import needs
-from mlexam.problems.knn._neighbours import ask_distances, of_whole_length
-from mlexam.problems.patterns import point_table
+import mlexam.authoring as ml
 from mlexam.solvers import knn, linalg
 from mlexam.solvers.distances import cosine, cosine_similarity, manhattan, squared_euclidean
 from mlexam.solvers.exact import Vec, argmin, divide
 
+from ._neighbours import ask_distances, of_whole_length
+
 Change = Literal["scale", "manhattan", "cosine"]
 
-NOT_SHIFTED = Slip("not-shifted", "Subtract the minimum before you divide by the range.")
-OVER_MAXIMUM = Slip("over-maximum", "Divide by the range, not by the maximum.")
-SIMILARITY = Slip("similarity", "Those are the similarities. Subtract each from 1.")
-UNCHANGED = Slip("unchanged", "That was the class before the change. Use the new distances.")
+OVER_MAXIMUM = ml.Slip("over-maximum", "Divide by the range, not by the maximum.")
 
 STORIES = {
     "scale": (
@@ -63,25 +41,22 @@ COUNTS = of_whole_length(3, range(9))
 RIVALS = (((2, 2), (3, 0)), ((3, 2), (4, 0)), ((3, 3), (5, 0)), ((4, 2), (5, 0)), ((4, 3), (5, 1)))
 
 
-class Given(Givens, frozen=True):
+class Given(ml.Givens, frozen=True):
     story: str
     classes: tuple[str, str, str]
-    points: Sequence[Numbers]
-    y: list[int]
-    query: Numbers
+    points: Annotated[Sequence[ml.Numbers], ml.length(4), ml.columns("query")]
+    y: Annotated[list[int], ml.length("points"), ml.index(3)]
+    query: Annotated[ml.Numbers, ml.length(2, 6)]
     change: Change
 
     def check(self) -> None:
-        need = needs.Needs(self)
-        need.length("points y", 4)
-        need.index("y", 3)
-        need.length("query", 2, 2 if self.change == "scale" else 6)
-        need.columns("points", len(self.query))
-        first, second, *_ = (max(xs) - min(xs) for xs in zip(*self.points, strict=True))
-        need(self.change != "scale" or first > second, "points have a wider range in x1 than in x2")
+        if self.change == "scale":
+            ml.require(len(self.query) == 2, f"query has 2 entries, not {len(self.query)}")
+            first, second = (max(xs) - min(xs) for xs in zip(*self.points, strict=True))
+            ml.require(first > second, "points have a wider range in x1 than in x2")
 
 
-def draw(rng: Rng, change: Change) -> Given:
+def draw(rng: ml.Rng, change: Change) -> Given:
     if change == "scale":
         columns = []
         for low, step in (10 * rng.integer(4, 9), rng.choice([5, 10])), (rng.integer(2, 4), 1):
@@ -98,12 +73,12 @@ def draw(rng: Rng, change: Change) -> Given:
         ]
     else:
         query, *points = rng.sample(COUNTS, 5)
-    require(len(set(map(tuple, [query, *points]))) == 5, "points that differ")
+    ml.require(len(set(map(tuple, [query, *points]))) == 5, "points that differ")
     y = rng.shuffled([0, 1, 2, rng.integer(0, 2)])
     given = Given(*rng.choice(STORIES[change]), points, y, query, change)
     # The class stays the same now and then, or it could be guessed that it changes.
     before = knn.classify(points, y, query, 1, squared_euclidean)
-    require(y[argmin(changed(given))] != before or rng.chance(35), "mostly a change of class")
+    ml.require(y[argmin(changed(given))] != before or rng.chance(35), "mostly a change of class")
     return given
 
 
@@ -115,32 +90,27 @@ def changed(given: Given) -> Vec:
     return knn.distances(given.points, given.query, metric)
 
 
-def pose(q: Question, given: Given) -> None:
-    points, query, names = given.points, given.query, letters(given.points)
+TITLE = "Changing the scale or the metric"
+
+
+@ml.family("knn-scaling", TITLE, draw, minutes=7, level=2, course="applied")
+def pose(q: ml.Question, given: Given) -> None:
+    points, query, names = given.points, given.query, ml.letters(given.points)
     y = [given.classes[c] for c in given.y]
     q.show(
-        f"A data set describes {given.story}. The query $Q = {tex(query)}$ is given the class "
+        f"A data set describes {given.story}. The query $Q = {ml.tex(query)}$ is given the class "
         "of its single nearest neighbour.",
-        point_table(points, {"Class": y}),
+        ml.point_table(points, {"Class": y}),
     )
 
-    def ask_class(name: str, prompt: str, distances: Vec, old: str | None, lesson: str) -> str:
-        nearest = argmin(distances)
-        return q.ask(
-            name,
-            prompt,
-            y[nearest],
-            kind=label(given.classes),
-            hint="Find the smallest of those distances.",
-            slips={UNCHANGED: old},
-            work=lambda key: [
-                f"The nearest point is {names[nearest]}, of class {key}. {lesson}".strip()
-            ],
-            standalone=True,
-        )
+    def ask_class(name: str, prompt: str, nearest: int, lesson: str = "") -> None:
+        q.ask(name, prompt, y[nearest], kind=ml.label(given.classes), standalone=True)
+        q.hint("Find the smallest of those distances.")
+        q.work(f"The nearest point is {names[nearest]}, of class {y[nearest]}. {lesson}".strip())
 
-    raw = ask_distances(q, points, query, "euclidean")
-    ask_class("class", "Which class does Euclidean distance give?", raw, None, "")
+    before = argmin(ask_distances(q, points, query, "euclidean"))
+    ask_class("class", "Which class does Euclidean distance give?", before)
+
     if given.change == "scale":
         new = ask_rescaled(q, points, query)
     elif given.change == "cosine":
@@ -150,44 +120,33 @@ def pose(q: Question, given: Given) -> None:
             "Now change the metric. Find the Manhattan ($L_1$) distance from $Q$ to each point."
         )
         new = ask_distances(q, points, query, "manhattan", "new-distances", prompt)
-    old, lesson = y[argmin(raw)], LESSONS[given.change]
-    if y[argmin(new)] == old:
+
+    after, lesson = argmin(new), LESSONS[given.change]
+    if y[after] == y[before]:
         lesson += " Here that does not change the class."
-    ask_class("new-class", "Which class is predicted now?", new, old, lesson)
+    ask_class("new-class", "Which class is predicted now?", after, lesson)
+    q.slip("unchanged", y[before], "That was the class before the change. Use the new distances.")
 
 
-def ask_rescaled(q: Question, points: Sequence[Numbers], query: Numbers) -> Vec:
-    ends = [(x, min(c), max(c)) for x, c in zip(query, zip(*points, strict=True), strict=True)]
+def ask_rescaled(q: ml.Question, points: Sequence[ml.Numbers], query: ml.Numbers) -> Vec:
     target, *scaled = knn.min_max_scale(points, [query, *points])
-    wrong, *alike = (
-        [divide(x - low, high) for x, (_, low, high) in zip(point, ends, strict=True)]
-        for point in (query, *points)
-    )
+    columns = linalg.columns(points)
+    low, high = list(map(min, columns)), list(map(max, columns))
+    wrong, *alike = (list(map(divide, linalg.subtract(x, low), high)) for x in (query, *points))
     q.show(
         r"Now rescale each feature by $x' = (x - \min) / (\max - \min)$, where the minimum and the "
         "maximum are those of that feature over the four training points."
     )
-    moved = q.ask(
-        "scaled-query",
-        "Find the rescaled query.",
-        target,
-        hint="Each feature has its own minimum and its own range.",
-        slips={
-            NOT_SHIFTED: [divide(x, high - low) for x, low, high in ends],
-            OVER_MAXIMUM: wrong,
-        },
-        work=lambda key: [
-            "Each feature becomes its share of the way from the minimum to the maximum.",
-            calc_array(
-                "Q'",
-                key,
-                [Terms("({} - {}) / ({} - {})", x, a, b, a) for x, a, b in ends],
-                decimals=True,
-            ),
-            "The training points are rescaled in the same way.",
-            table({"Point": letters(scaled), "$(x_1', x_2')$": scaled}, decimals=True),
-        ],
-    )
+    moved = q.ask("scaled-query", "Find the rescaled query.", target)
+    q.hint("Each feature has its own minimum and its own range.")
+    unshifted = list(map(divide, query, linalg.subtract(high, low)))
+    q.slip("not-shifted", unshifted, "Subtract the minimum before you divide by the range.")
+    q.slip(OVER_MAXIMUM, wrong)
+    q.work("Each feature becomes its share of the way from the minimum to the maximum.")
+    q.calc("Q'", ml.each_of("({} - {}) / ({} - {})", query, low, high, low), decimals=True)
+    q.work("The training points are rescaled in the same way.")
+    q.work(lambda: ml.table({"Point": ml.letters(scaled), "$(x_1', x_2')$": scaled}, decimals=True))
+
     prompt = (
         "Find the squared Euclidean distance from $Q$ to each point, with all of them rescaled."
     )
@@ -196,54 +155,29 @@ def ask_rescaled(q: Question, points: Sequence[Numbers], query: Numbers) -> Vec:
     return ask_distances(q, scaled, moved, "euclidean", "new-distances", prompt, also)
 
 
-def ask_cosine(q: Question, points: Sequence[Numbers], query: Numbers) -> Vec:
-    similarities = knn.distances(points, query, cosine_similarity)
-    return q.ask(
-        "new-distances",
+def ask_cosine(q: ml.Question, points: Sequence[ml.Numbers], query: ml.Numbers) -> Vec:
+    prompt = (
         "Now change the metric. Find the cosine distance, which is one minus the cosine "
-        "similarity, from $Q$ to each point.",
-        knn.distances(points, query, cosine),
-        kind=vector(letters(points)),
-        points=3,
-        hint="The similarity is the dot product divided by both lengths.",
-        slips={SIMILARITY: similarities},
-        possible=lambda values: all(0 <= value <= 2 for value in values),
-        work=lambda key: angles(points, query, key),
+        "similarity, from $Q$ to each point."
     )
+    key, kind = knn.distances(points, query, cosine), ml.vector(ml.letters(points))
+    answer: Vec = q.ask("new-distances", prompt, key, kind=kind, points=3, possible=ml.within(0, 2))
+    q.hint("The similarity is the dot product divided by both lengths.")
+    advice = "Those are the similarities. Subtract each from 1."
+    q.slip("similarity", knn.distances(points, query, cosine_similarity), advice)
+    q.work(angles(points, query, key))
+    return answer
 
 
-def angles(points: Sequence[Numbers], query: Numbers, distances: Vec) -> Work:
-    size = linalg.norm(query)
-    rows = [(linalg.dot(x, query), linalg.norm(x), x) for x in points]
-    return [
+def angles(points: Sequence[ml.Numbers], query: ml.Numbers, distances: Vec) -> ml.Work:
+    size, lengths = linalg.norm(query), [linalg.norm(x) for x in points]
+    names, dots = ml.letters(points), linalg.apply(points, query)
+    yield (
         r"The cosine distance is $1 - (x \cdot Q) / (\|x\| \, \|Q\|)$, and the length of $Q$ is "
-        f"{arithmetic(size, 'sqrt({})', sum_of('{}^2', query))}.",
-        table(
-            {
-                "Point": letters(points),
-                r"$x \cdot Q$": [
-                    arithmetic(dot, "{}", sum_of("{} * {}", x, query)) for dot, _, x in rows
-                ],
-                r"$\|x\|$": [length for _, length, _ in rows],
-                "Cosine distance": [
-                    arithmetic(d, "1 - {} / ({} * {})", dot, length, size)
-                    for d, (dot, length, _) in zip(distances, rows, strict=True)
-                ],
-            }
-        ),
-    ]
-
-
-FAMILY = Family(
-    id="knn-scaling",
-    title="Changing the scale or the metric",
-    topic="knn",
-    courses=("applied",),
-    minutes=7,
-    level=2,
-    calculator=False,
-    options={"change": tuple(STORIES)},
-    given=Given,
-    draw=draw,
-    pose=pose,
-)
+        f"{ml.arithmetic(size, 'sqrt({})', ml.sum_of('{}^2', query))}."
+    )
+    products = ml.cells(dots, "{}", [ml.sum_of("{} * {}", x, query) for x in points])
+    results = ml.cells(distances, "1 - {} / ({} * {})", dots, lengths, size)
+    yield ml.table(
+        {"Point": names, r"$x \cdot Q$": products, r"$\|x\|$": lengths, "Cosine distance": results}
+    )

@@ -35,7 +35,9 @@ def test_dividing_every_point_by_the_maximum_is_followed_through():
     for given, _ in draws("knn-scaling", change="scale"):
         X = np.array(given.points)
         query, *points = (np.array([given.query, *X]) - X.min(axis=0)) / X.max(axis=0)
-        q = Question(lambda step: step.slips.get(OVER_MAXIMUM, step.key))
-        pose(q, given)
+        pose.pose(posed := Question(), given)
+        slipped = {step.name: step.slips.get(OVER_MAXIMUM, step.key) for step in posed.steps}
+        q = Question(lambda step, slipped=slipped: slipped[step.name])
+        pose.pose(q, given)
         (followed,) = next(step.also for step in q.steps if step.name == "new-distances")
         assert floats(followed) == approx(cdist([query], points, "sqeuclidean")[0])
