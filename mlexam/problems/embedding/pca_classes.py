@@ -3,39 +3,13 @@
 from collections.abc import Sequence
 from itertools import combinations, product
 from operator import mul
+from typing import Annotated
 
-from mlexam.authoring import (
-    DIRECTION,
-    Family,
-    Givens,
-    Point,
-    Question,
-    Rng,
-    Slip,
-    Work,
-    arithmetic,
-    exactly,
-    label,
-    letters,
-    listed,
-    plots,
-    sum_of,
-    table,
-    tex,
-    vector,
-    wide_table,
-)
-from mlexam.problems import needs
-from mlexam.problems.embedding._direction import SMALLEST, pointing
-from mlexam.problems.patterns import lettered_by_class, point_table
-from mlexam.records.figures import Figure, Layer
+import mlexam.authoring as ml
 from mlexam.solvers import linalg, pca
 from mlexam.solvers.exact import Vec, precise
 
-NOT_UNIT = Slip("not-unit", "Scale the direction to unit length before you project.")
-MOST_VARIANCE = Slip(
-    "most-variance", "The first component has the most variance, but PCA never sees the classes."
-)
+from ._pca import SMALLEST, component, pointing, turned
 
 FIRST, SECOND, NEITHER = "first", "second", "neither"
 OUTCOMES = {(True, False): FIRST, (False, True): SECOND, (False, False): NEITHER}
@@ -49,29 +23,21 @@ STORIES = (
 )
 
 
-class Given(Givens, frozen=True):
+class Given(ml.Givens, frozen=True):
     story: str
     classes: tuple[str, str]
-    points: Sequence[Point]
-    y: list[int]
+    points: Annotated[ml.Points, ml.length(6), ml.plottable]
+    y: Annotated[list[int], ml.length("points"), ml.among(0, 1), ml.varied]
 
     def check(self) -> None:
-        need = needs.Needs(self)
-        need.length("points y", 6)
-        need.within("points", -needs.IN_A_FIGURE, needs.IN_A_FIGURE)
-        need.classes("y")
-        need(not any(map(sum, zip(*self.points, strict=True))), "points have the mean (0, 0)")
+        ml.require(not any(map(sum, zip(*self.points, strict=True))), "points have the mean (0, 0)")
         C = pca.covariance(self.points, ddof=1)
-        need(C[0, 1] != 0, "points have features that are correlated")
-        need(
-            pca.eigenvalues(C)[0].is_Rational,
-            "points give a covariance matrix whose eigenvalues are rational, since the sheet "
-            "prints them",
-        )
+        ml.require(C[0, 1] != 0, "points have features that are correlated")
+        what = "points give a covariance matrix whose eigenvalues are rational"
+        ml.require(pca.eigenvalues(C)[0].is_Rational, f"{what}, since the sheet prints them")
 
 
-def draw(rng: Rng) -> Given:
-    # Uncorrelated scores along two perpendicular whole vectors make those the components.
+def draw(rng: ml.Rng) -> Given:
     a, b = rng.choice([(1, 1), (1, 2), (2, 1), (1, 3), (3, 1)])
     b *= rng.choice([1, -1])
     wanted, fitting = rng.choice(list(OUTCOMES)), None
@@ -79,11 +45,11 @@ def draw(rng: Rng) -> Given:
         along = rng.summing_to_zero(6, 4 if a == abs(b) else 3)
         fitting = layouts(rng, along, wanted) if len(set(along)) >= 5 else None
     across, group = rng.choice(fitting)
-    points = [(s * a - t * b, s * b + t * a) for s, t in zip(along, across, strict=True)]
-    return Given(*rng.choice(STORIES), points, [int(i in group) for i in range(6)])
+    y = [int(i in group) for i in range(6)]
+    return Given(*rng.choice(STORIES), turned(along, across, a, b), y)
 
 
-def layouts(rng: Rng, along: list[int], wanted: tuple[bool, bool]) -> list[tuple[Ints, Ints]]:
+def layouts(rng: ml.Rng, along: list[int], wanted: tuple[bool, bool]) -> list[tuple[Ints, Ints]]:
     """Some second scores, each with the points of one class, that give the outcome wanted."""
     uncorrelated = [t for t in ACROSS if sum(map(mul, along, t)) == 0]
     return [
@@ -100,140 +66,114 @@ def apart(z: Ints, group: Ints) -> bool:
     return max(inside) < min(outside) or max(outside) < min(inside)
 
 
-def pose(q: Question, given: Given) -> None:
-    points, y, names = given.points, given.y, letters(given.points)
-    C = pca.covariance(points, ddof=1)
+@ml.family("pca-classes", "PCA and class labels", draw, minutes=8, level=2, style="figure")
+def pose(q: ml.Question, given: Given) -> None:
+    points, y, C = given.points, given.y, pca.covariance(given.points, ddof=1)
     larger, smaller = pca.eigenvalues(C)
     q.show(
         f"{given.story} The data have been centred, so their mean is $(0, 0)$.",
-        point_table(points, {"Class": [given.classes[c] for c in y]}),
+        ml.point_table(points, {"Class": [given.classes[c] for c in y]}),
         picture(given, "The points of the table, marked by class."),
         "Their covariance matrix $\\Sigma$, dividing by $n - 1$, has "
-        f"eigenvalues ${exactly(smaller)}$ and ${exactly(larger)}$.",
-        rf"$$\Sigma = {tex(C, decimals=True)}$$",
+        f"eigenvalues ${ml.exactly(smaller)}$ and ${ml.exactly(larger)}$.",
+        rf"$$\Sigma = {ml.tex(C, decimals=True)}$$",
     )
 
-    first, second = (linalg.simplest(pca.eigenvectors_by_row(C, x)[0]) for x in (larger, smaller))
-    v = q.ask(
-        "direction",
-        "Find the direction of the first principal component.",
-        first,
-        kind=DIRECTION,
-        points=2,
-        hint=r"Pick the right eigenvalue, and solve a row of $(\Sigma - \lambda I) v = 0$.",
-        slips={SMALLEST: second},
-        work=lambda _: pointing(C, larger),
-    )
+    first, second = component(C, larger), component(C, smaller)
+    prompt = "Find the direction of the first principal component."
+    unit = q.ask("direction", prompt, first, kind=ml.DIRECTION, points=2)
+    q.hint(r"Pick the right eigenvalue, and solve a row of $(\Sigma - \lambda I) v = 0$.")
+    q.slip(SMALLEST, second)
+    q.work(pointing(C, larger))
 
-    whole = linalg.simplest(v)
-    scores = project(points, whole)
-    unscaled = linalg.apply(points, whole)
+    v = linalg.simplest(unit)
+    scores, dots = project(points, v), linalg.apply(points, v)
     z = q.ask(
         "scores",
         r"Scale that direction to a unit vector $v$, of either sign. Find each point's score "
         r"$z = v \cdot x$. Square roots may be left as they are.",
         scores,
-        kind=vector(names),
+        kind=ml.vector(ml.letters(points)),
         points=2,
-        hint="Take each point's dot product with the direction, and divide by its length.",
         also=[linalg.scale(-1, scores)],
-        slips={NOT_UNIT: unscaled if unscaled != scores else None},
         possible=lambda z: min(map(float, z)) < 0 < max(map(float, z)),  # the data are centred
-        work=lambda key: projecting(given, whole, key),
     )
+    q.hint("Take each point's dot product with the direction, and divide by its length.")
+    if dots != scores:
+        q.slip("not-unit", dots, "Scale the direction to unit length before you project.")
+    q.work(projecting(points, v, dots, scores))
 
-    q.ask(
-        "errors",
+    prompt = (
         "A classifier predicts one class when $z$ is above a threshold, and the other class "
-        "otherwise. What is the smallest number of the six points that it can get wrong?",
-        pca.threshold_errors(z, y),
-        hint="Sort the points by score, and try a threshold in each gap, both ways round.",
-        work=lambda key: [
-            "Sort the points by score, and try a threshold in each gap between different scores.",
-            *ranking(given, z),
-            cutting(given, z, key),
-        ],
-        standalone=True,
+        "otherwise. What is the smallest number of the six points that it can get wrong?"
     )
+    errors = q.ask("errors", prompt, pca.threshold_errors(z, y), standalone=True)
+    q.hint("Sort the points by score, and try a threshold in each gap, both ways round.")
+    q.work("Sort the points by score, and try a threshold in each gap between different scores.")
+    q.work(lambda: [ranking(given, z), cutting(given, z, errors)])
 
     # Only swapping the components is carried: nearly any other direction would give "neither".
-    axes = [second, first] if whole == second else [first, second]
-    apart_on = [pca.threshold_errors(linalg.apply(points, u), y) == 0 for u in axes]
-    q.require(not all(apart_on), "y is separated by at most one component", pinned=True)
-    q.ask(
-        "separating",
+    axes = [second, first] if v == second else [first, second]
+    on_first, on_second = (pca.threshold_errors(linalg.apply(points, u), y) == 0 for u in axes)
+    q.need(not (on_first and on_second), "y is separated by at most one component")
+    prompt = (
         "Only one component is to be kept. Which, if either, lets a threshold on its score "
-        "classify all six points correctly?",
-        OUTCOMES[apart_on[0], apart_on[1]],
-        kind=label([FIRST, SECOND, NEITHER]),
-        points=2,
-        hint="The second component is perpendicular to the first. Project onto it too.",
-        slips={MOST_VARIANCE: FIRST},
-        work=lambda key: [
-            f"The second component lies along ${tex(second)}$, perpendicular to the first.",
-            *ranking(given, project(points, second)),
-            f"So {key if key == NEITHER else f'the {key}'} component keeps the classes apart. PCA "
-            "ranks directions by variance and never sees the classes, so it may keep or lose what "
-            "tells them apart.",
-            picture(
-                given,
-                "The points, with a line along each component.",
-                plots.line(second, 0, legend="first component"),
-                plots.line(first, 0, "dashed", legend="second component"),
-            ),
-        ],
+        "classify all six points correctly?"
     )
+    key = OUTCOMES[on_first, on_second]
+    q.ask("separating", prompt, key, kind=ml.label([FIRST, SECOND, NEITHER]), points=2)
+    q.hint("The second component is perpendicular to the first. Project onto it too.")
+    advice = "The first component has the most variance, but PCA never sees the classes."
+    q.slip("most-variance", FIRST, advice)
+    q.work(comparing(given, first, second, key))
 
 
-def project(points: Sequence[Point], direction: Vec) -> Vec:
+def project(points: ml.Points, direction: Vec) -> Vec:
     return [pca.scores(x, [direction], mean=(0, 0))[0] for x in points]
 
 
-def projecting(given: Given, v: Vec, scores: Vec) -> Work:
-    length = linalg.norm(v)
-    sums = [arithmetic(linalg.dot(v, x), "{}", sum_of("{} * {}", v, x)) for x in given.points]
-    return [
-        f"The direction ${tex(v)}$ has length ${tex(length)}$, so divide each dot product by that. "
-        "The opposite direction changes every sign, and is as good.",
-        table({"Point": letters(sums), "Dot product": sums, "Score $z$": scores}),
-    ]
+def projecting(points: ml.Points, v: Vec, dots: Vec, scores: Vec) -> ml.Work:
+    sums = ml.cells(dots, "{}", [ml.sum_of("{} * {}", v, x) for x in points])
+    yield (
+        f"The direction ${ml.tex(v)}$ has length ${ml.tex(linalg.norm(v))}$, so divide each dot "
+        "product by that. The opposite direction changes every sign, and is as good."
+    )
+    yield ml.table({"Point": ml.letters(sums), "Dot product": sums, "Score $z$": scores})
 
 
-def ranking(given: Given, z: Vec) -> Work:
-    order, names = sorted(range(len(z)), key=lambda i: precise(z[i])), letters(z)
-    rows = {"Point": [names[i] for i in order], "Class": [given.classes[given.y[i]] for i in order]}
-    return [wide_table({**rows, "Score": [z[i] for i in order]})]
+def ranking(given: Given, z: Vec) -> ml.Table:
+    cases = zip(ml.letters(z), (given.classes[c] for c in given.y), z, strict=True)
+    names, classes, scores = zip(*sorted(cases, key=lambda case: precise(case[2])), strict=True)
+    return ml.wide_table({"Point": names, "Class": classes, "Score": scores})
 
 
 def cutting(given: Given, z: Vec, errors: int) -> str:
     """Name one threshold that makes so few errors."""
-    names, values = letters(z), [precise(x) for x in z]
+    names, values = ml.letters(z), [precise(x) for x in z]
     for at, above in product(sorted(range(len(z)), key=values.__getitem__), (0, 1)):
         predicted = [above if value > values[at] else 1 - above for value in values]
         wrong = [name for name, a, b in zip(names, predicted, given.y, strict=True) if a != b]
         if len(wrong) == errors:
             return (
                 f"None does better than to predict {given.classes[above]} for scores above "
-                f"${tex(z[at])}$, which gets {listed(wrong) if wrong else 'no point'} wrong."
+                f"${ml.tex(z[at])}$, which gets {ml.listed(wrong) if wrong else 'no point'} wrong."
             )
     raise ValueError(f"no threshold makes {errors} errors")
 
 
-def picture(given: Given, alt: str, *layers: Layer) -> Figure:
-    marks = lettered_by_class(given.points, given.y, given.classes)
-    return plots.figure(alt, plots.plane(*layers, *marks))
+def comparing(given: Given, first: Vec, second: Vec, outcome: str) -> ml.Work:
+    yield f"The second component lies along ${ml.tex(second)}$, perpendicular to the first."
+    yield ranking(given, project(given.points, second))
+    yield (
+        f"So {outcome if outcome == NEITHER else f'the {outcome}'} component keeps the classes "
+        "apart. PCA ranks directions by variance and never sees the classes, so it may keep or "
+        "lose what tells them apart."
+    )
+    solid = ml.plots.line(second, 0, legend="first component")
+    dashed = ml.plots.line(first, 0, "dashed", legend="second component")
+    yield picture(given, "The points, with a line along each component.", solid, dashed)
 
 
-FAMILY = Family(
-    id="pca-classes",
-    title="PCA and class labels",
-    topic="embedding",
-    courses=("applied",),
-    minutes=8,
-    level=2,
-    calculator=False,
-    style="figure",
-    given=Given,
-    draw=draw,
-    pose=pose,
-)
+def picture(given: Given, alt: str, *layers: ml.Layer) -> ml.Figure:
+    marks = ml.plots.lettered_by_class(given.points, given.y, given.classes)
+    return ml.plots.figure(alt, ml.plots.plane(*layers, *marks))
