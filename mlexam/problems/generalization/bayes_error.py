@@ -1,42 +1,20 @@
 """Find the best possible classifier for a known distribution, and the error that it still makes."""
 
+from typing import Annotated
+
 from sympy import Matrix, Rational
 
-from mlexam.authoring import (
-    Family,
-    Givens,
-    Question,
-    Rng,
-    Slip,
-    Terms,
-    arithmetic,
-    between_0_and_1,
-    calc,
-    grid,
-    labels,
-    listed,
-    maybe,
-    require,
-    sum_of,
-)
-from mlexam.problems import needs
-from mlexam.problems.patterns import partition
+import mlexam.authoring as ml
 from mlexam.solvers import bayes_classifier
 from mlexam.solvers.exact import Vec, rows
 
-NO_PRIORS = Slip("no-priors", r"That uses $P(x \mid y)$ alone. Weight each class by its prior.")
-EQUAL_PRIORS = Slip("equal-priors", "That treats the classes as equally common. Use their priors.")
-SWAPPED = Slip("priors-swapped", "Each row was multiplied by the other class's prior.")
-ACCURACY = Slip("accuracy", "That is the probability of being right. Take it from one.")
-WHOLE_ERROR = Slip(
-    "whole-error", "That is the classifier's whole error. Take away the Bayes error."
-)
+NO_PRIORS = ml.Slip("no-priors", r"That uses $P(x \mid y)$ alone. Weight each class by its prior.")
 
 
-class Story(Givens, frozen=True):
+class Story(ml.Givens, frozen=True):
     text: str
-    classes: tuple[str, str]
-    values: tuple[str, ...]
+    classes: Annotated[tuple[str, str], ml.distinct]
+    values: Annotated[tuple[str, ...], ml.length(2, 6), ml.distinct]
 
 
 STORIES = (
@@ -63,145 +41,110 @@ STORIES = (
 )
 
 
-class Given(Givens, frozen=True):
+class Given(ml.Givens, frozen=True):
     """`conditionals[c][j]` is P(x = value j | class c). `trained` is another classifier's rule."""
 
     story: Story
-    priors: list[Rational]
-    conditionals: list[list[Rational]]
-    trained: list[int]
+    priors: Annotated[list[Rational], ml.length(2), ml.strictly_between_0_and_1, ml.shares()]
+    conditionals: Annotated[list[list[Rational]], ml.length(2), ml.shares()]
+    trained: Annotated[list[int], ml.among(0, 1)]
 
     def check(self) -> None:
-        need = needs.Needs(self)
-        need.length("story.values trained", 2, 6)
-        need.distinct("story.classes story.values")
-        need.length("priors conditionals", 2)
-        need.columns("conditionals", len(self.trained))
-        need.probability("priors")
-        need.distribution("priors conditionals")
-        need.among("trained", (0, 1))
+        values, picks = len(self.story.values), len(self.trained)
+        what = f"story.values and trained have the same length, not {values} and {picks}"
+        ml.require(values == picks, what)
+        what = f"each row of conditionals has {values} entries"
+        ml.require(all(len(row) == values for row in self.conditionals), what)
 
 
-def draw(rng: Rng) -> Given:
+def draw(rng: ml.Rng) -> Given:
     story, prior = rng.choice(STORIES), rng.choice([2, 3, 3, 4, 4, 6, 6, 7, 7, 8])
     K = len(story.values)
-    first, second = partition(rng, 10, K), partition(rng, 10, K)
+    first, second = rng.partition(10, K), rng.partition(10, K)
     gaps = [prior * b - (10 - prior) * a for a, b in zip(first, second, strict=True)]
-    require(min(gaps) < 0 < max(gaps) and all(gaps), "a rule that uses both classes, with no tie")
+    is_mixed = min(gaps) < 0 < max(gaps)
+    ml.require(is_mixed and all(gaps), "a rule that uses both classes, with no tie")
     mistaken = rng.sample(range(K), rng.integer(1, 2))
     trained = [int((gap > 0) != (j in mistaken)) for j, gap in enumerate(gaps)]
-    priors, *table = (
-        [Rational(t, 10) for t in row] for row in ([10 - prior, prior], first, second)
-    )
+    tenths = [10 - prior, prior], first, second
+    priors, *table = ([Rational(t, 10) for t in row] for row in tenths)
     return Given(story, priors, table, trained)
 
 
-def pose(q: Question, given: Given) -> None:
+@ml.family("bayes-error", "The irreducible error", draw, minutes=5, level=2, course="applied")
+def pose(q: ml.Question, given: Given) -> None:
     story, priors, table = given.story, given.priors, given.conditionals
+    known = {name: [priors[c], *table[c]] for c, name in enumerate(story.classes)}
     q.show(
         f"{story.text} The true distribution is known. The table gives each class's prior, "
         r"and then $P(x \mid y)$ for each value of $x$.",
-        grid(
-            ["Class $y$", "Prior $P(y)$", *story.values],
-            {name: [p, *row] for name, p, row in zip(story.classes, priors, table, strict=True)},
-            decimals=True,
-        ),
+        ml.grid(["Class $y$", "Prior $P(y)$", *story.values], known, decimals=True),
     )
 
-    cells = q.ask(
-        "joint",
+    prompt = (
         "Find the table of $P(x, y)$, with a row for each class and a column for each value of "
-        "$x$, in the order above.",
-        Matrix(bayes_classifier.joint(priors, table)),
-        points=2,
-        hint="A joint probability is a marginal one times a conditional one.",
-        slips={
-            NO_PRIORS: Matrix(table),
-            SWAPPED: Matrix(bayes_classifier.joint(priors[::-1], table)),
-        },
-        possible=between_0_and_1,
-        work=lambda key: [
-            r"Multiply each row by its class's prior, since $P(x, y) = P(y) P(x \mid y)$.",
-            grid(
-                ["$P(x, y)$", *story.values],
-                {
-                    name: [
-                        arithmetic(key[c, j], "{} * {}", priors[c], p, decimals=True)
-                        for j, p in enumerate(table[c])
-                    ]
-                    for c, name in enumerate(story.classes)
-                },
-            ),
-        ],
+        "$x$, in the order above."
     )
-    joint = rows(cells)
+    key = bayes_classifier.joint(priors, table)
+    joint = rows(q.ask("joint", prompt, Matrix(key), points=2, possible=ml.between_0_and_1))
+    q.hint("A joint probability is a marginal one times a conditional one.")
+    q.slip(NO_PRIORS, Matrix(table))
+    advice = "Each row was multiplied by the other class's prior."
+    q.slip("priors-swapped", Matrix(bayes_classifier.joint(priors[::-1], table)), advice)
+    q.work(r"Multiply each row by its class's prior, since $P(x, y) = P(y) P(x \mid y)$.")
+    q.work(multiplying(given, key))
 
-    rule = q.ask(
-        "rule",
-        "Which class should be predicted at each $x$, to be wrong as rarely as possible?",
-        bayes_classifier.best_rule(joint),
-        kind=labels(story.values, [0, 1], story.classes),
-        hint="At one $x$, the posteriors are in the same ratio as the joint probabilities.",
-        slips={NO_PRIORS: maybe(lambda: bayes_classifier.best_rule(table))},
-        work=lambda key: [
-            "In each column, the class with the larger joint probability has the larger "
-            f"posterior. So predict {described(story, key)}."
-        ],
+    prompt = "Which class should be predicted at each $x$, to be wrong as rarely as possible?"
+    kind = ml.labels(story.values, [0, 1], story.classes)
+    rule = q.ask("rule", prompt, bayes_classifier.best_rule(joint), kind=kind)
+    q.hint("At one $x$, the posteriors are in the same ratio as the joint probabilities.")
+    q.slip(NO_PRIORS, lambda: bayes_classifier.best_rule(table))
+    q.work(
+        "In each column, the class with the larger joint probability has the larger "
+        f"posterior. So predict {described(story, rule)}."
     )
 
-    error = bayes_classifier.error(joint, rule)
+    prompt = "Find the probability that this best rule is wrong: the irreducible, or Bayes, error."
+    error, also = bayes_classifier.error(joint, rule), [bayes_classifier.bayes_error(joint)]
+    least = q.ask("error", prompt, error, also=also, possible=ml.between_0_and_1)
+    q.hint("Which cells of the joint table does the rule get wrong?")
+    q.slip("accuracy", 1 - error, "That is the probability of being right. Take it from one.")
     unweighted = bayes_classifier.bayes_error(table)
-    least = q.ask(
-        "error",
-        "Find the probability that this best rule is wrong: the irreducible, or Bayes, error.",
-        error,
-        hint="Which cells of the joint table does the rule get wrong?",
-        slips={ACCURACY: 1 - error, NO_PRIORS: unweighted, EQUAL_PRIORS: unweighted / 2},
-        also=[bayes_classifier.bayes_error(joint)],
-        possible=between_0_and_1,
-        work=lambda key: [
-            "The rule is wrong on the smaller cell of each column. Both classes occur at the same "
-            "$x$, so no amount of training data removes this error.",
-            calc(r"\text{Bayes error}", key, "{}", missed(joint, rule), decimals=True),
-        ],
+    q.slip(NO_PRIORS, unweighted)
+    advice = "That treats the classes as equally common. Use their priors."
+    q.slip("equal-priors", unweighted / 2, advice)
+    q.work(
+        "The rule is wrong on the smaller cell of each column. Both classes occur at the same "
+        "$x$, so no amount of training data removes this error."
     )
+    q.calc(r"\text{Bayes error}", missed(joint, rule), decimals=True)
 
-    whole = bayes_classifier.error(joint, given.trained)
     q.show(f"A classifier trained on a small sample predicts {described(story, given.trained)}.")
-    q.ask(
-        "excess",
-        "By how much does its probability of error exceed the Bayes error?",
-        whole - least,
-        hint="Find its error from the joint table in the same way.",
-        slips={WHOLE_ERROR: whole},
-        work=lambda key: [
-            "Add the cells that it gets wrong. What lies above the Bayes error could be removed "
-            "by a better model or more data.",
-            calc(r"\text{error}", whole, "{}", missed(joint, given.trained), decimals=True),
-            calc(r"\text{excess}", key, "{} - {}", whole, least, decimals=True),
-        ],
+    prompt = "By how much does its probability of error exceed the Bayes error?"
+    whole = bayes_classifier.error(joint, given.trained)
+    q.ask("excess", prompt, ml.worked(r"\text{excess}", "{} - {}", whole, least, decimals=True))
+    q.hint("Find its error from the joint table in the same way.")
+    q.slip("whole-error", whole, "That is the classifier's whole error. Take away the Bayes error.")
+    q.work(
+        "Add the cells that it gets wrong. What lies above the Bayes error could be removed "
+        "by a better model or more data."
     )
+    q.calc(r"\text{error}", missed(joint, given.trained), equals=whole, decimals=True)
+
+
+def multiplying(given: Given, joint: list[Vec]) -> ml.Work:
+    cells = {
+        name: ml.cells(joint[c], "{} * {}", given.priors[c], given.conditionals[c], decimals=True)
+        for c, name in enumerate(given.story.classes)
+    }
+    yield ml.grid(["$P(x, y)$", *given.story.values], cells)
 
 
 def described(story: Story, rule: list[int]) -> str:
     groups = [[v for v, pick in zip(story.values, rule, strict=True) if pick == c] for c in (0, 1)]
     pairs = zip(story.classes, groups, strict=True)
-    return ", and ".join(f"**{name}** for {listed(group)}" for name, group in pairs if group)
+    return ", and ".join(f"**{name}** for {ml.listed(group)}" for name, group in pairs if group)
 
 
-def missed(joint: list[Vec], rule: list[int]) -> Terms:
-    return sum_of("{}", [joint[1 - c][j] for j, c in enumerate(rule)])
-
-
-FAMILY = Family(
-    id="bayes-error",
-    title="The irreducible error",
-    topic="generalization",
-    courses=("applied",),
-    minutes=5,
-    level=2,
-    calculator=False,
-    given=Given,
-    draw=draw,
-    pose=pose,
-)
+def missed(joint: list[Vec], rule: list[int]) -> ml.Terms:
+    return ml.sum_of("{}", [joint[1 - c][j] for j, c in enumerate(rule)])

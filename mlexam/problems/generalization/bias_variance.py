@@ -1,37 +1,10 @@
 """Split the expected squared error at one input into bias, variance and noise."""
 
-from mlexam.authoring import (
-    Family,
-    Givens,
-    Number,
-    Numbers,
-    Question,
-    Rng,
-    Slip,
-    calc,
-    label,
-    nonnegative,
-    numeral,
-    require,
-    tex,
-    wide_table,
-)
-from mlexam.problems import needs
-from mlexam.problems.patterns import mean_of
-from mlexam.solvers import metrics, statistics
-from mlexam.solvers.exact import argmin, exact
+from typing import Annotated
 
-UNSQUARED = Slip("bias-unsquared", "That is the size of the bias. Square it.")
-EACH_SQUARED = Slip("each-squared", "Average the predictions first, and square only that one gap.")
-SAMPLE = Slip("n-minus-1", "This question divides by the number of predictions, not by one fewer.")
-ABOUT_TRUTH = Slip(
-    "about-truth", "Measure the spread about the mean prediction, not the true value."
-)
-NOT_AVERAGED = Slip("not-averaged", "That is the sum of the squares. Divide it by their number.")
-NO_NOISE = Slip("noise-dropped", "Add the noise, which no model can predict.")
-NOISE_UNSQUARED = Slip(
-    "noise-unsquared", "The noise adds its variance, the square of its standard deviation."
-)
+import mlexam.authoring as ml
+from mlexam.solvers import metrics, statistics
+from mlexam.solvers.exact import argmin
 
 STORIES = (
     "the minutes that a delivery takes",
@@ -41,134 +14,92 @@ STORIES = (
 )
 
 
-class Given(Givens, frozen=True):
+class Given(ml.Givens, frozen=True):
     """`noise` is a standard deviation, and `rival` the bias and variance of method B."""
 
     story: str
-    predictions: Numbers
-    truth: Number
-    noise: Number
-    rival: tuple[Number, Number]
+    predictions: Annotated[ml.Numbers, ml.length(2, ml.FITS_A_PAGE)]
+    truth: ml.Number
+    noise: Annotated[ml.Number, ml.nonnegative]
+    rival: tuple[ml.Number, ml.Number]
 
     def check(self) -> None:
-        need = needs.Needs(self)
-        need.length("predictions", 2, needs.FITS_A_PAGE)
-        need.within("noise", 0)
-        need(self.rival[1] >= 0, "rival has a variance of at least 0")
+        ml.require(self.rival[1] >= 0, "rival has a variance of at least 0")
 
 
-def draw(rng: Rng) -> Given:
+def draw(rng: ml.Rng) -> Given:
     n, truth, bias = rng.integer(4, 5), rng.integer(14, 30), rng.choice([-4, -3, -2, 2, 3, 4])
     offsets = rng.summing_to_zero(n, 4)
     squares = sum(offset**2 for offset in offsets)
-    require(squares >= n, "predictions that vary")
+    ml.require(squares >= n, "predictions that vary")
     rival_bias = rng.choice([b for b in range(-4, 5) if abs(b) not in (0, abs(bias))])
     rival_variance = bias**2 + squares // n - rival_bias**2 + rng.choice([-3, -2, 2, 3])
-    require(rival_variance > 0, "a close rival")
+    ml.require(rival_variance > 0, "a close rival")
     predictions = [truth + bias + offset for offset in offsets]
-    return Given(
-        rng.choice(STORIES), predictions, truth, rng.integer(2, 3), (rival_bias, rival_variance)
-    )
+    story, noise = rng.choice(STORIES), rng.integer(2, 3)
+    return Given(story, predictions, truth, noise, (rival_bias, rival_variance))
 
 
-def pose(q: Question, given: Given) -> None:
+@ml.family("bias-variance", "Bias, variance and noise", draw, minutes=5, level=2, course="applied")
+def pose(q: ml.Question, given: Given) -> None:
     h, truth, noise, n = given.predictions, given.truth, given.noise, len(given.predictions)
     q.show(
         f"Method A predicts {given.story}. It is trained on {n} different training sets, and each "
         "fitted model predicts for the same input. Treat these as all its possible predictions, "
         "equally likely.",
-        wide_table({"Training set": range(1, n + 1), "Prediction": h}),
-        f"At this input the true function has the value {numeral(truth)}. An observed target is "
-        f"that value plus independent noise with mean 0 and standard deviation {numeral(noise)}.",
-    )
-    mean = q.ask(
-        "mean",
-        "Find the mean prediction.",
-        statistics.mean(h),
-        hint="Average over the training sets.",
-        work=lambda key: [
-            "Bias and variance are both measured from this mean.",
-            calc(r"\bar{h}", key, "{}", mean_of(h)),
-        ],
+        ml.wide_table({"Training set": range(1, n + 1), "Prediction": h}),
+        f"At this input the true function has the value {ml.numeral(truth)}. An observed target "
+        "is that value plus independent noise with mean 0 and standard deviation "
+        f"{ml.numeral(noise)}.",
     )
 
+    mean = q.ask("mean", "Find the mean prediction.", statistics.mean(h))
+    q.hint("Average over the training sets.")
+    q.work("Bias and variance are both measured from this mean.")
+    q.calc(r"\bar{h}", ml.mean_of("{}", h))
+
+    key = ml.worked(r"\text{bias}^2", "({} - {})^2", mean, truth)
+    squared_bias = q.ask("squared-bias", "Find the squared bias.", key, possible=ml.nonnegative)
+    q.hint("The bias is how far the method is from the true value on average.")
+    q.slip("bias-unsquared", abs(mean - truth), "That is the size of the bias. Square it.")
     about_truth = metrics.mse([truth] * n, h)
-    squared_bias = q.ask(
-        "squared-bias",
-        "Find the squared bias.",
-        (mean - truth) ** 2,
-        hint="The bias is how far the method is from the true value on average.",
-        slips={UNSQUARED: abs(mean - truth), EACH_SQUARED: about_truth},
-        possible=nonnegative,
-        work=lambda key: [
-            "The bias is the mean prediction less the true value.",
-            calc(r"\text{bias}^2", key, "({} - {})^2", mean, truth),
-        ],
-    )
+    advice = "Average the predictions first, and square only that one gap."
+    q.slip("each-squared", about_truth, advice)
+    q.work("The bias is the mean prediction less the true value.")
 
+    prompt = f"Find the variance of the predictions, dividing by {n}."
     spread = metrics.mse([mean] * n, h)
-    variance = q.ask(
-        "variance",
-        f"Find the variance of the predictions, dividing by {n}.",
-        spread,
-        hint="The variance is how much the prediction changes from one training set to another.",
-        slips={SAMPLE: spread * n / (n - 1), ABOUT_TRUTH: about_truth, NOT_AVERAGED: spread * n},
-        possible=nonnegative,
-        work=lambda key: [
-            "Average the squared distances from the mean prediction. The true value plays no part.",
-            calc(r"\text{variance}", key, "{}", mean_of([value - mean for value in h], "{}^2")),
-        ],
-    )
+    variance = q.ask("variance", prompt, spread, possible=ml.nonnegative)
+    q.hint("The variance is how much the prediction changes from one training set to another.")
+    advice = "This question divides by the number of predictions, not by one fewer."
+    q.slip("n-minus-1", spread * n / (n - 1), advice)
+    advice = "Measure the spread about the mean prediction, not the true value."
+    q.slip("about-truth", about_truth, advice)
+    q.slip("not-averaged", spread * n, "That is the sum of the squares. Divide it by their number.")
+    q.work("Average the squared distances from the mean prediction. The true value plays no part.")
+    q.calc(r"\text{variance}", ml.mean_of("{}^2", [value - mean for value in h]))
 
+    prompt = "Find the expected squared error against a newly observed target at this input."
+    key = ml.worked(r"\text{error}", "{} + {} + {}^2", squared_bias, variance, noise)
+    error = q.ask("error", prompt, key, possible=ml.nonnegative, standalone=True)
+    q.hint("It has three parts, and one of them does not depend on the method.")
     reducible = squared_bias + variance
-    error = q.ask(
-        "error",
-        "Find the expected squared error against a newly observed target at this input.",
-        reducible + noise**2,
-        hint="It has three parts, and one of them does not depend on the method.",
-        slips={NO_NOISE: reducible, NOISE_UNSQUARED: reducible + noise},
-        possible=nonnegative,
-        work=lambda key: [
-            "Expected squared error is the squared bias, plus the variance, plus the irreducible "
-            "error, which is the variance of the noise.",
-            calc(r"\text{error}", key, "{} + {} + {}^2", squared_bias, variance, noise),
-        ],
-        standalone=True,
+    q.slip("noise-dropped", reducible, "Add the noise, which no model can predict.")
+    advice = "The noise adds its variance, the square of its standard deviation."
+    q.slip("noise-unsquared", reducible + noise, advice)
+    q.work(
+        "Expected squared error is the squared bias, plus the variance, plus the irreducible "
+        "error, which is the variance of the noise."
     )
 
     bias, rival_variance = given.rival
-    rival = exact(bias**2 + rival_variance)
-    q.ask(
-        "better",
-        f"At this input, method B has bias ${tex(bias)}$ and variance ${tex(rival_variance)}$. "
-        "Which method has the lower expected squared error?",
-        "AB"[argmin([reducible, rival])],
-        kind=label(["A", "B"]),
-        hint="Neither bias nor variance decides alone. Add up the same three parts for B.",
-        work=lambda key: [
-            "The noise is the same for both methods.",
-            calc(
-                r"\text{error of B}",
-                rival + noise**2,
-                "{}^2 + {} + {}^2",
-                bias,
-                rival_variance,
-                noise,
-            ),
-            f"That is {'more' if key == 'A' else 'less'} than A's ${tex(error)}$.",
-        ],
+    rival = bias**2 + rival_variance
+    prompt = (
+        f"At this input, method B has bias ${ml.tex(bias)}$ and variance "
+        f"${ml.tex(rival_variance)}$. Which method has the lower expected squared error?"
     )
-
-
-FAMILY = Family(
-    id="bias-variance",
-    title="Bias, variance and noise",
-    topic="generalization",
-    courses=("applied",),
-    minutes=5,
-    level=2,
-    calculator=False,
-    given=Given,
-    draw=draw,
-    pose=pose,
-)
+    better = q.ask("better", prompt, "AB"[argmin([reducible, rival])], kind=ml.label("AB"))
+    q.hint("Neither bias nor variance decides alone. Add up the same three parts for B.")
+    q.work("The noise is the same for both methods.")
+    q.calc(r"\text{error of B}", "{}^2 + {} + {}^2", *given.rival, noise, equals=rival + noise**2)
+    q.work(f"That is {'more' if better == 'A' else 'less'} than A's ${ml.tex(error)}$.")
