@@ -59,7 +59,7 @@ def pose(q: ml.Question, given: Given) -> None:
         f"Three $k$-nearest-neighbour classifiers are trained on the same {len(given.sample)} "
         f"{given.story}, with Euclidean distance and one vote per neighbour. They use "
         f"{ml.listed([f'$k = {k}$' for k in ordered])}. Each panel is shaded where one of them "
-        f"predicts {given.classes[1]}, and white where it predicts {given.classes[0]}.",
+        f"predicts {given.classes[1]}, and unshaded where it predicts {given.classes[0]}.",
         panels(given.sample, given.ks, given.classes),
     )
 

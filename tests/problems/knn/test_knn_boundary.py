@@ -2,7 +2,10 @@ import numpy as np
 from pytest import approx
 from sklearn.neighbors import KNeighborsClassifier
 
+from mlexam.families import drawing
 from mlexam.problems.knn._regions import panels
+from mlexam.problems.knn.knn_boundary import pose
+from mlexam.records import stored
 from tests.draws import also_decimal, draws
 
 
@@ -32,3 +35,9 @@ def test_boundaries_agree_with_a_sweep_of_the_line():
             model = KNeighborsClassifier(k).fit(np.c_[given.x], given.y)
             changes = np.flatnonzero(np.diff(model.predict(np.c_[sweep])))
             assert np.atleast_1d(keys[name]) == approx(middles[changes])
+
+
+def test_the_text_names_no_colour_that_the_dark_theme_changes():
+    problem = drawing.sample(pose, 0).problem
+    text = stored.as_json(problem)
+    assert "unshaded where" in text and "white" not in text
