@@ -64,3 +64,8 @@ def test_a_line_that_is_not_toml_is_shown_with_its_cause(line, cause):
         assert first.startswith("Error: bad.toml, line 3: ")
         assert cause in first
         assert second.strip() == line.replace("\xa0", "<U+00A0>")
+
+
+def test_a_title_that_is_not_text_is_no_crash():
+    run("generate --family rmse-r2 --format html --title Quiz\udcff -o quiz")
+    assert "Quiz?" in Path("quiz/exam.html").read_text("utf-8")

@@ -126,7 +126,7 @@ def _grade(store: Store, request: Request, given: list[Submission], out: Path) -
         column=before.column if request.column is None else request.column.strip(),
         variants=group.variants,
         submissions=(*kept, *given),
-        overrides=str(named.resolve()) if named else "",
+        overrides=str(named.resolve()).encode(errors="replace").decode() if named else "",
     )
     graded = GradedClass(
         results,

@@ -57,7 +57,8 @@ def generate(
         _check_encoding(encoding, roster)
     with _base(course, blueprint) as base:
         wanted = _narrowed(base, topics, families, count, minutes)
-        wanted = msgspec.structs.replace(wanted, title=title or wanted.title)
+        if title:  # a shell can pass bytes that are no text
+            wanted = msgspec.structs.replace(wanted, title=title.encode(errors="replace").decode())
         if roster is not None or variants is not None:
             from mlexam.api.classes import generate_class
             from mlexam.classroom.roster import read_roster
@@ -77,7 +78,7 @@ def _check_encoding(encoding: str, roster: object) -> None:
         raise InputError("An encoding is for a roster, and none was given.")
     try:
         "".encode(encoding)
-    except LookupError:
+    except (LookupError, UnicodeError):
         raise InputError(unknown("encoding", encoding, ENCODINGS)) from None
 
 

@@ -57,8 +57,10 @@ def read_roster(path: Path, encoding: str | None = None) -> list[Student]:
 
 def _listed(table: Table) -> Iterator[Listed]:
     header, columns = table.header.cells, _columns(table.header.cells)
-    start = [plain(cell) for cell in header]
-    is_canvas = "section" in columns and any(start[: len(c)] == c for c in _CANVAS_HEADERS)
+    headings = [plain(cell) for cell in header]
+    is_exported = "section" in columns and any(headings[: len(c)] == c for c in _CANVAS_HEADERS)
+    is_edited = "sis login id" in headings and headings[columns.get("id", 0)] == "id"
+    is_canvas = is_exported or is_edited
     if columns.keys().isdisjoint(IDENTIFIERS):
         warn(f"{table.source}: no column is headed id or email, so the names serve as ids.")
     for row in table.rows:

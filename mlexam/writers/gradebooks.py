@@ -18,6 +18,7 @@ Cell = str | Fraction | None
 
 MAX_COLUMN = 255  # Canvas's limit on a title
 
+_CANVAS_HEADER = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
 _NO_NUMBER = re.compile(r"@|^participant \d", re.I)
 _DROPPED_BY_CANVAS = re.compile(r"(?:current|final|override) (?:score|points|grade)", re.I)
@@ -56,8 +57,8 @@ def column(results: Results, title: str) -> str:
 
 
 def check_column(heading: str) -> None:
-    if dropped := _DROPPED_BY_CANVAS.search(heading):
-        raise InputError(f"Canvas skips a column with {dropped[0]!r} in its name. Choose another.")
+    if _DROPPED_BY_CANVAS.search(heading) or heading.strip() in _CANVAS_HEADER:
+        raise InputError(f"Canvas has its own use for a column named {heading!r}. Choose another.")
     if len(heading) > MAX_COLUMN or not heading.isprintable() or _FORMULA.match(heading):
         raise InputError(
             f"A column's name is one line of up to {MAX_COLUMN} characters, and starts with none "
@@ -67,12 +68,11 @@ def check_column(heading: str) -> None:
 
 def canvas(results: Results, heading: str) -> str:
     """A plain roster's id goes in as the SIS user id, since Canvas's own is not known."""
-    header = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", heading]
     rows: list[list[Cell]] = [["Points Possible", "", "", "", "", results.most]]
     for s, score in _scores(results):
         login = s.login or ("" if s.canvas_id or s.number else s.email)
         rows.append([s.name, s.canvas_id, s.number, login, s.section, score])
-    return _csv(header, rows)
+    return _csv([*_CANVAS_HEADER, heading], rows)
 
 
 def moodle(results: Results, heading: str) -> str:

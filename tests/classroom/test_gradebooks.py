@@ -5,7 +5,8 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from tests.classroom.small_class import GRADE, grade, table
+import mlexam
+from tests.classroom.small_class import GRADE, grade, set_mark, table
 from tests.commands import answer_text, exams, read_csv, refusal, right_answers, run
 
 pytestmark = pytest.mark.usefixtures("sheets")
@@ -61,7 +62,24 @@ def test_a_column_that_is_named_is_remembered(hand_in):
     for flags in ("--column Quiz-3", "", "--fresh"):
         grade(flags)
         assert (heading("canvas")[-1], heading("moodle")[-1]) == ("Quiz-3", "Quiz-3 (out of 12)")
-    assert "starts with none" in refusal(f"{GRADE} --column =1+1")
+
+
+@pytest.mark.parametrize("column", ["=1+1", "ID", "Unposted Final Score", "two\nlines"])
+def test_a_column_that_would_be_misread_is_refused(hand_in, column):
+    hand_in("ann1")
+    with pytest.raises(mlexam.MlexamError, match="column"):
+        mlexam.grade("in", key="class", column=column)
+
+
+def test_scores_are_rounded_to_two_decimals(hand_in):
+    hand_in("ann1", a="77")
+    assert grade(overrides=set_mark("ann1", "1a", 0.666))["ann1"] == "graded 10.67"
+    assert openpyxl.load_workbook("class/results/gradebook.xlsx").active["D2"].value == 10.67
+
+
+def test_no_cell_of_a_csv_starts_a_formula():
+    all_right("id,name\n1,=A1\n2,+A1\n3,-A1\n4,@A1\n5,＝A1")
+    assert [row[1] for row in table("gradebook", "new")] == [f"'{sign}A1" for sign in "=+-@＝"]
 
 
 def test_rows_with_no_score_are_left_out_and_the_provisional_ones_are_counted(hand_in):

@@ -183,3 +183,10 @@ def test_a_name_that_may_be_someone_elses_is_not_guessed_at(old, new):
     run(f"{MAKE} --format html")
     write_csv("roster.csv", [["name"], ["Bo Berg"], [new]])
     assert f"whether {new} is {old}" in refusal(f"{MAKE} --format html")
+
+
+def test_a_name_with_two_close_spellings_is_not_guessed_at():
+    write_csv("roster.csv", [["name"], ["Anna Berger"]])
+    run(f"{MAKE} --format html")
+    write_csv("roster.csv", [["name"], ["Anna Berg"], ["Anne Berger"]])
+    assert "does not say whether" in refusal(f"{MAKE} --format html")

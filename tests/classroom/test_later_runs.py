@@ -196,3 +196,24 @@ def test_a_zip_past_the_limits_changes_nothing(limit, monkeypatch):
     write_zip("all.zip", {file.name: data for file, data in contents("in").items()})
     monkeypatch.setattr(uploads, limit, 1)
     assert "more than the limit" in refusal("grade all.zip late/cy3.txt --key class")
+
+
+def test_a_run_is_given_again_without_the_runs_that_came_after_it(hand_in):
+    hand_in("ann1", "second.txt", folder="more")
+    grade(paths="more")
+    assert grade()["ann1"] == "duplicate 12.00"
+
+
+def test_a_file_that_is_nobodys_stays_listed_until_it_is_itself_put_right(hand_in):
+    hand_in("cy3", "x.txt", code="", folder="mail")
+    grade(paths="mail")
+    grade(paths="late")
+    assert "mail/x.txt" in listed("review")
+    hand_in("cy3", "x.txt", folder="mail")
+    assert (grade(paths="mail")["cy3"], listed("review")) == (FULL, "")
+
+
+def test_a_student_whose_file_was_not_marked_is_not_counted_as_kept():
+    Path("in/cy3.pdf").write_bytes(b"%PDF-1.4")
+    grade()
+    assert mlexam.grade("in/bo2.txt", key="class")["kept"] == 1

@@ -110,3 +110,11 @@ def test_work_on_a_withdrawn_sheet_is_marked_against_its_key_and_flagged(rival):
     Path("in/answers.txt").write_text(text, "utf-8")
     assert grade()["bo2"] == "needs-review 12.00"
     assert f"withdrawn sheet {rival['bo2'].code}" in listed("review")
+
+
+def test_a_key_of_another_exam_is_no_withdrawn_sheet(sheets):
+    run("generate --family rmse-r2 --variants 1 --format html -o other")
+    shutil.copytree("other/private/keys", "class/private/keys", dirs_exist_ok=True)
+    Path("in/bo2.txt").write_text(answer_text(exams("other")["v001"].code, {"1a": "1"}), "utf-8")
+    grade()
+    assert f"marked as sheet {sheets['bo2'].code}" in listed("review")

@@ -91,3 +91,15 @@ def test_a_bad_roster_is_refused_with_its_row_and_cause(read, text, message):
 def test_a_rule_is_skipped_and_a_footer_is_pointed_out(read):
     with pytest.warns(MlexamWarning, match="row 4: .*'1 student'"):
         assert len(read("id,name\n--,--\n1,Ann\n1 student,")) == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "LastName,FirstName,ID,Section\n    Points Possible,,,\nDoe,Jane,51,A",
+        "Last Name,First Name,ID,SIS Login ID,Section\nDoe,Jane,51,jd,A",
+        "SIS Login ID,ID,Student\njd,51,Jane Doe",
+    ],
+)
+def test_a_canvas_gradebook_with_split_names_or_edited_columns(read, text):
+    assert [(s.name, s.canvas_id) for s in read(text)] == [("Jane Doe", "51")]

@@ -8,7 +8,7 @@ import pytest
 
 import mlexam
 from tests.classroom.small_class import GRADE, feedback, grade, listed, set_mark, table
-from tests.commands import refusal, right_answers, run, write_csv, write_zip
+from tests.commands import answer_text, exams, refusal, right_answers, run, write_csv, write_zip
 
 pytestmark = pytest.mark.usefixtures("sheets")
 
@@ -215,3 +215,61 @@ def test_a_practice_report_is_never_provisional(sheets, hand_in):
     hand_in("ann1", a="a third, or so")
     run(f"grade in/ann1.txt --key class/private/keys/{sheets['ann1'].code}.json -o out")
     assert "rovisional" not in Path("out/report.html").read_text("utf-8").partition("<body")[2]
+
+
+def test_a_review_does_not_hide_a_file_when_nothing_was_marked(hand_in):
+    hand_in("bo2")
+    Path("in/ann1.pdf").write_bytes(b"%PDF-1.4")
+    assert grade(overrides=REVIEWED)["ann1"] == "needs-review"
+
+
+def test_a_review_outlives_the_removal_of_a_duplicate_and_not_a_new_remark(hand_in):
+    text = hand_in("ann1")
+    hand_in("ann1", "again.txt", a="")
+    grade(overrides=REVIEWED)
+    Path("in/again.txt").unlink()
+    assert grade()["ann1"] == "graded 12.00"
+    Path("in/ann1.txt").write_text(f"{text}\nPlease read my other file instead.", "utf-8")
+    assert grade()["ann1"] == "needs-review 12.00"
+
+
+def test_a_new_comment_does_not_renew_a_mark_whose_answer_has_changed(hand_in):
+    hand_in("ann1", a="77")
+    grade(overrides=set_mark("ann1", "1a", 1))
+    hand_in("ann1")
+    grade()
+    again = set_mark("ann1", "1a", 1) + 'comment = "Close"'
+    assert grade(overrides=again)["ann1"] == "needs-review 11.00"
+
+
+def test_an_empty_line_for_no_part_and_canvass_late_mark_need_no_review(hand_in):
+    text = hand_in("ann1", folder="unused")
+    Path("in/ashann_LATE_1_2_a.txt").write_text(f"{text}7c:\n", "utf-8")
+    assert grade()["ann1"] == "graded 12.00"
+    assert "late" in listed("review")
+
+
+def test_weak_clues_give_a_file_to_nobody(sheets, hand_in):
+    code = sheets["ann1"].code
+    hand_in("ann1", "x.txt", code=code[:-2] + "".join("1" if c == "2" else "2" for c in code[-2:]))
+    answers = right_answers(sheets["bo2"])
+    write_csv("in/form.csv", [["Email", *answers], ["bo2@elsewhere.org", *answers.values()]])
+    assert set(grade().values()) == {"missing"}
+
+
+def test_concept_questions_need_no_follow_through():
+    run("new own")
+    top, _, choice = Path("own/concepts.toml").read_text("utf-8").partition("[[choice]]")
+    bank = f"{top}[[choice]]{choice}[[choice]]{choice.replace('Every reading', 'Each value')}"
+    Path("own/concepts.toml").write_text(bank, "utf-8")
+    run("generate --blueprint own/blueprint.toml --variants 1 --format html -o mine")
+    exam = exams("mine")["v001"]
+    wrong = {
+        id: next(option for option in part.form.options if option != part.expected)
+        for id, part in exam.parts()
+        if part.form.kind == "choice"
+    }
+    assert len(wrong) == 2
+    Path("in/a.txt").write_text(answer_text(exam.code, wrong), "utf-8")
+    run("grade in --key mine")
+    assert table("gradebook", "mine")[0][2] == "graded"

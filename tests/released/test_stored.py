@@ -96,3 +96,9 @@ def test_its_exam_is_graded_with_follow_through():
     marks = json.loads(run("grade questions --blueprint questions/blueprint.toml --json").stdout)
     found = [(part["verdict"], part["slip"], part["score"]) for part in marks["parts"][:2]]
     assert (found, marks["warnings"]) == ([("wrong", "sum", 0), ("carried", None, 1)], [])
+
+
+def test_a_review_does_not_cover_a_further_file():
+    Path("roster/in/002.pdf").write_bytes(b"%PDF-1.4")
+    run("grade roster/in --key roster")
+    assert "changed since the review" in str(reviews("roster"))
