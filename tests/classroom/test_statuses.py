@@ -259,17 +259,13 @@ def test_weak_clues_give_a_file_to_nobody(sheets, hand_in):
 
 def test_concept_questions_need_no_follow_through():
     run("new own")
-    top, _, choice = Path("own/concepts.toml").read_text("utf-8").partition("[[choice]]")
-    bank = f"{top}[[choice]]{choice}[[choice]]{choice.replace('Every reading', 'Each value')}"
-    Path("own/concepts.toml").write_text(bank, "utf-8")
     run("generate --blueprint own/blueprint.toml --variants 1 --format html -o mine")
     exam = exams("mine")["v001"]
     wrong = {
-        id: next(option for option in part.form.options if option != part.expected)
+        id: next(o for o in part.form.options or ("true", "false") if o != part.expected)
         for id, part in exam.parts()
-        if part.form.kind == "choice"
+        if id[0] == "2"
     }
-    assert len(wrong) == 2
     Path("in/a.txt").write_text(answer_text(exam.code, wrong), "utf-8")
     run("grade in --key mine")
-    assert table("gradebook", "mine")[0][2] == "graded"
+    assert table("gradebook", "mine")[0][2:4] == ["graded", "0.00"]
