@@ -67,11 +67,10 @@ def grade_class(store: Store, request: Request) -> GradedClass:
 def _grade(store: Store, request: Request, given: list[Submission], out: Path) -> GradedClass:
     group = store.load()
     exam, before = store.exam(group.sheets[0]), _last_run(out, group)
-    last = Path(before.overrides) if before.overrides and not request.fresh else None
-    rulings = load_overrides(
-        store, group, request.overrides or (last if last and last.exists() else None)
-    )
-    kept, given = ledger.merged(group, rulings, () if request.fresh else before.submissions, given)
+    stored_work = () if request.fresh else before.submissions
+    last = Path(before.overrides) if before.overrides and stored_work else None
+    named = request.overrides or (last if last and last.exists() else None)
+    kept, given = ledger.merged(group, load_overrides(store, group, named), stored_work, given)
     named = request.overrides or (_applied_again(last) if last and kept else None)
     overrides = load_overrides(store, group, named)
     overrides = replace(overrides, never_lower=overrides.never_lower or request.never_lower)
@@ -85,25 +84,15 @@ def _grade(store: Store, request: Request, given: list[Submission], out: Path) -
     withdrawn = store.withdrawn(group, {one.answers.exam for one in submissions if one.answers})
     cases, strays = match(group, submissions, overrides, withdrawn)
     audit.check_students(overrides, (case.sheet.student.id for case in cases))
-    earlier, new = by_person(before, group.variants), {one.source for one in given}
-    jobs = [
-        Job(
-            case,
-            earlier.get(person(case.sheet.code, case.sheet.student, group.variants)),
-            is_kept=bool(case.seen) and new.isdisjoint(source for source, _ in case.seen),
-        )
-        for case in cases
-    ]
+    earlier, new, jobs = by_person(before, group.variants), {one.source for one in given}, []
+    for case in cases:
+        then = earlier.get(person(case.sheet.code, case.sheet.student, group.variants))
+        jobs.append(Job(case, then, is_kept=bool(case.seen) and new.isdisjoint(dict(case.seen))))
     if not any(one.answers for one in given) and all(j.is_kept for j in jobs if j.case.seen):
         raise InputError(f"{given[0].source}: {given[0].fault} Nothing was graded.")
-    _refuse_lost_follow_through(exam, jobs)
-    if (
-        before.format == 1
-        and not named
-        and any(
-            format_1.is_undone(j.before, overrides, exam) for j in jobs if j.is_kept and j.before
-        )
-    ):
+    held = [job.before for job in jobs if job.is_kept and job.before]
+    _refuse_lost_follow_through(exam, held)
+    if before.format == 1 and not named and format_1.are_undone(held, overrides, exam):
         raise InputError(f"{out}: these marks had overrides that {store.overrides} lacks. {_NAME}")
 
     if not before.rows:  # this claims the folder, so that an interrupted run can be repeated
@@ -245,23 +234,20 @@ def _last_run(out: Path, group: Class) -> Ledger:
 def _applied_again(overrides: Path) -> Path:
     """Without them, a run that only adds a submission would change everyone else's marks."""
     if not overrides.exists():
-        raise InputError(
-            f"{overrides}: the last run used these overrides, and they are gone. {_NAME}"
-        )
+        raise InputError(f"{overrides}: the last run used this file, and it is gone. {_NAME}")
     warn(f"The overrides in {overrides} were applied, as in the last run.")
     return overrides
 
 
-def _refuse_lost_follow_through(exam: Exam, jobs: Sequence[Job]) -> None:
+def _refuse_lost_follow_through(exam: Exam, rows: Sequence[Result]) -> None:
     """Families are never loaded on a stored file's word, so the user must name them again."""
     missing = registry.without_family(exam)
-    for marks in (job.before.marks for job in jobs if job.is_kept and job.before):
-        for part in marks.parts if marks else ():
-            if part.problem in missing and part.verdict == "carried":
-                raise InputError(
-                    f"The marks so far carry errors through the family {missing[part.problem]!r}. "
-                    "Give the --blueprint that includes it, or they would fall."
-                )
+    for part in (part for row in rows for part in row.parts):
+        if part.problem in missing and part.verdict == "carried":
+            raise InputError(
+                f"The marks so far carry errors through the family {missing[part.problem]!r}. "
+                "Give the --blueprint that includes it, or they would fall."
+            )
 
 
 def _feedback(out: Path, student_id: str) -> Path:

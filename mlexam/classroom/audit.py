@@ -33,11 +33,7 @@ def check_students(overrides: Overrides, rows: Iterable[str]) -> None:
 
 
 def check_effects(overrides: Overrides, rows: Sequence[Result]) -> None:
-    causes = {
-        (row.student.id.casefold(), part.id): part.causes
-        for row in rows
-        for part in (row.marks.parts if row.marks else ())
-    }
+    causes = {(row.student.id.casefold(), p.id): p.causes for row in rows for p in row.parts}
     for accept in overrides.accept:
         if "accepted" not in causes.get((accept.student.casefold(), accept.part), ()):
             warn(f"Accepting {accept.answer!r} for {accept.student} in {accept.part} did nothing.")

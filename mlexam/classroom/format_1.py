@@ -70,10 +70,10 @@ def covers(before: Result, sources: Sequence[str], marks: Marks | None) -> bool:
     return is_named and then == now
 
 
-def is_undone(row: Result, overrides: Overrides, exam: Exam) -> bool:
-    """Whether the row owes something to other overrides. Format 1 did not name their file."""
-    causes = {cause for part in (row.marks.parts if row.marks else ()) for cause in part.causes}
-    return not causes <= {"kept", *(d.action for d in overrides.on(row.student.id, exam))}
+def are_undone(rows: Sequence[Result], overrides: Overrides, exam: Exam) -> bool:
+    """Whether the rows owe something to other overrides. Format 1 did not name their file."""
+    owed = {(row.student.id, cause) for row in rows for part in row.parts for cause in part.causes}
+    return any(c not in {"kept", *(d.action for d in overrides.on(id, exam))} for id, c in owed)
 
 
 def _with_causes(mark: PartMark) -> PartMark:

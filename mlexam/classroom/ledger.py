@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -48,11 +49,7 @@ def merged(
     It also does when its whole run is given again: some of the same files, and one for each of
     that run's students. What could be read never gives way to what cannot.
     """
-    directory = Directory(group)
-
-    def people(one: Submission) -> set[str]:
-        return directory.people_behind(one, rulings.ruling_on(one.source))
-
+    people = partial(Directory(group).people_behind, rulings)
     by_person, by_mark = defaultdict(list), defaultdict(list)
     for one in given:
         for person in people(one):

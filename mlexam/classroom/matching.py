@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from mlexam.classroom.headers import plain
-from mlexam.classroom.overrides import Overrides, Ruling
+from mlexam.classroom.overrides import Overrides
 from mlexam.classroom.roster import MAX_TEXT
 from mlexam.classroom.store import Class, Sheet, file_name
 from mlexam.classroom.submissions import Claim, Submission
@@ -120,11 +120,12 @@ class Directory:
             return by_name or by_id  # the roster's ids may be another system's
         return [sheet for sheet in by_id if sheet in by_name] or by_id or by_name
 
-    def people_behind(self, submission: Submission, ruling: Ruling | None) -> set[str]:
+    def people_behind(self, overrides: Overrides, submission: Submission) -> set[str]:
         """Everyone whose it may be, as their sheet's code and, for a variant, who signed it."""
         code = submission.answers.exam if submission.answers else ""
         named = [sheet for claim in submission.claims for sheet in self.named_by(claim)]
         codes = {sheet.code for sheet in named} | ({code} & self.by_code.keys())
+        ruling = overrides.ruling_on(submission.source)
         if ruling and (owner := self.with_id(ruling.student)):
             codes = {owner.code}
         who = _who(submission) if self._variants else ""

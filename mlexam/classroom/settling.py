@@ -107,9 +107,8 @@ def _checked_exam(store: Store, code: str) -> Exam:
 
 def _floor(job: Job, overrides: Overrides) -> Marks | None:
     """Adding someone else's submission takes away nothing that never-lower gave."""
-    earlier = job.before.marks if job.before else None
-    was_held = earlier and any("kept" in part.causes for part in earlier.parts)
-    return earlier if overrides.never_lower or (job.is_kept and was_held) else None
+    was_held = job.is_kept and job.before and any("kept" in p.causes for p in job.before.parts)
+    return job.before.marks if job.before and (overrides.never_lower or was_held) else None
 
 
 def _signed(decision: Decision, exam: Exam, answers: AnswerFile, before: Result | None) -> Decision:

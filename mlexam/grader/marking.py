@@ -9,7 +9,7 @@ from mlexam.answers import Reading
 from mlexam.errors import InputError
 from mlexam.families import registry
 from mlexam.grader.answer_files import Answer, AnswerFile
-from mlexam.grader.deciding import decided, not_lowered
+from mlexam.grader.deciding import decided
 from mlexam.grader.follow_through import FollowThrough, Loader
 from mlexam.grader.judging import Attempt, Judgement, stored_target
 from mlexam.records import key_file
@@ -27,12 +27,10 @@ def mark(
     exam: Exam,
     sheet: AnswerFile,
     decisions: Sequence[Decision] = (),
-    floor: Marks | None = None,
     load: Loader = registry.for_marking,
 ) -> Marks:
     """The marks for some answers, by the exam's credit policy and then by people's decisions.
 
-    The share of the total does not fall below that of `floor`.
     Raises `InputError` if the answers are for another exam.
     """
     if sheet.exam and sheet.exam != exam.code:
@@ -48,8 +46,7 @@ def mark(
         typed = [sheet.answers.get(part_id(number, i), NOTHING) for i in range(len(problem.parts))]
         found = mark_problem(number, problem, typed, exam.credit, FollowThrough(problem, load))
         marks += (decided(*pair, decisions) for pair in zip(found, problem.parts, strict=True))
-    whole = Marks(exam.code, sheet.name, tuple(marks), tuple(warnings))
-    return not_lowered(whole, floor) if floor else whole
+    return Marks(exam.code, sheet.name, tuple(marks), tuple(warnings))
 
 
 def family_warnings(exam: Exam, marks: Marks) -> Iterator[str]:

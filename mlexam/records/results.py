@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from mlexam.records.base import Record
 from mlexam.records.decisions import Decision
-from mlexam.records.marks import Marks
+from mlexam.records.marks import Marks, PartMark
 from mlexam.records.students import Student
 
 Status = Literal["graded", "missing", "duplicate", "needs-review"]
@@ -37,10 +37,13 @@ class Result(Record, frozen=True):
     decisions: tuple[Decision, ...] = ()
 
     @property
+    def parts(self) -> tuple[PartMark, ...]:
+        return self.marks.parts if self.marks else ()
+
+    @property
     def has_score(self) -> bool:
         """Whether there is a score to send to an LMS, where it replaces a mark or an excusal."""
-        parts = self.marks.parts if self.marks else ()
-        return bool(parts) and not any("not-handed-in" in part.causes for part in parts)
+        return bool(self.parts) and not any("not-handed-in" in p.causes for p in self.parts)
 
 
 class Results(Record, frozen=True):
