@@ -81,6 +81,7 @@ def _grade(store: Store, request: Request, given: list[Submission], out: Path) -
     points = {name: part.points for name, part in exam.parts() if name not in dropped}
     submissions = [audit.with_absent_columns(one, list(points)) for one in (*kept, *given)]
     audit.check_rulings(overrides, submissions)
+    overrides, ignored = ledger.standing_rulings(overrides, before, submissions)
     withdrawn = store.withdrawn(group, {one.answers.exam for one in submissions if one.answers})
     cases, strays = match(group, submissions, overrides, withdrawn)
     audit.check_students(overrides, (case.sheet.student.id for case in cases))
@@ -115,6 +116,7 @@ def _grade(store: Store, request: Request, given: list[Submission], out: Path) -
         column=before.column if request.column is None else request.column.strip(),
         variants=group.variants,
         submissions=(*kept, *given),
+        ignored=ignored,
         overrides=str(named.resolve()).encode(errors="replace").decode() if named else "",
     )
     graded = GradedClass(

@@ -15,6 +15,7 @@ from mlexam.classroom.store import Class, Sheet, Store
 from mlexam.errors import InputError, warn
 from mlexam.exam.drawing import draw_sheet
 from mlexam.records import key_file
+from mlexam.records.exam import Exam
 from mlexam.records.students import Student
 
 MAX_REPEATS = 200  # draws of one student's sheet that turn out to be someone else's
@@ -34,33 +35,32 @@ def enrol(store: Store, group: Class, students: Sequence[Student]) -> Class:
         details = replace(listed[name], id=sheets[name].student.id)
         sheets[name] = replace(sheets[name], student=details)
 
-    taken = {sheet.code for sheet in group.sheets}
+    taken = {name for sheet in group.sheets for name in (sheet.code, sheet.digest) if name}
     draw = partial(_draw, replace(group, sheets=()))
-    for student, (code, key) in zip(
-        new, parallel.each(draw, new, "Drawing", least=40), strict=True
-    ):
+    for sheet, key in parallel.each(draw, new, "Drawing", least=40):
         repeats = 0
-        while code in taken:
+        while taken & {sheet.code, sheet.digest}:
             repeats += 1
             if repeats > MAX_REPEATS:
                 raise InputError(
-                    f"These problems make only about {len(taken)} different sheets. Add a problem."
+                    f"These problems make only about {len(sheets)} different sheets. Add a problem."
                 )
-            code, key = draw(student, repeats)
-        taken.add(code)
-        if not store.key(code).exists():
-            files.write(store.key(code), key)
-        sheets[student.id.casefold()] = Sheet(student, code)
+            sheet, key = draw(sheet.student, repeats)
+        taken |= {sheet.code, sheet.digest}
+        if not store.key(sheet.code).exists():
+            files.write(store.key(sheet.code), key)
+        sheets[sheet.student.id.casefold()] = sheet
     return replace(group, sheets=tuple(sheets.values()))
 
 
 def restore_keys(store: Store, group: Class) -> None:
     """Draw any missing key again from the secret."""
     for sheet in (sheet for sheet in group.sheets if not store.key(sheet.code).exists()):
-        draws = (_draw(group, sheet.student, repeats) for repeats in range(MAX_REPEATS + 1))
-        key = next((key for code, key in draws if code == sheet.code), None)
-        if key is None:
+        draws = (_exam(group, sheet.student, repeats) for repeats in range(MAX_REPEATS + 1))
+        exam = next((exam for exam in draws if exam.code == (sheet.digest or sheet.code)), None)
+        if exam is None:
             raise InputError(f"{store.key(sheet.code)}: this key is gone. Restore it from a copy.")
+        key = key_file.dumps(replace(exam, code=sheet.code, digest=sheet.digest))
         files.write(store.key(sheet.code), key)
 
 
@@ -98,9 +98,13 @@ def _is_close(a: str, b: str) -> bool:
     return is_alike and [*filter(str.isdigit, a)] == [*filter(str.isdigit, b)]
 
 
-def _draw(group: Class, student: Student, repeats: int = 0) -> tuple[str, bytes]:
-    exam = draw_sheet(group.blueprint, group.layout, group.secret, student.id, repeats)
-    return exam.code, key_file.dumps(exam)
+def _exam(group: Class, student: Student, repeats: int) -> Exam:
+    return draw_sheet(group.blueprint, group.layout, group.secret, student.id, repeats)
+
+
+def _draw(group: Class, student: Student, repeats: int = 0) -> tuple[Sheet, bytes]:
+    exam = key_file.issued(_exam(group, student, repeats), f"{group.secret} {student.id}")
+    return Sheet(student, exam.code, exam.digest), key_file.dumps(exam)
 
 
 def _check_newcomers(new: Sequence[Student], absent: Sequence[Student], enrolled: int) -> None:

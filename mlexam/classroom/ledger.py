@@ -6,6 +6,7 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
+from msgspec import field
 from msgspec.structs import replace
 
 from mlexam import files
@@ -14,6 +15,7 @@ from mlexam.classroom.matching import Directory
 from mlexam.classroom.overrides import Overrides
 from mlexam.classroom.store import Class
 from mlexam.classroom.submissions import Submission
+from mlexam.errors import warn
 from mlexam.records import stored
 from mlexam.records.results import Results
 
@@ -22,10 +24,14 @@ MAX_BYTES = 500 * files.MEGABYTE
 
 
 class Ledger(Results, frozen=True):
-    """`overrides` is the path of the file that the last run was told to use, if any."""
+    """`overrides` is the path of the file that the last run was told to use, if any.
+
+    `ignored` has, for each ruling that leaves a file out, the fingerprint of the work it was about.
+    """
 
     submissions: tuple[Submission, ...] = ()
     overrides: str = ""
+    ignored: dict[str, str] = field(default_factory=dict)
 
 
 def load(path: Path, group: Class) -> Ledger:
@@ -86,6 +92,26 @@ def merged(
     ]
     run = 1 + max((old.run for old in kept), default=0)
     return kept, [replace(one, run=run) for one in given]
+
+
+def standing_rulings(
+    overrides: Overrides, before: Ledger, submissions: Sequence[Submission]
+) -> tuple[Overrides, dict[str, str]]:
+    """The overrides without each `ignore` whose file was replaced, and the new `ignored`."""
+    rulings, ignored = [], {}
+    # Rebuilt submissions lack what an ignored file held, and have no run.
+    read = [one for one in submissions if one.run]
+    seen = [*(one for one in before.submissions if one.run), *read]
+    for ruling in overrides.submission:
+        now = next((one for one in read if ruling.names(one.source)), None)
+        if ruling.ignore and now:
+            then = next(one for one in seen if ruling.names(one.source))
+            ignored[ruling.source] = before.ignored.get(ruling.source, then.fingerprint)
+            if ignored[ruling.source] != now.fingerprint:
+                warn(f"{now.source} has changed since the overrides left it out, so it now counts.")
+                continue
+        rulings.append(ruling)
+    return replace(overrides, submission=tuple(rulings)), ignored
 
 
 def _inner(submission: Submission) -> str:

@@ -28,10 +28,11 @@ _RESERVED = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?|all(?:-\d+)?\.
 
 
 class Sheet(Record, frozen=True):
-    """Whose a sheet is. Its key is the file named by its code."""
+    """Whose a sheet is. Its key is the file named by its code, and has this `digest`."""
 
     student: Student
     code: Code
+    digest: str = ""
 
 
 class Class(Record, frozen=True):

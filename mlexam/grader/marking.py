@@ -116,7 +116,7 @@ def check_keys(exam: Exam, source: str) -> list[str]:
             stored_target(part)
         except answers.Unreadable as error:
             raise InputError(f"{source}: the key of part {name} is damaged. {error}") from None
-    if key_file.exam_code(exam) == exam.code:
+    if key_file.is_as_drawn(exam):
         return []
     return [f"{source}: it has been changed since the exam was drawn, and was used as it stands."]
 

@@ -106,7 +106,10 @@ class Credit(Record, frozen=True):
 
 
 class Exam(Record, frozen=True):
-    """`title` and `instructions` are a user's plain text, not markup."""
+    """`title` and `instructions` are a user's plain text, not markup.
+
+    `code` names the sheet. `digest` is the hash of its content, unless the code is that hash.
+    """
 
     format: int
     release: str
@@ -118,6 +121,7 @@ class Exam(Record, frozen=True):
     paper: Paper
     credit: Credit
     problems: Annotated[tuple[Problem, ...], Meta(min_length=1, max_length=MAX_PROBLEMS)]
+    digest: str = ""
 
     @property
     def points(self) -> Fraction:

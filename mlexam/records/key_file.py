@@ -17,10 +17,18 @@ _CROCKFORD = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # no I, L, O or U to misread
 
 def exam_code(exam: Exam) -> str:
     """Forty bits of a hash of the content, whichever release drew it."""
-    content = msgspec.structs.replace(exam, code="", release="")
-    digest = hashlib.sha256(msgspec.json.encode(content, enc_hook=str, order="sorted")).digest()
-    code = "".join(_CROCKFORD[byte % 32] for byte in digest[:8])
-    return f"{code[:4]}-{code[4:]}"
+    content = msgspec.structs.replace(exam, code="", release="", digest="")
+    return _code(msgspec.json.encode(content, enc_hook=str, order="sorted"))
+
+
+def is_as_drawn(exam: Exam) -> bool:
+    return exam_code(exam) == (exam.digest or exam.code)
+
+
+def issued(exam: Exam, holder: str) -> Exam:
+    """The same content under a code of its holder's own, so that equal sheets are told apart."""
+    digest = exam.digest or exam.code
+    return msgspec.structs.replace(exam, code=_code(f"{digest} {holder}".encode()), digest=digest)
 
 
 def with_code(exam: Exam) -> Exam:
@@ -35,3 +43,8 @@ def dumps(exam: Exam) -> bytes:
 
 def load(path: Path) -> Exam:
     return stored.load(path, Exam, what="key file", format=FORMAT, limit=MAX_BYTES)
+
+
+def _code(data: bytes) -> str:
+    code = "".join(_CROCKFORD[byte % 32] for byte in hashlib.sha256(data).digest()[:8])
+    return f"{code[:4]}-{code[4:]}"

@@ -217,3 +217,13 @@ def test_a_student_whose_file_was_not_marked_is_not_counted_as_kept():
     Path("in/cy3.pdf").write_bytes(b"%PDF-1.4")
     grade()
     assert mlexam.grade("in/bo2.txt", key="class")["kept"] == 1
+
+
+def test_a_file_that_was_left_out_counts_once_it_holds_other_work(hand_in):
+    hand_in("ann1", "again.txt", a="", b="")
+    assert grade(overrides=ruling("again.txt"))["ann1"] == LESS
+    hand_in("ann1", "again.txt")
+    assert "has changed since the overrides left it out" in run("grade in --key class").stderr
+    assert grade()["ann1"] == "duplicate 12.00"
+    grade(overrides="")
+    assert grade(overrides=ruling("again.txt"))["ann1"] == LESS
