@@ -16,8 +16,8 @@ from urllib.request import urlopen
 from mlexam.families import registry
 from mlexam.practice.history import open_history
 from mlexam.records.exam import part_id
-from tests.practice.servers import serving
 from tests.practice.students import longest_wait, simulate
+from tests.web.servers import serving
 
 PASSES = 3
 STUDENTS, ROUNDS = 40, 20

@@ -11,8 +11,8 @@ from mlexam import authoring
 from mlexam.api import starting
 from mlexam.exam.drawing import draw_exam
 from mlexam.families import listings
-from mlexam.practice import desktop
-from tests.commands import load_blueprint, read_csv, run
+from mlexam.system import desktop
+from tests.running import load_blueprint, read_csv, run
 from tools import catalogue
 
 ROOT = Path(__file__).parent.parent

@@ -4,9 +4,10 @@ import inspect
 from importlib import import_module
 from pathlib import Path
 
-from mlexam import files, solvers
+from mlexam import solvers
 from mlexam.families import drawing, listings, registry
 from mlexam.records.topics import TOPICS
+from mlexam.system import files
 
 DOCS = Path(__file__).parent.parent / "docs"
 MARKER = "<!-- tools/catalogue.py writes the rest of this page. -->\n"

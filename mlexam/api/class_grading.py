@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from mlexam import files, parallel
 from mlexam.api import folders
 from mlexam.classroom import audit, format_1, ledger, lookalikes
 from mlexam.classroom.analysis import analyse
@@ -26,6 +25,7 @@ from mlexam.grader.results import as_json
 from mlexam.records import stored
 from mlexam.records.exam import Exam
 from mlexam.records.results import Change, Result, Results, Statistics
+from mlexam.system import files, parallel
 from mlexam.writers import gradebooks, html
 
 MARKS, WORKBOOK = "marks.json", "gradebook.xlsx"

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from mlexam import files, parallel
 from mlexam.api import folders
-from mlexam.api.exporting import DOCUMENTS, PACKAGES, SHEETS, SOLUTIONS, Request, package
+from mlexam.api.formats import DOCUMENTS, PACKAGES, SHEETS, SOLUTIONS, Request, package
 from mlexam.classroom import handouts
 from mlexam.classroom.enrolling import enrol, restore_keys
 from mlexam.classroom.roster import MAX_STUDENTS
@@ -16,6 +15,7 @@ from mlexam.errors import InputError
 from mlexam.exam.blueprint import Blueprint
 from mlexam.exam.drawing import lay_out
 from mlexam.records.students import Student
+from mlexam.system import files, parallel
 from mlexam.writers.jinja import TEMPLATES
 
 

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from mlexam import files
 from mlexam.errors import InputError
 from mlexam.grader.answer_files import read_answer_file
-from mlexam.home import data_folder
 from mlexam.records import key_file
 from mlexam.records.exam import Exam
+from mlexam.system import files
+from mlexam.system.home import data_folder
 
 KEY = "key.json"
 ANSWERS = "answers.txt"

@@ -9,9 +9,8 @@ from typing import Any
 
 import msgspec
 
-from mlexam import files
 from mlexam.api import folders
-from mlexam.api.exporting import SHEETS, render
+from mlexam.api.formats import SHEETS, render
 from mlexam.errors import InputError, unknown, warn
 from mlexam.exam.blueprint import MAX_MINUTES, MAX_TITLE, Blueprint, course_blueprint
 from mlexam.exam.blueprint_file import open_blueprint
@@ -19,6 +18,7 @@ from mlexam.exam.drawing import draw_exam
 from mlexam.exam.rules import faults
 from mlexam.records import key_file
 from mlexam.records.exam import MAX_PROBLEMS, Exam
+from mlexam.system import files
 from mlexam.writers.answer_file import blank_answers
 from mlexam.writers.pdf import solutions_pdf_meanwhile
 

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from mlexam import files
 from mlexam.api import folders
 from mlexam.classroom.store import Store
 from mlexam.errors import InputError
@@ -18,6 +17,7 @@ from mlexam.grader.results import as_json
 from mlexam.records import key_file
 from mlexam.records.exam import Exam
 from mlexam.records.marks import Marks
+from mlexam.system import files
 
 
 class Graded(NamedTuple):

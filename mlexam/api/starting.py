@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from mlexam import files
 from mlexam.api import folders
 from mlexam.errors import InputError
+from mlexam.system import files
 
 EXAMPLE = Path(__file__).parent.parent / "templates" / "new"
 NAMES = ("spread.py", "concepts.toml", "blueprint.toml")

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from functools import partial, wraps
 from typing import Any
 
-from mlexam import parallel
 from mlexam.answers import KINDS
 from mlexam.authoring import Family, Givens, Rng
 from mlexam.checker import guessing, rendering
@@ -18,6 +17,7 @@ from mlexam.families import concepts, drawing, registry
 from mlexam.families.faults import blamed_on
 from mlexam.families.listings import built_in
 from mlexam.records.exam import Problem
+from mlexam.system import parallel
 
 DISTINCT = 0.9
 MAX_FAULTS = 5  # past this many, more draws would only repeat them

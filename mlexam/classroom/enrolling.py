@@ -8,7 +8,6 @@ from itertools import product
 
 from msgspec.structs import replace
 
-from mlexam import files, parallel
 from mlexam.classroom.headers import plain
 from mlexam.classroom.roster import MAX_STUDENTS
 from mlexam.classroom.store import Class, Sheet, Store
@@ -17,6 +16,7 @@ from mlexam.exam.drawing import draw_sheet
 from mlexam.records import key_file
 from mlexam.records.exam import Exam
 from mlexam.records.students import Student
+from mlexam.system import files, parallel
 
 MAX_REPEATS = 200  # draws of one student's sheet that turn out to be someone else's
 SAME_NAME = 0.8  # the share of their letters that two spellings of a name have in common

@@ -10,7 +10,7 @@ from mlexam.grader.answer_files import AnswerFile
 from mlexam.grader.answer_files.entries import Entries
 from mlexam.grader.answer_files.labels import find_label
 from mlexam.grader.answer_files.tables import spoilt_cell
-from mlexam.spreadsheets import Row
+from mlexam.system.spreadsheets import Row
 
 _CODE = re.compile(r"exam|code|(?:.* )?(?:exam|sheet) (?:code|id)(?: .*)?")
 _ABOUT_AN_ANSWER = re.compile(r"(?:points|feedback) - .*|.*\[(?:score|feedback)\]", re.I | re.S)

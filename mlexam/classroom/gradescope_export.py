@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from mlexam import files
 from mlexam.classroom.uploads import Upload
 from mlexam.errors import InputError
+from mlexam.system import files
 
 METADATA = "submission_metadata.yml"
 MAX_BYTES = 500 * files.MEGABYTE  # it holds the autograder's output for every attempt

@@ -8,13 +8,13 @@ from pathlib import Path
 
 import pypdfium2
 
-from mlexam import files, parallel
 from mlexam.classroom.store import Class, Sheet, Store, file_name
 from mlexam.errors import InputError, warn
 from mlexam.grader.answer_files import read_answer_file
 from mlexam.grader.answer_files.entries import exam_code
 from mlexam.records.exam import Exam
 from mlexam.records.students import Student
+from mlexam.system import files, parallel
 from mlexam.writers import answer_file, html, pdf
 
 MAX_BYTES = 100 * files.MEGABYTE

@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from mlexam import files, spreadsheets
 from mlexam.errors import InputError
-from mlexam.spreadsheets import Row
+from mlexam.system import files, spreadsheets
+from mlexam.system.spreadsheets import Row
 
 MAX_TITLE_ROWS = 20
 DELIMITERS = ",;\t|"

@@ -9,7 +9,6 @@ from pathlib import Path
 from msgspec import field
 from msgspec.structs import replace
 
-from mlexam import files
 from mlexam.classroom import format_1
 from mlexam.classroom.matching import Directory
 from mlexam.classroom.overrides import Overrides
@@ -18,6 +17,7 @@ from mlexam.classroom.submissions import Submission
 from mlexam.errors import warn
 from mlexam.records import stored
 from mlexam.records.results import Results
+from mlexam.system import files
 
 FORMAT = 2
 MAX_BYTES = 500 * files.MEGABYTE

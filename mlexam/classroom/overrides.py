@@ -12,13 +12,14 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import asdict, replace
 
-from mlexam import answers, toml_files
+from mlexam import answers
 from mlexam.classroom.store import Class, Sheet, Store
 from mlexam.errors import unknown
 from mlexam.records.decisions import Decision
 from mlexam.records.exam import Exam
 from mlexam.records.marks import format_points
-from mlexam.toml_files import Fault, Section
+from mlexam.system import toml_files
+from mlexam.system.toml_files import Fault, Section
 
 FORMAT = 1
 

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from mlexam import files
 from mlexam.classroom.headers import Table, find_tables, meaning, plain
 from mlexam.errors import InputError, warn
 from mlexam.records.students import Student
-from mlexam.spreadsheets import Row
+from mlexam.system import files
+from mlexam.system.spreadsheets import Row
 
 MAX_BYTES = 20 * files.MEGABYTE
 MAX_STUDENTS = 5000

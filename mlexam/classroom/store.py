@@ -10,13 +10,13 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from mlexam import files
 from mlexam.errors import InputError
 from mlexam.exam.blueprint import Blueprint, Place
 from mlexam.records import key_file, stored
 from mlexam.records.base import Record
 from mlexam.records.exam import Code, Exam
 from mlexam.records.students import Student
+from mlexam.system import files
 
 FORMAT = 1
 MAX_BYTES = 20 * files.MEGABYTE

@@ -9,7 +9,6 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from mlexam import files
 from mlexam.classroom import forms, gradescope_export
 from mlexam.classroom.uploads import Upload
 from mlexam.errors import InputError
@@ -18,6 +17,7 @@ from mlexam.grader.answer_files.formats import MAX_FILE, MAX_TEXT
 from mlexam.records.base import Record
 from mlexam.records.decisions import fingerprint
 from mlexam.records.results import Flag
+from mlexam.system import files
 
 _CANVAS = re.compile(
     r"(?P<name>[^_]*)(?P<late>_LATE)?_(?P<user>\d+)_(?:\d+_.+|(?:text|link)\.html)"

@@ -8,9 +8,9 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from mlexam import files
 from mlexam.errors import InputError
 from mlexam.grader.answer_files.formats import MAX_FILE
+from mlexam.system import files
 
 MAX_FILES = 20_000
 MAX_UNPACKED = 4000 * files.MEGABYTE

@@ -11,7 +11,7 @@ from mlexam.errors import InputError, unknown
 from mlexam.records.base import Record
 from mlexam.records.exam import MAX_PROBLEMS, Paper
 from mlexam.records.topics import COURSES
-from mlexam.toml_files import Section
+from mlexam.system.toml_files import Section
 
 FORMAT = 1
 MAX_MINUTES = 1000

@@ -6,10 +6,10 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, nullco
 from os import PathLike
 from pathlib import Path
 
-from mlexam import toml_files
 from mlexam.exam.blueprint import FORMAT, Blueprint
 from mlexam.families import registry
-from mlexam.toml_files import Fault
+from mlexam.system import toml_files
+from mlexam.system.toml_files import Fault
 
 NAMES = ("course", "paper", "topic", "topics", "family", "families")
 

@@ -9,7 +9,7 @@ from mlexam.families import pinning, registry
 from mlexam.families.givens_toml import IllPosed, values_in
 from mlexam.records.exam import MAX_PROBLEMS
 from mlexam.records.topics import COURSES
-from mlexam.toml_files import Fault, Place
+from mlexam.system.toml_files import Fault, Place
 
 
 def faults(blueprint: Blueprint) -> Iterator[Fault]:

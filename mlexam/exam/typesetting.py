@@ -6,13 +6,13 @@ from pathlib import Path
 
 import msgspec
 
-from mlexam import toml_files
 from mlexam.errors import InputError, MlexamError
 from mlexam.families.banks import read_bank
 from mlexam.families.givens_toml import values_in
 from mlexam.families.local import is_bank
 from mlexam.records.blocks import Block, Table, Text
 from mlexam.records.exam import Part, Problem
+from mlexam.system import toml_files
 from mlexam.writers.markup import Formula, excerpt, spans
 from mlexam.writers.mathml import parse
 

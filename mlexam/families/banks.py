@@ -11,11 +11,11 @@ import msgspec
 from msgspec import Meta
 from msgspec.structs import replace
 
-from mlexam import toml_files
 from mlexam.authoring import Givens
 from mlexam.errors import InputError
 from mlexam.records.topics import COURSES, Courses, Name, Title
-from mlexam.toml_files import Fault, Place, Section
+from mlexam.system import toml_files
+from mlexam.system.toml_files import Fault, Place, Section
 
 FORMAT = 1
 KINDS = ("statement", "choice", "select", "matching")

@@ -9,7 +9,7 @@ from mlexam.authoring import Family, Givens
 from mlexam.authoring.declaring import Style
 from mlexam.errors import FamilyError
 from mlexam.records.topics import Courses, Name, Title
-from mlexam.toml_files import explained
+from mlexam.system.toml_files import explained
 
 
 class Declaration(msgspec.Struct):

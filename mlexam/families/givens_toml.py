@@ -16,7 +16,7 @@ from sympy import Rational
 from mlexam.authoring import Family, Givens
 from mlexam.authoring.notation import LARGEST_SHOWN_DENOMINATOR, PLACES, plain
 from mlexam.errors import FamilyError
-from mlexam.toml_files import Place, explained
+from mlexam.system.toml_files import Place, explained
 
 MAX_NUMBER = 1_000_000  # also for a denominator
 MAX_ENTRIES = 100  # in one list

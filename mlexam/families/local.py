@@ -8,13 +8,13 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from mlexam import files
 from mlexam.authoring import Family
 from mlexam.errors import FamilyError, InputError
 from mlexam.families.banks import read_bank
 from mlexam.families.concepts import bank_family
 from mlexam.families.declarations import declared
 from mlexam.families.faults import while_importing
+from mlexam.system import files
 
 MAX_BYTES = files.MEGABYTE
 

@@ -18,7 +18,7 @@ from mlexam.families.faults import blamed_on
 from mlexam.families.givens_toml import IllPosed, from_table, has_decimal_data
 from mlexam.records.exam import MAX_PARTS
 from mlexam.solvers import Undefined
-from mlexam.toml_files import Place
+from mlexam.system.toml_files import Place
 
 
 def pin(family: Family[Any], table: Mapping[str, Any]) -> drawing.Draw:

@@ -14,12 +14,12 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
-from mlexam import parallel
 from mlexam.errors import FamilyError, InputError, unknown, warn
 from mlexam.families import plugins
 from mlexam.families.listings import Listing, built_in, listing_of
 from mlexam.records.exam import Exam
 from mlexam.records.topics import COURSES, TOPICS
+from mlexam.system import parallel
 
 if TYPE_CHECKING:
     from mlexam.authoring import Family

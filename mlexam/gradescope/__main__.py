@@ -6,13 +6,13 @@ from pathlib import Path
 
 import msgspec
 
-from mlexam import files
 from mlexam.classroom.overrides import load_overrides
 from mlexam.classroom.store import Store
 from mlexam.errors import MlexamError
 from mlexam.families import registry
 from mlexam.gradescope import marking, settings
 from mlexam.records import stored
+from mlexam.system import files
 
 
 class Metadata(msgspec.Struct):

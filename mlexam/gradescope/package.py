@@ -8,7 +8,6 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from mlexam import files
 from mlexam.classroom import store as stores
 from mlexam.classroom.overrides import load_overrides
 from mlexam.classroom.store import Class, Sheet, Store
@@ -21,6 +20,7 @@ from mlexam.gradescope import settings
 from mlexam.records import key_file, stored
 from mlexam.records.exam import Exam
 from mlexam.records.students import Student
+from mlexam.system import files
 from mlexam.writers.archives import zipped
 
 PACKAGE = "gradescope.zip"

@@ -9,11 +9,11 @@ from contextlib import AbstractContextManager, contextmanager
 from fractions import Fraction
 from pathlib import Path
 
-from mlexam.home import data_folder
 from mlexam.practice import database
 from mlexam.practice.records import Answered, Attempt, Draft, Kind, Outcome, Round, Scope, Task
 from mlexam.records import stored
 from mlexam.records.exam import Problem
+from mlexam.system.home import data_folder
 
 Clock = Callable[[], float]
 LOCAL = "local"  # the owner of what is done on one's own computer

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import msgspec
 
-from mlexam import files
 from mlexam.records import stored
 from mlexam.records.exam import Exam
+from mlexam.system import files
 
 FORMAT = 1
 MAX_BYTES = 20 * files.MEGABYTE

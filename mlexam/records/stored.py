@@ -9,9 +9,9 @@ from typing import TypeVar
 
 import msgspec
 
-from mlexam import files
 from mlexam.errors import InputError
 from mlexam.records.base import Record
+from mlexam.system import files
 
 R = TypeVar("R", bound=Record)
 

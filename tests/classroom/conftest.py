@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.commands import answer_text, exams, right_answers, run, seed_secrets, write_csv
+from tests.running import answer_text, exams, right_answers, run, seed_secrets, write_csv
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from bs4 import BeautifulSoup
 
-from tests.commands import read_csv, run
+from tests.running import read_csv, run
 
 GRADE = "grade in --key class/private"
 

@@ -7,7 +7,7 @@ import pytest
 
 import mlexam
 from tests.classroom.small_class import GRADE, grade, set_mark, table
-from tests.commands import answer_text, exams, read_csv, refusal, right_answers, run
+from tests.running import answer_text, exams, read_csv, refusal, right_answers, run
 
 pytestmark = pytest.mark.usefixtures("sheets")
 

@@ -10,7 +10,7 @@ import pytest
 import mlexam
 from mlexam.classroom import submissions, uploads
 from tests.classroom.small_class import GRADE, grade, listed
-from tests.commands import (
+from tests.running import (
     answer_text,
     exams,
     read_csv,

@@ -10,8 +10,8 @@ import pytest
 
 from mlexam.classroom import handouts
 from mlexam.writers import pdf
-from tests.commands import contents, exams, read_csv, refusal, run, write_csv
 from tests.layout import page_texts
+from tests.running import contents, exams, read_csv, refusal, run, write_csv
 
 MAKE = "generate --family rmse-r2 --roster roster.csv -o class"
 PEOPLE = [["007", "Zoë Müller"], ["b2", "Bo Berg"]]

@@ -9,7 +9,7 @@ import pytest
 import mlexam
 from mlexam.classroom import uploads
 from tests.classroom.small_class import grade, listed, ruling, set_mark, table
-from tests.commands import (
+from tests.running import (
     answer_text,
     contents,
     exams,

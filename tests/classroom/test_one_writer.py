@@ -9,14 +9,14 @@ from pathlib import Path
 import pytest
 
 from tests.classroom.small_class import grade, listed, table
-from tests.commands import answer_text, contents, exams, right_answers, run
 from tests.layout import page_texts
+from tests.running import answer_text, contents, exams, right_answers, run
 
 MAKE = "generate --blueprint plan.toml --roster roster.csv --format html -o"
 
 # A real command, which stops before its first write until it is sent a line.
 PAUSING = """
-from mlexam import files
+from mlexam.system import files
 from mlexam.cli import main
 
 def pause(*args, write=files.write):

@@ -7,7 +7,7 @@ import pytest
 
 import mlexam
 from tests.classroom.small_class import GRADE, grade, ruling, set_mark
-from tests.commands import exams, refusal, run
+from tests.running import exams, refusal, run
 
 pytestmark = pytest.mark.usefixtures("sheets")
 

@@ -15,7 +15,7 @@ import openpyxl
 import pytest
 from scipy import stats
 
-from tests.commands import (
+from tests.running import (
     answer_text,
     contents,
     exams,

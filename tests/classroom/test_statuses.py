@@ -8,7 +8,7 @@ import pytest
 
 import mlexam
 from tests.classroom.small_class import GRADE, feedback, grade, listed, set_mark, table
-from tests.commands import answer_text, exams, refusal, right_answers, run, write_csv, write_zip
+from tests.running import answer_text, exams, refusal, right_answers, run, write_csv, write_zip
 
 pytestmark = pytest.mark.usefixtures("sheets")
 

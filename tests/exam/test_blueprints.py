@@ -5,7 +5,7 @@ import pytest
 from mlexam.errors import InputError
 from mlexam.exam.drawing import draw_exam
 from mlexam.families import registry
-from tests.commands import load_blueprint
+from tests.running import load_blueprint
 
 FULL = """\
 title = "Révision"

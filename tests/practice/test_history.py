@@ -13,7 +13,7 @@ from mlexam.practice import answering, database, rounds
 from mlexam.practice.history import default_path, open_history
 from mlexam.practice.records import Scope
 from mlexam.records import key_file
-from tests.commands import answer_text, refusal, right_answers, run
+from tests.running import answer_text, refusal, right_answers, run
 
 STORED = Path(__file__).parent / "schema-1.sql"
 

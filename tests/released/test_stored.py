@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from mlexam.records import key_file
-from tests.commands import answer_text, contents, exams, read_csv, refusal, run
+from tests.running import answer_text, contents, exams, read_csv, refusal, run
 
 CLASSES = {"roster": "007", "variants": "v001 16"}  # and whose the late file is
 each_class = pytest.mark.parametrize("name", CLASSES)

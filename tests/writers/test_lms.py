@@ -1,74 +1,25 @@
 """The Moodle and Canvas packages, read back as those systems would read them."""
 
 import re
-import warnings
 from fractions import Fraction
-from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
-from text2qti.config import Config
-from text2qti.qti import QTI
-from text2qti.quiz import Quiz
 
 import mlexam
-from mlexam.errors import MlexamError, MlexamWarning
+from mlexam.errors import MlexamError
 from mlexam.families import registry
 from mlexam.records import key_file
 from mlexam.records.blocks import Table, Text
 from mlexam.records.exam import Credit, Form, SlipValue, part_id
 from mlexam.writers.lms import canvas, moodle
 from mlexam.writers.markup import one_line
-from tests import commands, samples
-from tests.commands import refusal, run
+from tests import samples
 from tests.writers import lms_students as students
-from tests.writers.lms_readers import canvas_documents, read_canvas, read_moodle, soup, visible
+from tests.writers.lms_exports import CORPUS, LETTERS, Export, alone, both, exam_of, part
+from tests.writers.lms_readers import soup, visible
 
-CORPUS = Path(__file__).parent.parent / "corpus"
 PNG = b"\x89PNG\r\n\x1a\n"
-LETTERS = tuple("ABCD")
-both = pytest.mark.parametrize("system", ["moodle", "canvas"])
-
-
-class Export:
-    def __init__(self, system, *exams):
-        writer = {"moodle": moodle, "canvas": canvas}[system]
-        with pytest.warns(MlexamWarning) as caught:
-            files = writer.package(exams)
-        self.system, self.warning = system, str(caught[0].message)
-        self.data, self.notes = files[writer.PACKAGE], files[writer.NOTES]
-        if system == "moodle":
-            self.everything = read_moodle(self.data)
-            self.questions = [q for q in self.everything if q.type != "description"]
-            self.images = {name: png for q in self.questions for name, png in q.images.items()}
-        else:
-            self.quiz = read_canvas(self.data)
-            self.questions = [item for group in self.quiz.groups for item in group.items]
-            self.images = self.quiz.images
-
-    def parts(self):
-        if self.system == "canvas":
-            return students.canvas_parts(self.quiz)
-        return {
-            part_id(number, index): shown
-            for number, question in enumerate(self.questions, 1)
-            for index, shown in enumerate(students.moodle_parts(question))
-        }
-
-
-def part(key, form=None, slips=(), **changes):
-    wrong = tuple(SlipValue(f"s{i}", f"Advice {i}.", x, "$x$") for i, x in enumerate(slips))
-    return samples.part(form, expected=key, slips=wrong, **changes)
-
-
-def exam_of(*parts, **changes):
-    return samples.exam(samples.problem(*parts), **changes)
-
-
-def alone(system, part, **changes):
-    """A part as a student sees it, and the notes on it."""
-    export = Export(system, exam_of(part, **changes))
-    return export.parts()["1a"], export.notes
 
 
 @pytest.fixture(scope="module")
@@ -315,134 +266,3 @@ def test_hostile_text_stays_text(system, text):
         assert not soup(page).select("script, style, title, [onerror]")
         assert all(" ".join(img["alt"].split()) == said for img in soup(page)("img"))
     assert not re.search(r"\\\(|@@PLUGINFILE@@/x", re.sub('alt="[^"]*"', "", pages[0]))
-
-
-REFERENCE = """\
-Quiz title: T
-Quiz description: D
-
-GROUP
-1.  A range. ![a figure](figure.png)
-... Solution.
-=   [1.5, 2.5]
-
-2.  A whole number.
-... Solution.
-=   5
-
-3.  One option.
-... Solution.
-*a) x
-b)  y
-
-4.  Select all.
-... Solution.
-[*] x
-[ ] y
-
-5.  An essay.
-... Solution.
-____
-END_GROUP
-"""
-
-
-def shape(node, path=()):
-    """Every path from an element to a descendant, with the names of the attributes on the way."""
-    path = (*path, (node.tag, *sorted(name for name in node.attrib if "Location" not in name)))
-    return {path}.union(*(shape(child, path) for child in node))
-
-
-def test_the_canvas_package_has_the_structure_that_text2qti_gives(tmp_path):
-    form = Form("multi", options=LETTERS, choices=LETTERS)
-    parts = [part("1/2", lead=(samples.PANELS,)), part("5", Form("integer"))]
-    parts += [part("A", replace(form, kind="choice")), part("A", form), part("{1}", Form("set"))]
-    ours = Export("canvas", exam_of(*parts))
-    (tmp_path / "figure.png").write_bytes(*ours.images.values())
-    with pytest.MonkeyPatch.context() as patch, warnings.catch_warnings(action="ignore"):
-        patch.chdir(tmp_path)
-        theirs = QTI(Quiz(REFERENCE, config=Config(), source_name="reference")).zip_bytes()
-
-    # The reader must make sense of their package too, or it would prove nothing about ours.
-    (group,) = read_canvas(theirs).groups
-    assert [item.type for item in group.items] == [item.type for item in ours.questions]
-    assert [group.items[0].inputs[0].mark(x) for x in ("2", "3")] == [1, 0]
-    assert [item.inputs[0].right for item in group.items[2:4]] == [[0], [0]]
-
-    (manifest, assessment, meta), reference = canvas_documents(ours.data), canvas_documents(theirs)
-    assert shape(assessment) == shape(reference[1])
-    items = (document.findall(".//{*}item") for document in (assessment, reference[1]))
-    for mine, model in zip(*items, strict=True):
-        assert shape(mine) == shape(model)
-        assert [child.tag for child in mine] == [child.tag for child in model]
-        labels = [[n.text for n in item.iterfind(".//{*}fieldlabel")] for item in (mine, model)]
-        assert labels[0] == labels[1]
-    # Theirs also has a date, a copyright notice and settings at their defaults.
-    assert shape(manifest) <= shape(reference[0])
-    assert shape(meta) <= shape(reference[2])
-    resources = [m.find("{*}resources") for m in (manifest, reference[0])]
-    assert shape(resources[0]) == shape(resources[1])
-    assert [r.get("type") for r in resources[0]] == [r.get("type") for r in resources[1]]
-
-
-PLAN = """\
-[[problems]]
-family = "normal-equations"
-points = 7
-
-[[problems]]
-family = "normal-equations"
-points = 2.5
-"""
-
-
-def test_a_class_gives_a_variant_for_each_sheet_and_names_nobody(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    commands.seed_secrets(monkeypatch)
-    Path("plan.toml").write_text(PLAN, "utf-8")
-    commands.write_csv("roster.csv", [("id", "name"), *((f"zq{n}", f"Zoë {n}") for n in "123")])
-    run("generate --blueprint plan.toml --roster roster.csv --seed 1 --format html -o class")
-    exams = commands.exams("class").values()
-    handouts = commands.contents("class/handouts")
-    for system, name in [("moodle", "moodle.xml"), ("canvas", "canvas.zip")]:
-        result = run(f"export class --format {system}")
-        folder = Path("class/private", system)
-        assert result.stdout.split() == [str(folder / name), str(folder / f"{system}-notes.txt")]
-        assert "no follow-through" in result.stderr
-        assert "students get" in refusal(f"export class --format {system} -o class/handouts/x")
-    assert commands.contents("class/handouts") == handouts
-
-    xml = Path("class/private/moodle/moodle.xml").read_text("utf-8")
-    questions = [q for q in read_moodle(xml) if q.type == "cloze"]
-    places = [q.category[-1] for q in questions]
-    assert [re.sub(r" .* \(", " (", name) for name in places] == [
-        *["1. (7 points)"] * 3,
-        *["2. (2.5 points)"] * 3,
-    ]
-    singles = [q for exam in exams for q in Export("moodle", exam).questions]
-    assert sorted(repr((q.text, q.gaps)) for q in questions) == sorted(
-        repr((q.text, q.gaps)) for q in singles
-    )
-
-    quiz = read_canvas(Path("class/private/canvas/canvas.zip").read_bytes())
-    first = next(iter(exams))
-    assert [(g.title[:2], g.pick) for g in quiz.groups] == [(id, 1) for id, _ in first.parts()]
-    assert sum(group.points for group in quiz.groups) == quiz.points == 9.5
-    singles = [group for exam in exams for group in Export("canvas", exam).quiz.groups]
-    assert {(g.title, repr(item)) for g in quiz.groups for item in g.items} == {
-        (g.title, repr(item)) for g in singles for item in g.items
-    }
-    notes = Path("class/private/canvas/canvas-notes.txt").read_text("utf-8")
-    assert "1a matrix: one entry asked" in notes
-    private = "|".join(["zq", "Zoë", *(exam.code for exam in exams)])
-    assert not re.search(private, xml + repr(quiz) + notes)
-
-
-@both
-def test_one_exam_exports_beside_its_key_with_the_same_bytes_each_time(system, tmp_path):
-    (tmp_path / "key.json").write_bytes((CORPUS / "kmeans-step/key.json").read_bytes())
-    with pytest.warns(MlexamWarning, match=f"See {system}-notes.txt"):
-        written = mlexam.export(tmp_path, system)
-        again = mlexam.export(tmp_path, system, out=tmp_path / "again")
-    assert [path.parent for path in written] == [tmp_path] * 2
-    assert [path.read_bytes() for path in written] == [path.read_bytes() for path in again]

@@ -4,12 +4,12 @@ import re
 from pathlib import Path
 
 from mlexam.errors import InputError
-from mlexam.files import MEGABYTE, decode, read_bytes
 from mlexam.grader.answer_files.entries import AnswerFile, Entries
 from mlexam.grader.answer_files.json_object import is_json, read_json
 from mlexam.grader.answer_files.tables import find_delimiter, read_sheets, read_table
 from mlexam.grader.answer_files.text import read_text
-from mlexam.spreadsheets import COMPOUND_FILE, MAX_ROWS, ZIP, read_delimited, read_workbook
+from mlexam.system.files import MEGABYTE, decode, read_bytes
+from mlexam.system.spreadsheets import COMPOUND_FILE, MAX_ROWS, ZIP, read_delimited, read_workbook
 
 MAX_FILE = 20 * MEGABYTE  # roomy, so that a scan or a photo is told what it is
 MAX_TEXT = MEGABYTE // 2

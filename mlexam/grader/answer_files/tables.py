@@ -8,7 +8,7 @@ from mlexam.errors import InputError
 from mlexam.grader.answer_files.entries import Entries, quote
 from mlexam.grader.answer_files.labels import Label, find_key, find_label
 from mlexam.grader.answer_files.text import COMMENT, Line, read_lines, scan
-from mlexam.spreadsheets import Row
+from mlexam.system.spreadsheets import Row
 
 MAX_TITLE_ROWS = 10
 

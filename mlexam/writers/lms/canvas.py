@@ -8,9 +8,9 @@ from itertools import accumulate, pairwise
 
 from markupsafe import Markup
 
-from mlexam import parallel
 from mlexam.errors import InputError, warn
 from mlexam.records.exam import Exam, part_id
+from mlexam.system import parallel
 from mlexam.writers.archives import zipped
 from mlexam.writers.jinja import environment
 from mlexam.writers.lms.bank import Bank, Variant, gather, without_repeats

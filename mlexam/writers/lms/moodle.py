@@ -10,9 +10,9 @@ from fractions import Fraction
 
 from markupsafe import Markup
 
-from mlexam import parallel
 from mlexam.errors import warn
 from mlexam.records.exam import Exam
+from mlexam.system import parallel
 from mlexam.writers.jinja import environment
 from mlexam.writers.lms import notes
 from mlexam.writers.lms.bank import Bank, Variant, gather

@@ -1,0 +1,47 @@
+"""`mlexam generate`."""
+
+from typing import Any
+
+import click
+
+from mlexam.commands.options import PATH, Command, course_option, family_option, topic_option
+
+
+@click.command("generate", cls=Command)
+@course_option
+@click.option("--blueprint", type=PATH, help="Follow this TOML blueprint.")
+@topic_option
+@family_option
+@click.option("-n", "count", type=click.IntRange(min=1), help="The number of problems.")
+@click.option("--minutes", type=click.IntRange(min=1), help="The time to fill.  [default: 50]")
+@click.option("--title", help="The exam's title.")
+@click.option("--seed", help="The same seed gives the same exam.  [default: random]")
+@click.option("--format", "formats", default="pdf,html", show_default=True, help="What to render.")
+@click.option("--roster", type=PATH, help="Make a class, with a sheet for each student listed.")
+@click.option("--encoding", metavar="NAME", help="The roster's, such as gbk, if names are garbled.")
+@click.option("--variants", type=click.IntRange(min=1), help="Make a class of unnamed sheets.")
+@click.option("-o", "--out", type=PATH, help="The folder.  [default: practice-CODE, or class]")
+def command(formats: str, **choices: Any) -> None:
+    """Make an exam, with solutions and an answer file."""
+    from mlexam.api import folders, generating
+    from mlexam.classroom.store import Store
+    from mlexam.exam.blueprint_file import included_files
+    from mlexam.records import key_file
+    from mlexam.terminal import reports
+
+    if choices["course"] and choices["blueprint"]:
+        raise click.UsageError("Give --course or --blueprint, not both.")
+    if choices["count"] and choices["minutes"]:
+        raise click.UsageError("Give -n or --minutes, not both.")
+    if choices["roster"] and choices["variants"]:
+        raise click.UsageError("Give --roster or --variants, not both.")
+    wanted = formats.lower().replace(",", " ").split()
+    if not wanted or not set(wanted) <= {"pdf", "html"}:
+        raise click.BadParameter("choose pdf, html or pdf,html.", param_hint="--format")
+    folder = generating.generate(formats=wanted, **choices)
+    blueprint = choices["blueprint"]
+    needed = blueprint if blueprint and included_files(blueprint) else None  # for grading
+    if store := Store.find(folder):
+        reports.show_class(store, needed)
+    else:
+        reports.show_generated(key_file.load(folder / folders.KEY), folder, needed)

@@ -1,0 +1,1 @@
+"""What any program needs: files, the data folder, TOML, spreadsheets and worker processes."""

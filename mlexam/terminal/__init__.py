@@ -1,0 +1,1 @@
+"""What a terminal shows: the commands' reports, and the practice loop."""

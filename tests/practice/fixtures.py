@@ -1,0 +1,33 @@
+import threading
+
+import pytest
+
+from mlexam.practice.history import open_history
+from mlexam.web import server
+from tests.practice.students import Clock
+
+
+@pytest.fixture(autouse=True)
+def empty_data_folder(tmp_path, monkeypatch, own_data_folder):
+    monkeypatch.setenv("MLEXAM_HOME", str(tmp_path / "home"))
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def history():
+    """The history that the commands and the app use, on a clock of the test's own."""
+    with open_history(clock=Clock()) as opened:
+        yield opened
+
+
+@pytest.fixture
+def address(page):
+    """The app's own server. A request to anywhere else, or a blocked one, fails the test."""
+    listening = server.listen(0)
+    threading.Thread(target=listening.run, daemon=True).start()
+    address, strays = f"http://127.0.0.1:{listening.getsockname()[1]}", []
+    page.on("request", lambda r: r.url.startswith(address) or strays.append(r.url))
+    page.on("console", lambda m: "Content Security" in m.text and strays.append(m.text))
+    yield address
+    listening.trigger.pull_trigger(listening.close)
+    assert strays == []
