@@ -1,9 +1,10 @@
 """Figures from exact values. Their text is plain Unicode, such as x₁, and not LaTeX."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from mlexam.authoring.kinds import letters
+from mlexam.errors import FamilyError
 from mlexam.records.figures import (
     XY,
     Axis,
@@ -22,15 +23,20 @@ from mlexam.solvers.exact import Scalar, Vector, exact, vector
 
 CLASS_MARKERS: tuple[Marker, ...] = ("dot", "triangle", "square", "diamond")
 
+Layers = Layer | Sequence[Layer]
+Legends = Sequence[str] | Mapping[int, str]
+
 
 def figure(alt: str, *plots: Plot) -> Figure:
     """One plot or several panels. `alt` must give away no more than they do."""
     return Figure(plots, alt)
 
 
-def plane(*layers: Layer, x: str = "x₁", y: str = "x₂", title: str = "") -> Plot:
+def plane(*layers: Layers, x: str = "x₁", y: str = "x₂", title: str = "") -> Plot:
     """Equal axes that leave a margin round the markers and arrows. Other layers are clipped."""
-    marked = [p for layer in layers for p in _marked(layer)]
+    flat = _flat(layers)
+    if not (marked := [p for layer in flat for p in _marked(layer)]):
+        raise FamilyError("plots.plane fits its axes to points, and has none. Use plots.axes")
     ends = [(min(values), max(values)) for values in zip(*marked, strict=True)]
     span = max(high - low for low, high in ends)
     if 0 < span < 2 and any(value % 1 for point in marked for value in point):
@@ -39,12 +45,12 @@ def plane(*layers: Layer, x: str = "x₁", y: str = "x₂", title: str = "") -> 
     else:
         ends = [(math.floor(low - 0.5), math.ceil(high + 0.5)) for low, high in ends]
     across, up = (Axis(*pair, name) for pair, name in zip(ends, (x, y), strict=True))
-    return Plot(across, up, layers, equal=True, title=title)
+    return Plot(across, up, flat, equal=True, title=title)
 
 
-def axes(x: Axis, y: Axis, *layers: Layer, equal: bool = False, title: str = "") -> Plot:
+def axes(x: Axis, y: Axis, *layers: Layers, equal: bool = False, title: str = "") -> Plot:
     """A plot with the ranges given."""
-    return Plot(x, y, layers, equal, title)
+    return Plot(x, y, _flat(layers), equal, title)
 
 
 def axis(low: Scalar, high: Scalar, label: str = "", step: Scalar | None = None) -> Axis:
@@ -59,13 +65,17 @@ def scatter(
 
 
 def by_class(
-    points: Sequence[Vector], y: Sequence[int], legends: Sequence[str], names: Sequence[str] = ()
+    points: Sequence[Vector], y: Sequence[int], legends: Legends, names: Sequence[str] = ()
 ) -> list[Points]:
-    """A series for each class, with its own marker. `y` holds indices into `legends`."""
-    groups = [[i for i, label in enumerate(y) if label == c] for c in range(len(legends))]
+    """A series for each class, with its own marker. `y` holds indices or keys of `legends`."""
+    named = dict(legends) if isinstance(legends, Mapping) else dict(enumerate(legends))
+    drawn = list(named)[: len(CLASS_MARKERS)]
+    for stray in sorted(set(y) - set(drawn)):
+        raise FamilyError(f"the class {stray} would not be drawn: only {drawn} have a marker")
+    groups = [[i for i, label in enumerate(y) if label == c] for c in named]
     return [
         scatter((points[i] for i in group), marker, (names[i] for i in group if names), legend)
-        for group, marker, legend in zip(groups, CLASS_MARKERS, legends, strict=False)
+        for group, marker, legend in zip(groups, CLASS_MARKERS, named.values(), strict=False)
     ]
 
 
@@ -73,9 +83,7 @@ def lettered(points: Sequence[Vector]) -> Points:
     return scatter(points, names=letters(points))
 
 
-def lettered_by_class(
-    points: Sequence[Vector], y: Sequence[int], legends: Sequence[str]
-) -> list[Points]:
+def lettered_by_class(points: Sequence[Vector], y: Sequence[int], legends: Legends) -> list[Points]:
     return by_class(points, y, legends, letters(points))
 
 
@@ -127,6 +135,10 @@ def region(
 
 def bars(edges: Vector, heights: Vector, shade: Shade = "medium", legend: str = "") -> Bars:
     return Bars(tuple(map(_float, edges)), tuple(map(_float, heights)), shade, legend)
+
+
+def _flat(layers: Sequence[Layers]) -> tuple[Layer, ...]:
+    return tuple(x for item in layers for x in (item if isinstance(item, Sequence) else [item]))
 
 
 def _marked(layer: Layer) -> tuple[XY, ...]:

@@ -17,6 +17,8 @@ from mlexam.authoring.kinds import Kind
 from mlexam.authoring.question import Redraw, Step
 from mlexam.errors import FamilyError, InputError
 from mlexam.families.faults import blamed_on
+from mlexam.families.listings import built_in
+from mlexam.records import stored
 from mlexam.records.exam import Part, Problem, SlipValue
 from mlexam.records.figures import Figure
 from mlexam.solvers import Undefined
@@ -155,7 +157,7 @@ def _stored(family: Family[Any], given: Givens, q: Question, slips: list[list[Sl
         raise FamilyError("a problem must end with a part")
     kinds = _kinds_as_printed(q.steps)
     first, *rest = map(_part, q.steps, kinds, slips)
-    return Problem(
+    problem = Problem(
         family=family.id,
         revision=family.revision,
         title=family.title,
@@ -165,6 +167,9 @@ def _stored(family: Family[Any], given: Givens, q: Question, slips: list[list[Sl
         stem=first.lead,
         parts=(replace(first, lead=()), *rest),
     )
+    if family.id not in built_in():  # nothing has checked the types of its text and figures
+        stored.as_reloaded(problem)
+    return problem
 
 
 def _kinds_as_printed(steps: Sequence[Step[Any]]) -> Iterator[Kind[Any]]:

@@ -36,6 +36,8 @@ def test_a_fault_names_its_seed_and_line_and_can_be_seen_again(edit, old, new, f
     [
         ("rng.integer(5, 20)", "next(COUNT)", "the same seed gives another problem"),
         ('slip("sum", ', "slip(", "line 25): write q.slip(id, value, advice)"),
+        ('"Find their mean."', "7", "seed 0: spread failed"),
+        ('"$x$": x', "5: x", "Expected `str`, got `int`"),
         ("    mean = q", "    q.hint('Add.')\n    mean = q", "q.hint comes after the q.ask"),
         ('"{} / {}", ml.sum_of("{}"', '"{} * {}", ml.sum_of("{}"', "line 26): the working"),
         ("total(x) / n)", "total(x) > n)", "Put bool(...) round it"),

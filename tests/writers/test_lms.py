@@ -37,8 +37,8 @@ def test_in_every_family_keys_earn_full_marks_and_slips_do_not(everything, corpu
     assert {problem.family for problem in corpus.problems} == set(registry.ids())
     shown = everything.parts()
     assert list(shown) == [id for id, _ in corpus.parts()]
-    for id, part in corpus.parts():
-        students.check_part(shown[id], part)
+    for id, one in corpus.parts():
+        students.check_part(shown[id], one)
 
 
 def test_every_part_keeps_its_share_of_the_points_and_is_in_the_notes(everything, corpus):
