@@ -1,46 +1,14 @@
 """One pass of iteratively reweighted least squares, for a centre or for a slope."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from sympy import Expr, sign
 
-from mlexam.authoring import (
-    Family,
-    Givens,
-    Number,
-    Numbers,
-    Question,
-    Rng,
-    Slip,
-    Terms,
-    Work,
-    arithmetic,
-    calc,
-    maybe,
-    positive,
-    require,
-    sum_of,
-    table,
-    tex,
-    vector,
-    wide_table,
-)
-from mlexam.problems import needs
-from mlexam.problems.patterns import mean_of
+import mlexam.authoring as ml
 from mlexam.solvers import linalg, robust
 from mlexam.solvers.exact import Vec, divide, exact, total
 
-FLIPPED = Slip("flipped", "Here a residual is the observed value minus the fitted one.")
-SIGNS_KEPT = Slip("signs-kept", "A weight depends on the size of a residual, not on its sign.")
-NOT_CAPPED = Slip("not-capped", "A residual within the threshold has weight 1, and no more.")
-NOT_SQUARED = Slip("not-squared", "Square $r/c$ before you add 1.")
-INVERTED = Slip("inverted", "A large residual gets a small weight, not a large one.")
-UNWEIGHTED = Slip("unweighted", "That is ordinary least squares. Use the weights.")
-DIVIDED_BY_N = Slip("divided-by-n", "Put the weights in the denominator too.")
-STEP_ONLY = Slip("step-only", "That is the change in the estimate. Add it to the old one.")
-UNCHANGED = Slip("unchanged", "That is the old estimate. Fit again with the weights.")
-RATIO = Slip("ratio-of-sums", "Least squares weighs each $y_i$ by its $x_i$.")
-SUM = Slip("sum", "That is the sum. Divide it by the number of values.")
+from ._residuals import ask_residuals
 
 Fit = Literal["centre", "slope"]
 Loss = Literal["huber", "absolute", "cauchy"]
@@ -58,11 +26,9 @@ STORIES = {
 }
 # For each loss and threshold: small, middling and outlying residuals whose weights are short.
 RESIDUALS = {
-    ("huber", 2): ([1, 2], [4, 5], [16, 20]),
-    ("huber", 3): ([1, 2], [4, 5, 6], [15, 20]),
-    ("absolute", 1): ([1, 2], [2, 4, 5], [20, 25]),
-    ("cauchy", 2): ([1], [2, 4], [14]),
-    ("cauchy", 3): ([1], [3, 6], [21]),
+    "huber": {2: ([1, 2], [4, 5], [16, 20]), 3: ([1, 2], [4, 5, 6], [15, 20])},
+    "absolute": {1: ([1, 2], [2, 4, 5], [20, 25])},
+    "cauchy": {2: ([1], [2, 4], [14]), 3: ([1], [3, 6], [21])},
 }
 WEIGHTS = {
     "huber": r"$w = 1$ if $|r| \le {c}$, and $w = {c}/|r|$ otherwise (Huber's weights)",
@@ -71,181 +37,116 @@ WEIGHTS = {
 }
 
 
-class Given(Givens, frozen=True):
+class Given(ml.Givens, frozen=True):
     story: str
     fit: Fit
     loss: Loss
-    c: Number
-    x: Numbers  # all 1 for a centre
-    y: Numbers
-    start: Number
+    c: Annotated[ml.Number, ml.positive]
+    x: Annotated[ml.Numbers, ml.length(3, 9)]  # all 1 for a centre
+    y: Annotated[ml.Numbers, ml.length("x")]
+    start: ml.Number
 
     def check(self) -> None:
-        need = needs.Needs(self)
-        need.length("x y", 3, 9)
-        need.positive("c")
-        need(self.fit == "slope" or set(self.x) == {1}, "x is all ones, to fit a centre")
-        need(self.loss != "absolute" or self.c == 1, "c is 1, for the absolute loss")
+        ml.require(self.fit == "slope" or set(self.x) == {1}, "x is all ones, to fit a centre")
+        ml.require(self.loss != "absolute" or self.c == 1, "c is 1, for the absolute loss")
 
 
-def draw(rng: Rng, fit: Fit, loss: Loss) -> Given:
-    c = rng.choice([c for name, c in RESIDUALS if name == loss])
-    small, middling, far = RESIDUALS[loss, c]
+def draw(rng: ml.Rng, fit: Fit, loss: Loss) -> Given:
+    c, (small, middling, far) = rng.choice(list(RESIDUALS[loss].items()))
     above, below = rng.sample(middling, 2)
     r = rng.shuffled([rng.choice(far), rng.choice(small) * rng.choice([-1, 1]), above, -below])
     x = [1] * 4 if fit == "centre" else sorted(rng.sample(range(1, 6), 4))
     start = rng.integer(12, 18) if fit == "centre" else rng.integer(3, 5)
     y = [start * a + b for a, b in zip(x, r, strict=True)]
-    require(all(2 * b > start * a for a, b in zip(x, y, strict=True)), "only one wild reading")
+    ml.require(all(2 * b > start * a for a, b in zip(x, y, strict=True)), "only one wild reading")
     return Given(rng.choice(STORIES[fit]), fit, loss, c, x, y, start)
 
 
-def pose(q: Question, given: Given) -> None:
-    x, y, c, start, n = given.x, given.y, given.c, given.start, len(given.y)
-    X, is_slope = [[value] for value in x], given.fit == "slope"
+@ml.family("irls-step", "A pass of IRLS", draw, minutes=6, level=2, calculator=True)
+def pose(q: ml.Question, given: Given) -> None:
+    x, y, c, start, loss = given.x, given.y, given.c, given.start, given.loss
+    X, n, is_slope = [[value] for value in x], len(y), given.fit == "slope"
     symbol, fitted = ("b", "b x_i") if is_slope else ("m", "m")
     q.show(
         given.story,
-        wide_table({"$x_i$": x, "$y_i$": y} if is_slope else {"$y_i$": y}),
+        ml.wide_table({"$x_i$": x, "$y_i$": y} if is_slope else {"$y_i$": y}),
         ("Fit $y = bx$, with no intercept," if is_slope else "Estimate the true value $m$")
         + " by iteratively reweighted least squares (IRLS). A pass finds a weight for each "
         rf"residual $r_i = y_i - {fitted}$, and then, with the weights fixed, chooses ${symbol}$ "
-        rf"to minimise $\sum w_i (y_i - {fitted})^2$. Use {WEIGHTS[given.loss].format(c=tex(c))}. "
-        f"The current estimate is ${symbol} = {tex(start)}$.",
+        rf"to minimise $\sum w_i (y_i - {fitted})^2$. Use {WEIGHTS[loss].format(c=ml.tex(c))}. "
+        f"The current estimate is ${symbol} = {ml.tex(start)}$.",
     )
 
-    true = linalg.subtract(y, linalg.scale(start, x))
-    r = q.ask(
-        "residuals",
-        "Find the residuals.",
-        true,
-        kind=vector([f"$r_{i}$" for i in range(1, n + 1)]),
-        hint="Subtract what the current estimate predicts from each value.",
-        slips={FLIPPED: linalg.scale(-1, true)},
-        possible=lambda found: len(set(map(abs, found))) > 1,
-        work=lambda key: [
-            ", ".join(
-                arithmetic(v, "{} - {}", b, Terms("{} * {}", start, a) if is_slope else start)
-                for v, a, b in zip(key, x, y, strict=True)
-            )
-            + "."
-        ],
-    )
+    r = linalg.subtract(y, linalg.scale(start, x))
+    predicted = ml.each_of("{} * {}", start, x) if is_slope else start
+    r = ask_residuals(q, "Find the residuals.", r, ml.each_of("{} - {}", y, predicted))
+    q.hint("Subtract what the current estimate predicts from each value.")
+    advice = "Here a residual is the observed value minus the fitted one."
+    q.slip("flipped", linalg.scale(-1, r), advice)
 
     def weighing(size: Expr, w: Expr) -> str:
-        if given.loss == "cauchy":
-            return arithmetic(w, "1 / (1 + ({} / {})^2)", size, c, decimals=True)
-        if given.loss == "huber" and size <= c:
+        if loss == "cauchy":
+            return ml.arithmetic(w, "1 / (1 + ({} / {})^2)", size, c, decimals=True)
+        if loss == "huber" and size <= c:
             return "$1$"
-        return arithmetic(w, "{} / {}", c, size, decimals=True)  # c is 1 for the absolute loss
+        return ml.arithmetic(w, "{} / {}", c, size, decimals=True)  # c is 1 for the absolute loss
 
-    sizes = [abs(v) for v in r]
-    right = [robust.weight(value, given.loss, c) for value in r]
-    signed = [
-        w * sign(v) if w < 1 or given.loss == "absolute" else w
-        for w, v in zip(right, r, strict=True)
-    ]
-    weights = q.ask(
-        "weights",
-        "Find the weights.",
-        right,
-        kind=vector([f"$w_{i}$" for i in range(1, n + 1)]),
-        points=2,
-        hint="Put the size of each residual into the formula for $w$.",
-        slips={
-            INVERTED: [1 / w for w in right],
-            SIGNS_KEPT: signed if given.loss != "cauchy" and signed != right else None,
-            NOT_CAPPED: maybe(lambda: [divide(c, v) for v in sizes])
-            if given.loss == "huber"
-            else None,
-            NOT_SQUARED: [1 / (1 + v / c) for v in sizes] if given.loss == "cauchy" else None,
-        },
-        possible=lambda found: positive(found) and len(set(found)) > 1,
-        work=lambda key: [
-            "The worse a point fits, the less it will count.",
-            table({"$|r_i|$": sizes, "$w_i$": list(map(weighing, sizes, key))}),
-        ],
-    )
+    def is_possible(found: Vec) -> bool:
+        return ml.positive(found) and len(set(found)) > 1
+
+    sizes, right = [abs(v) for v in r], [robust.weight(v, loss, c) for v in r]
+    prompt, kind = "Find the weights.", ml.vector([f"$w_{i}$" for i in range(1, n + 1)])
+    weights = q.ask("weights", prompt, right, kind=kind, points=2, possible=is_possible)
+    q.hint("Put the size of each residual into the formula for $w$.")
+    advice = "A large residual gets a small weight, not a large one."
+    q.slip("inverted", [1 / w for w in right], advice)
+    signs = [sign(v) if loss == "absolute" or abs(v) > c else 1 for v in r]
+    if loss == "cauchy":
+        q.slip("not-squared", [1 / (1 + v / c) for v in sizes], "Square $r/c$ before you add 1.")
+    elif -1 in signs:
+        advice = "A weight depends on the size of a residual, not on its sign."
+        q.slip("signs-kept", linalg.elementwise(signs, right), advice)
+    if loss == "huber":
+        advice = "A residual within the threshold has weight 1, and no more."
+        q.slip("not-capped", lambda: [divide(c, v) for v in sizes], advice)
+    q.work("The worse a point fits, the less it will count.")
+    q.work(lambda: ml.table({"$|r_i|$": sizes, "$w_i$": map(weighing, sizes, right)}))
 
     (plain,), (new,) = (robust.weighted_least_squares(X, y, w) for w in ([1] * n, weights))
     q.require(2 * abs(new - start) < plain - start, "an outlier that pulls least squares further")
-    q.require(
+    q.need(
         2 * abs(new - start) < abs(plain - start),
         "y has an outlier, which moves least squares over twice as far from start as this pass "
         "does",
-        pinned=True,
     )
     q.require(20 * abs(new - start) > 1, "a new estimate that does not round to the old one")
-    top = linalg.dot(weights, linalg.elementwise(x, y))
-    q.ask(
-        "estimate",
-        f"Find the new estimate of ${symbol}$ after this pass.",
-        new,
-        points=2,
-        hint=f"Set the derivative of the weighted sum with respect to ${symbol}$ to zero.",
-        slips={
-            UNWEIGHTED: plain,
-            DIVIDED_BY_N: top / linalg.squared_norm(x),
-            STEP_ONLY: new - start,
-            UNCHANGED: exact(start),
-        },
-        also=[start + robust.weighted_least_squares(X, r, weights)[0]],
-        work=lambda key: refitting(given, weights, key),
-        standalone=True,
-    )
-
-    q.ask(
-        "least-squares",
-        f"For comparison, find the ordinary least-squares estimate of ${symbol}$.",
-        plain,
-        hint="Ordinary least squares gives every point a weight of 1.",
-        slips={RATIO: total(y) / total(x)} if is_slope else {SUM: total(y)},
-        work=lambda key: [
-            "With every weight equal to 1, the outlier pulls the estimate much further.",
-            calc(
-                r"b = \frac{\sum x_i y_i}{\sum x_i^2}",
-                key,
-                "{} / {}",
-                sum_of("{} * {}", x, y),
-                sum_of("{}^2", x),
-            )
-            if is_slope
-            else calc("m", key, "{}", mean_of(y), decimals=True),
-        ],
-    )
-
-
-def refitting(given: Given, w: Vec, key: Expr) -> Work:
-    x, y = given.x, given.y
-    if given.fit == "centre":
-        name, top, bottom = (
-            r"m = \frac{\sum w_i y_i}{\sum w_i}",
-            sum_of("{} * {}", w, y),
-            sum_of("{}", w),
-        )
-    else:
+    prompt = f"Find the new estimate of ${symbol}$ after this pass."
+    also = [start + robust.weighted_least_squares(X, r, weights)[0]]
+    q.ask("estimate", prompt, new, points=2, also=also, standalone=True)
+    q.hint(f"Set the derivative of the weighted sum with respect to ${symbol}$ to zero.")
+    q.slip("unweighted", plain, "That is ordinary least squares. Use the weights.")
+    xy, xx = linalg.elementwise(x, y), linalg.elementwise(x, x)
+    advice = "Put the weights in the denominator too."
+    q.slip("divided-by-n", linalg.dot(weights, xy) / total(xx), advice)
+    q.slip("step-only", new - start, "That is the change in the estimate. Add it to the old one.")
+    q.slip("unchanged", exact(start), "That is the old estimate. Fit again with the weights.")
+    q.work("The weighted sum is least where its derivative is zero.")
+    name, bottom = r"m = \frac{\sum w_i y_i}{\sum w_i}", ml.sum_of("{}", weights)
+    if is_slope:
         name = r"b = \frac{\sum w_i x_i y_i}{\sum w_i x_i^2}"
-        top, bottom = (
-            sum_of("{} * {}", w, linalg.elementwise(x, y)),
-            sum_of("{} * {}", w, linalg.elementwise(x, x)),
-        )
-    return [
-        "The weighted sum is least where its derivative is zero.",
-        calc(name, key, "{} / {}", top, bottom, decimals=True),
-        "IRLS would now find new weights from this estimate, and repeat until it stops moving.",
-    ]
+        bottom = ml.sum_of("{} * {}", weights, xx)
+    q.calc(name, "{} / {}", ml.sum_of("{} * {}", weights, xy), bottom, decimals=True)
+    q.work("IRLS would now find new weights from this estimate, and repeat until it stops moving.")
 
-
-FAMILY = Family(
-    id="irls-step",
-    title="A pass of IRLS",
-    topic="robust",
-    courses=("applied",),
-    minutes=6,
-    level=2,
-    calculator=True,
-    options={"fit": tuple(STORIES), "loss": tuple(WEIGHTS)},
-    given=Given,
-    draw=draw,
-    pose=pose,
-)
+    prompt = f"For comparison, find the ordinary least-squares estimate of ${symbol}$."
+    q.ask("least-squares", prompt, plain)
+    q.hint("Ordinary least squares gives every point a weight of 1.")
+    q.work("With every weight equal to 1, the outlier pulls the estimate much further.")
+    if is_slope:
+        advice = "Least squares weighs each $y_i$ by its $x_i$."
+        q.slip("ratio-of-sums", total(y) / total(x), advice)
+        sums = ml.sum_of("{} * {}", x, y), ml.sum_of("{}^2", x)
+        q.calc(r"b = \frac{\sum x_i y_i}{\sum x_i^2}", "{} / {}", *sums)
+    else:
+        q.slip("sum", total(y), "That is the sum. Divide it by the number of values.")
+        q.calc("m", ml.mean_of("{}", y), decimals=True)

@@ -1,55 +1,16 @@
 """Find an outlier as the least probable, the most isolated or the least compressible point."""
 
 from collections.abc import Sequence
-from itertools import accumulate
-from typing import Literal
+from itertools import accumulate, product
+from typing import Annotated, Literal
 
 from sympy import exp, pi
 
-from mlexam.authoring import (
-    Family,
-    Givens,
-    Number,
-    Numbers,
-    Point,
-    Question,
-    Rng,
-    Slip,
-    arithmetic,
-    calc,
-    label,
-    letters,
-    maybe,
-    nonnegative,
-    numeral,
-    positive,
-    series,
-    sum_of,
-    table,
-    tex,
-    vector,
-    wide_table,
-)
-from mlexam.problems import needs
-from mlexam.problems.patterns import point_table
+import mlexam.authoring as ml
 from mlexam.solvers import linalg, outliers, pca
-from mlexam.solvers.distances import manhattan, squared_euclidean
+from mlexam.solvers.distances import manhattan
 from mlexam.solvers.exact import Vec, argmax, argmin, divide, precise
 from mlexam.solvers.statistics import mean
-
-UNSCALED = Slip("unscaled", "Divide each gap by that feature's standard deviation.")
-SCALED_LATE = Slip("scaled-late", "Divide by the standard deviation before you square.")
-NO_FACTOR = Slip("no-factor", "Keep the factor in front of the exponential.")
-NO_HALF = Slip("no-half", "The exponent is $-S/2$, not $-S$.")
-OWN_NEIGHBOUR = Slip("own-neighbour", "A point is not one of its own neighbours.")
-KTH_ONLY = Slip("kth-only", "That is the distance to the last neighbour alone. Average them all.")
-SUM = Slip("sum", "That is the sum of the distances. Divide it by the number of neighbours.")
-NOT_INVERTED = Slip("not-inverted", "That is the mean distance. The density is its reciprocal.")
-NOT_CENTRED = Slip("not-centred", "Subtract the mean before you project.")
-NOT_SQUARED = Slip("not-squared", "Those are distances. The error here is their square.")
-FROM_MEAN = Slip("from-mean", "Measure from each point's reconstruction, not from the mean.")
-MOST_TYPICAL = Slip("most-typical", "That is the most typical point. Look for the least typical.")
-FARTHEST = Slip("farthest", "That point is farthest from the mean. Go by the scores instead.")
 
 Score = Literal["probability", "neighbours", "reconstruction"]
 STORIES = (
@@ -60,25 +21,23 @@ STORIES = (
 )
 
 
-class Given(Givens, frozen=True):
+class Given(ml.Givens, frozen=True):
     story: str
     score: Score
-    points: Sequence[Numbers]
-    mean: Point = (0, 0)
-    deviations: tuple[Number, Number] = (1, 1)
-    direction: Point = (3, 4)
+    points: Annotated[Sequence[ml.Numbers], ml.length(3, 8)]
+    mean: ml.Point = (0, 0)
+    deviations: Annotated[tuple[ml.Number, ml.Number], ml.positive] = (1, 1)
+    direction: ml.Point = (3, 4)
     k: int = 2
 
     def check(self) -> None:
-        need = needs.Needs(self)
-        need.length("points", 3, 8)
-        need.columns("points", 1 if self.score == "neighbours" else 2)
-        need.within("k", 2, len(self.points) - 1)
-        need.positive("deviations")
-        need(any(self.direction), "direction is not zero")
+        n, size = len(self.points), 1 if self.score == "neighbours" else 2
+        ml.require(set(map(len, self.points)) == {size}, f"each row of points has {size} entries")
+        ml.require(2 <= self.k < n, f"k is from 2 to {n - 1}, not {self.k}")
+        ml.require(any(self.direction), "direction is not zero")
 
 
-def draw(rng: Rng, score: Score) -> Given:
+def draw(rng: ml.Rng, score: Score) -> Given:
     story = rng.choice(STORIES)
     if score == "neighbours":
         # The lone value may lie between two groups, where no test of size would find it.
@@ -90,7 +49,7 @@ def draw(rng: Rng, score: Score) -> Given:
     m1, m2 = rng.integers(2, 13, 20)
     if score == "probability":
         s1, s2 = rng.shuffled([rng.integer(1, 2), rng.integer(3, 4)])
-        cells = [(a, b) for a in range(-3, 4) for b in range(-3, 4)]
+        cells = list(product(range(-3, 4), repeat=2))
         usual = [(a, b) for a, b in cells if 0 < a * a + b * b <= 5]
         # The outlier is never extreme in the wider feature, where it could be picked by eye.
         modest = [(a, b) for a, b in cells if max(abs(s1 * a), abs(s2 * b)) <= 8]
@@ -107,223 +66,146 @@ def draw(rng: Rng, score: Score) -> Given:
     return Given(story, score, [[m1 + a, m2 + b] for a, b in offsets], (m1, m2), direction=(u1, u2))
 
 
-def pose(q: Question, given: Given) -> None:
-    {
-        "probability": by_probability,
-        "neighbours": by_neighbours,
-        "reconstruction": by_reconstruction,
-    }[given.score](q, given)
+@ml.family("outlier-scores", "Scoring outliers", draw, minutes=6, level=2, calculator=True)
+def pose(q: ml.Question, given: Given) -> None:
+    if given.score == "probability":
+        by_probability(q, given)
+    elif given.score == "neighbours":
+        by_neighbours(q, given)
+    else:
+        by_reconstruction(q, given)
 
 
-def by_probability(q: Question, given: Given) -> None:
-    points, mu, (s1, s2), names = given.points, given.mean, given.deviations, letters(given.points)
+def by_probability(q: ml.Question, given: Given) -> None:
+    points, mu, sigma, names = given.points, given.mean, given.deviations, ml.letters(given.points)
     q.show(
         f"{given.story}, using two readings. In normal cases they are independent Gaussians with "
-        rf"means $\mu = {tex(mu)}$ and standard deviations $\sigma = {tex([s1, s2])}$, so",
+        rf"means $\mu = {ml.tex(mu)}$ and standard deviations $\sigma = {ml.tex(sigma)}$, so",
         r"$$p(x) = \frac{1}{2\pi\sigma_1\sigma_2} e^{-S/2}, \qquad "
         r"S = \left(\frac{x_1 - \mu_1}{\sigma_1}\right)^2 "
         r"+ \left(\frac{x_2 - \mu_2}{\sigma_2}\right)^2.$$",
-        point_table(points, wide=True),
-    )
-    plain = [squared_euclidean(x, mu) for x in points]
-    scores = q.ask(
-        "distances",
-        "Find $S$ for each point.",
-        [outliers.standardised_distance(x, mu, given.deviations) for x in points],
-        kind=vector(names),
-        points=3,
-        hint="Measure each gap from the mean in standard deviations, then square and add.",
-        slips={
-            UNSCALED: plain,
-            SCALED_LATE: [
-                divide((a - mu[0]) ** 2, s1) + divide((b - mu[1]) ** 2, s2) for a, b in points
-            ],
-        },
-        possible=nonnegative,
-        work=lambda key: [
-            "A gap is surprising only in comparison with that feature's usual spread. "
-            f"So divide the gaps by {numeral(s1)} and {numeral(s2)} before squaring.",
-            table(
-                {
-                    "Point": names,
-                    r"$x - \mu$": [linalg.subtract(x, mu) for x in points],
-                    "$S$": [
-                        arithmetic(
-                            d, "{}", sum_of("{}^2", map(divide, linalg.subtract(x, mu), [s1, s2]))
-                        )
-                        for x, d in zip(points, key, strict=True)
-                    ],
-                }
-            ),
-        ],
-    )
-    worst = ask_outlier(
-        q, scores, "has the lowest probability density", "The density falls as $S$ rises", plain
-    )
-    factor, size = precise(1 / (2 * pi * s1 * s2)), scores[worst]
-    fall = precise(exp(-size / 2))
-    q.ask(
-        "density",
-        "Find $p(x)$ at that point.",
-        factor * fall,
-        points=2,
-        hint="Put that point's $S$ into the formula.",
-        slips={NO_FACTOR: fall, NO_HALF: factor * fall**2},
-        work=lambda key: [
-            "A detector flags a point when this density is below a chosen threshold.",
-            calc("p(x)", key, "(1 / (2 * pi * {} * {})) * exp(-{} / 2)", s1, s2, size),
-        ],
+        ml.point_table(points, wide=True),
     )
 
+    (s1, s2), gaps = sigma, [linalg.subtract(x, mu) for x in points]
+    S = [outliers.standardised_distance(x, mu, sigma) for x in points]
+    prompt, plain = "Find $S$ for each point.", [linalg.squared_norm(gap) for gap in gaps]
+    S = q.ask("distances", prompt, S, kind=ml.vector(names), points=3, possible=ml.nonnegative)
+    q.hint("Measure each gap from the mean in standard deviations, then square and add.")
+    q.slip("unscaled", plain, "Divide each gap by that feature's standard deviation.")
+    advice = "Divide by the standard deviation before you square."
+    q.slip("scaled-late", [a**2 / s1 + b**2 / s2 for a, b in gaps], advice)
+    squares = [ml.sum_of("{}^2", map(divide, gap, sigma)) for gap in gaps]
+    q.work(
+        "A gap is surprising only in comparison with that feature's usual spread. "
+        f"So divide the gaps by {ml.numeral(s1)} and {ml.numeral(s2)} before squaring.",
+        lambda: ml.table({"Point": names, r"$x - \mu$": gaps, "$S$": ml.cells(S, "{}", squares)}),
+    )
 
-def by_neighbours(q: Question, given: Given) -> None:
-    points, k, names = given.points, given.k, letters(given.points)
+    idea = "The density falls as $S$ rises"
+    worst = ask_outlier(q, S, "has the lowest probability density", idea, plain)
+
+    factor, fall = precise(1 / (2 * pi * s1 * s2)), precise(exp(-S[worst] / 2))
+    q.ask("density", "Find $p(x)$ at that point.", factor * fall, points=2)
+    q.hint("Put that point's $S$ into the formula.")
+    q.slip("no-factor", fall, "Keep the factor in front of the exponential.")
+    q.slip("no-half", factor * fall**2, "The exponent is $-S/2$, not $-S$.")
+    q.work("A detector flags a point when this density is below a chosen threshold.")
+    q.calc("p(x)", "(1 / (2 * pi * {} * {})) * exp(-{} / 2)", s1, s2, S[worst])
+
+
+def by_neighbours(q: ml.Question, given: Given) -> None:
+    points, k, names = given.points, given.k, ml.letters(given.points)
+    readings = [x for (x,) in points]
     q.show(
         f"{given.story}, using one reading $x$. Let $d$ be the mean distance from a point to the "
         f"{k} nearest other points, and take $1/d$ as the density around it.",
-        wide_table({"Point": names, "$x$": [x for (x,) in points]}),
+        ml.wide_table({"Point": names, "$x$": readings}),
     )
+
     near = outliers.neighbour_distances(points, k, manhattan)
-    scores = q.ask(
-        "distances",
-        "Find $d$ for each point.",
-        outliers.neighbour_scores(points, k, manhattan),
-        kind=vector(names),
-        points=4,
-        hint="Mark the points on a number line. Both neighbours may be on the same side.",
-        slips={
-            OWN_NEIGHBOUR: [mean([0, *row[:-1]]) for row in near],
-            KTH_ONLY: [row[-1] for row in near],
-            SUM: [k * mean(row) for row in near],
-        },
-        possible=positive,
-        work=lambda key: [
-            f"In order, the readings are ${series(sorted(x for (x,) in points))}$.",
-            wide_table(
-                {
-                    "Point": names,
-                    "Nearest distances": [", ".join(map(numeral, row)) for row in near],
-                    "$d$": key,
-                },
-                decimals=True,
-            ),
-        ],
-    )
-    worst = ask_outlier(q, scores, "has the lowest density", "The density falls as $d$ rises")
-    q.require(2 * scores[worst] > 2 * sorted(scores)[-2] + 1, "a clear outlier")
-    q.ask(
-        "density",
-        "Find the density around that point.",
-        divide(1, scores[worst]),
-        hint="Use the definition of density at the top of the problem.",
-        slips={NOT_INVERTED: scores[worst]},
-        work=lambda key: [
-            "A point whose neighbours are far away lies in a sparse region.",
-            calc("1/d", key, "1 / {}", scores[worst], decimals=True),
-        ],
-    )
+    prompt, d = "Find $d$ for each point.", outliers.neighbour_scores(points, k, manhattan)
+    d = q.ask("distances", prompt, d, kind=ml.vector(names), points=4, possible=ml.positive)
+    q.hint("Mark the points on a number line. Both neighbours may be on the same side.")
+    advice = "A point is not one of its own neighbours."
+    q.slip("own-neighbour", [mean([0, *row[:-1]]) for row in near], advice)
+    advice = "That is the distance to the last neighbour alone. Average them all."
+    q.slip("kth-only", [row[-1] for row in near], advice)
+    advice = "That is the sum of the distances. Divide it by the number of neighbours."
+    q.slip("sum", linalg.scale(k, d), advice)
+
+    def measuring() -> ml.Work:
+        yield f"In order, the readings are ${ml.series(sorted(readings))}$."
+        lists = [", ".join(map(ml.numeral, row)) for row in near]
+        yield ml.wide_table({"Point": names, "Nearest distances": lists, "$d$": d}, decimals=True)
+
+    q.work(measuring)
+
+    worst = ask_outlier(q, d, "has the lowest density", "The density falls as $d$ rises")
+    q.require(2 * d[worst] > 2 * sorted(d)[-2] + 1, "a clear outlier")
+
+    q.ask("density", "Find the density around that point.", divide(1, d[worst]))
+    q.hint("Use the definition of density at the top of the problem.")
+    q.slip("not-inverted", d[worst], "That is the mean distance. The density is its reciprocal.")
+    q.work("A point whose neighbours are far away lies in a sparse region.")
+    q.calc("1/d", "1 / {}", d[worst], decimals=True)
 
 
-def by_reconstruction(q: Question, given: Given) -> None:
-    points, mu, names = given.points, given.mean, letters(given.points)
-    u = linalg.unit(given.direction)
+def by_reconstruction(q: ml.Question, given: Given) -> None:
+    points, mu, names = given.points, given.mean, ml.letters(given.points)
+    u, kind = linalg.unit(given.direction), ml.vector(names)
     q.show(
         f"{given.story}, using two readings. PCA on normal cases gave the mean "
-        rf"$\mu = {tex(mu)}$ and the first component $u = {tex(u, decimals=True)}$. A point $x$ is "
+        rf"$\mu = {ml.tex(mu)}$ and the first component $u = {ml.tex(u, True)}$. A point $x$ is "
         r"compressed to $z = u^\top (x - \mu)$, and reconstructed as $\hat{x} = \mu + z u$.",
-        point_table(points, wide=True),
+        ml.point_table(points, wide=True),
     )
+
     offsets = [linalg.subtract(x, mu) for x in points]
-    z = q.ask(
-        "codes",
-        "Find $z$ for each point.",
-        linalg.apply(offsets, u),
-        kind=vector(names),
-        points=2,
-        hint="Subtract the mean, then take the dot product with $u$.",
-        slips={NOT_CENTRED: linalg.apply(points, u)},
-        work=lambda key: [
-            "The number $z$ says how far along the component a point lies.",
-            table(
-                {
-                    "Point": names,
-                    r"$x - \mu$": offsets,
-                    "$z$": [
-                        arithmetic(value, "{}", sum_of("{} * {}", u, d), decimals=True)
-                        for d, value in zip(offsets, key, strict=True)
-                    ],
-                }
-            ),
-        ],
-    )
+    z = q.ask("codes", "Find $z$ for each point.", linalg.apply(offsets, u), kind=kind, points=2)
+    q.hint("Subtract the mean, then take the dot product with $u$.")
+    q.slip("not-centred", linalg.apply(points, u), "Subtract the mean before you project.")
+
+    def projecting() -> ml.Work:
+        yield "The number $z$ says how far along the component a point lies."
+        cells = ml.cells(z, "{}", [ml.sum_of("{} * {}", u, d) for d in offsets], decimals=True)
+        yield ml.table({"Point": names, r"$x - \mu$": offsets, "$z$": cells})
+
+    q.work(projecting)
+
     rebuilt = [pca.reconstruct([value], [u], mu) for value in z]
     gaps = [linalg.subtract(x, y) for x, y in zip(points, rebuilt, strict=True)]
-    plain = [linalg.squared_norm(d) for d in offsets]
-    errors = q.ask(
-        "errors",
-        r"Find the reconstruction error $\|x - \hat{x}\|^2$ of each point.",
-        [linalg.squared_norm(gap) for gap in gaps],
-        kind=vector(names),
-        points=3,
-        hint="Reconstruct each point, and find its squared distance from the original.",
-        slips={NOT_SQUARED: [linalg.norm(gap) for gap in gaps], FROM_MEAN: plain},
-        also=[[whole - value**2 for whole, value in zip(plain, z, strict=True)]],  # Pythagoras
-        possible=nonnegative,
-        work=lambda key: [
-            "The error is the part of a point that one component cannot describe.",
-            table(
-                {
-                    "Point": names,
-                    r"$\hat{x}$": rebuilt,
-                    "Error": [
-                        arithmetic(e, "{}", sum_of("{}^2", gap), decimals=True)
-                        for gap, e in zip(gaps, key, strict=True)
-                    ],
-                },
-                decimals=True,
-            ),
-        ],
-    )
-    ask_outlier(
-        q,
-        errors,
-        "compresses worst",
-        "Normal cases lie near the component and have small errors",
-        plain,
-    )
+    plain, key = [linalg.squared_norm(d) for d in offsets], [linalg.squared_norm(g) for g in gaps]
+    also = [[whole - value**2 for whole, value in zip(plain, z, strict=True)]]  # Pythagoras
+    prompt = r"Find the reconstruction error $\|x - \hat{x}\|^2$ of each point."
+    errors = q.ask("errors", prompt, key, kind=kind, points=3, also=also, possible=ml.nonnegative)
+    q.hint("Reconstruct each point, and find its squared distance from the original.")
+    advice = "Those are distances. The error here is their square."
+    q.slip("not-squared", [linalg.norm(gap) for gap in gaps], advice)
+    q.slip("from-mean", plain, "Measure from each point's reconstruction, not from the mean.")
+
+    def comparing() -> ml.Work:
+        yield "The error is the part of a point that one component cannot describe."
+        cells = ml.cells(key, "{}", [ml.sum_of("{}^2", gap) for gap in gaps], decimals=True)
+        yield ml.table({"Point": names, r"$\hat{x}$": rebuilt, "Error": cells}, decimals=True)
+
+    q.work(comparing)
+
+    idea = "Normal cases lie near the component and have small errors"
+    ask_outlier(q, errors, "compresses worst", idea, plain)
 
 
 def ask_outlier(
-    q: Question, scores: Vec, test: str, idea: str, from_mean: Vec | None = None
+    q: ml.Question, scores: Vec, test: str, idea: str, from_mean: Vec | None = None
 ) -> int:
-    names = letters(scores)
-    return q.ask(
-        "outlier",
-        f"Which point {test}, and so is the likeliest outlier?",
-        argmax(scores),
-        kind=label(range(len(names)), names),
-        hint="Decide whether a large or a small value marks an unusual point.",
-        slips={
-            MOST_TYPICAL: maybe(lambda: argmin(scores)),
-            FARTHEST: maybe(lambda: argmax(from_mean)) if from_mean else None,
-        },
-        work=lambda key: [
-            f"{idea}. Point {names[key]} has the largest value, "
-            f"${tex(scores[key], decimals=True)}$."
-        ],
-    )
-
-
-FAMILY = Family(
-    id="outlier-scores",
-    title="Scoring outliers",
-    topic="robust",
-    courses=("applied",),
-    minutes=6,
-    level=2,
-    calculator=True,
-    options={"score": ("probability", "neighbours", "reconstruction")},
-    given=Given,
-    draw=draw,
-    pose=pose,
-)
+    names, worst = ml.letters(scores), argmax(scores)
+    prompt = f"Which point {test}, and so is the likeliest outlier?"
+    chosen = q.ask("outlier", prompt, worst, kind=ml.label(range(len(names)), names))
+    q.hint("Decide whether a large or a small value marks an unusual point.")
+    advice = "That is the most typical point. Look for the least typical."
+    q.slip("most-typical", lambda: argmin(scores), advice)
+    advice = "That point is farthest from the mean. Go by the scores instead."
+    q.slip("farthest", lambda: argmax(from_mean) if from_mean else None, advice)
+    largest = f"Point {names[worst]} has the largest value"
+    q.work(lambda: f"{idea}. {largest}, ${ml.tex(scores[worst], decimals=True)}$.")
+    return chosen

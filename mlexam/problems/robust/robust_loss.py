@@ -1,41 +1,16 @@
 """The squared, absolute and Huber losses of one fit, and how an outlier moves each."""
 
+from typing import Annotated
+
 from sympy import Expr
 
-from mlexam.authoring import (
-    Family,
-    Givens,
-    Number,
-    Numbers,
-    Question,
-    Rng,
-    Slip,
-    Terms,
-    arithmetic,
-    calc,
-    nonnegative,
-    numeral,
-    sum_of,
-    table,
-    tex,
-    vector,
-    wide_table,
-)
-from mlexam.problems import needs
+import mlexam.authoring as ml
 from mlexam.solvers import linalg, metrics, robust
 from mlexam.solvers.exact import Vec, exact, total
 
-FLIPPED = Slip("flipped", "Here a residual is the prediction minus the true value.")
-MEAN = Slip("mean", "That is the mean. This part asks for the total.")
-HALVED = Slip("halved", "The squared loss here is $r^2$, with no half.")
-SIGNS_KEPT = Slip("signs-kept", "Use the size of each residual, whatever its sign.")
-WRONG_BRANCH = Slip("wrong-branch", "Small residuals are squared, and large ones count linearly.")
-NEVER_LINEAR = Slip("never-linear", r"Beyond $\delta$, use the linear branch.")
-NO_OFFSET = Slip("no-offset", r"Subtract $\delta/2$ in the linear branch, so that the two meet.")
-NO_DELTA = Slip("no-delta", r"The linear branch is multiplied by $\delta$.")
-NO_HALF = Slip("no-half", "The quadratic branch is half of $r^2$.")
-NEW_LOSS = Slip("new-loss", "Those are the example's new losses. Subtract its old ones.")
-STEP_SQUARED = Slip("step-squared", "Subtract the squares. Do not square the change.")
+from ._residuals import ask_residuals
+
+SIGNS_KEPT = ml.Slip("signs-kept", "Use the size of each residual, whatever its sign.")
 
 STORIES = (
     "A model predicts how many minutes five deliveries take.",
@@ -46,183 +21,131 @@ STORIES = (
 LOSSES = ("squared", "absolute", "huber")
 
 
-class Given(Givens, frozen=True):
+class Given(ml.Givens, frozen=True):
     story: str
-    y: Numbers
-    predicted: Numbers
-    delta: Number
-    outlier: int  # an index
-    moved: Number  # that example's y, further from its prediction
+    y: Annotated[ml.Numbers, ml.length(2, 9)]
+    predicted: Annotated[ml.Numbers, ml.length("y")]
+    delta: Annotated[ml.Number, ml.positive]
+    outlier: Annotated[int, ml.index("y")]
+    moved: ml.Number  # that example's y, further from its prediction
 
     def check(self) -> None:
-        need = needs.Needs(self)
-        need.length("y predicted", 2, 9)
-        need.positive("delta")
-        need.index("outlier", len(self.y))
         others = metrics.residuals(self.y, self.predicted)
         r = others.pop(self.outlier)
-        is_far = all(abs(r) > abs(x) for x in [exact(self.delta), *others]) and any(others)
-        need(
-            is_far,
+        ml.require(
+            all(abs(r) > abs(x) for x in [exact(self.delta), *others]) and any(others),
             "outlier is the index of the largest residual, which is beyond delta, and is not the "
             "only one",
         )
-        need((self.y[self.outlier] - self.moved) * r > 0, "moved takes the outlier further out")
+        is_further = (self.y[self.outlier] - self.moved) * r > 0
+        ml.require(is_further, "moved takes the outlier further out")
 
 
-def draw(rng: Rng) -> Given:
+def draw(rng: ml.Rng) -> Given:
     delta, side = rng.integer(2, 3), rng.choice([-1, 1])
     sizes = [rng.integer(8, 12), delta + rng.integer(1, 2), 1, *rng.integers(2, 0, delta)]
     signs = [side, -side, *(rng.choice([-1, 1]) for _ in range(3))]
     order, predicted = rng.shuffled(range(5)), rng.integers(5, 18, 30)
     y = [p - sizes[i] * signs[i] for p, i in zip(predicted, order, strict=True)]
-    worst = order.index(0)
-    return Given(
-        rng.choice(STORIES), y, predicted, delta, worst, y[worst] - side * rng.integer(2, 5)
-    )
+    story, worst = rng.choice(STORIES), order.index(0)
+    return Given(story, y, predicted, delta, worst, y[worst] - side * rng.integer(2, 5))
 
 
-def pose(q: Question, given: Given) -> None:
-    n, delta, worst = len(given.y), given.delta, given.outlier
-    examples = range(1, n + 1)
+@ml.family("robust-loss", "Robust losses", draw, minutes=6, level=1)
+def pose(q: ml.Question, given: Given) -> None:
+    y, predicted, delta, worst = given.y, given.predicted, given.delta, given.outlier
+    n, examples = len(y), range(1, len(y) + 1)
     q.show(
         given.story,
-        wide_table(
-            {"Example $i$": examples, "True $y_i$": given.y, "Predicted $f(x_i)$": given.predicted}
-        ),
+        ml.wide_table({"Example $i$": examples, "True $y_i$": y, "Predicted $f(x_i)$": predicted}),
         "For a residual $r$, the squared loss is $r^2$, the absolute loss is $|r|$, and the Huber "
-        rf"loss is $H(r)$ below. Use the threshold $\delta = {tex(delta)}$.",
+        rf"loss is $H(r)$ below. Use the threshold $\delta = {ml.tex(delta)}$.",
         r"$$H(r) = \begin{cases} r^2/2 & \text{if } |r| \le \delta, \\ "
         r"\delta \, (|r| - \delta/2) & \text{otherwise.} \end{cases}$$",
     )
 
-    true = metrics.residuals(given.y, given.predicted)
-    r = q.ask(
-        "residuals",
-        "Find the residuals $r_i = f(x_i) - y_i$.",
-        true,
-        kind=vector([f"$r_{i}$" for i in examples]),
-        hint="Subtract each true value from its prediction, and keep the sign.",
-        slips={FLIPPED: linalg.scale(-1, true)},
-        possible=lambda found: len(set(map(abs, found))) > 1,
-        work=lambda key: [
-            ", ".join(
-                arithmetic(value, "{} - {}", p, y)
-                for value, p, y in zip(key, given.predicted, given.y, strict=True)
-            )
-            + "."
-        ],
-    )
+    r, differences = metrics.residuals(y, predicted), ml.each_of("{} - {}", predicted, y)
+    r = ask_residuals(q, "Find the residuals $r_i = f(x_i) - y_i$.", r, differences)
+    q.hint("Subtract each true value from its prediction, and keep the sign.")
+    advice = "Here a residual is the prediction minus the true value."
+    q.slip("flipped", linalg.scale(-1, r), advice)
 
     squared, absolute = (total(robust.loss(value, name) for value in r) for name in LOSSES[:2])
-    totals = q.ask(
-        "totals",
-        "Find the total squared loss and the total absolute loss.",
-        [squared, absolute],
-        kind=vector(["squared", "absolute"]),
-        hint="Apply each loss to every residual, then add.",
-        slips={
-            MEAN: [squared / n, absolute / n],
-            HALVED: [squared / 2, absolute],
-            SIGNS_KEPT: [squared, total(r)],
-        },
-        work=lambda key: [
-            f"Example {worst + 1}, the outlier, has a larger share of the first total than of "
-            "the second.",
-            calc(r"\sum r_i^2", squared, "{}", sum_of("{}^2", r)),
-            calc(r"\sum |r_i|", absolute, "{}", sum_of("{}", map(abs, r))),
-        ],
-        possible=nonnegative,
-    )
+    prompt, kind = "Find the total squared loss and the total absolute loss.", ml.vector(LOSSES[:2])
+    totals = q.ask("totals", prompt, [squared, absolute], kind=kind, possible=ml.nonnegative)
+    q.hint("Apply each loss to every residual, then add.")
+    q.slip("mean", [squared / n, absolute / n], "That is the mean. This part asks for the total.")
+    q.slip("halved", [squared / 2, absolute], "The squared loss here is $r^2$, with no half.")
+    q.slip(SIGNS_KEPT, [squared, total(r)])
+    outlier = f"Example {worst + 1}, the outlier,"
+    q.work(f"{outlier} has a larger share of the first total than of the second.")
+    q.calc(r"\sum r_i^2", ml.sum_of("{}^2", r), equals=squared)
+    q.calc(r"\sum |r_i|", ml.sum_of("{}", map(abs, r)), equals=absolute)
 
     def branches(small: Vec, large: Vec) -> Vec:
         return [a if abs(v) <= delta else b for v, a, b in zip(r, small, large, strict=True)]
 
-    half = exact(delta) / 2
+    half, each = exact(delta) / 2, [robust.loss(v, "huber", delta) for v in r]
     quadratic, linear = [v**2 / 2 for v in r], [delta * (abs(v) - half) for v in r]
-    each = q.ask(
-        "huber",
-        "Find the Huber loss of each example.",
-        [robust.loss(value, "huber", delta) for value in r],
-        kind=vector([f"$H(r_{i})$" for i in examples]),
-        points=2,
-        possible=nonnegative,
-        hint=r"Compare the size of each residual with $\delta$ to choose its branch.",
-        slips={
-            WRONG_BRANCH: branches(linear, quadratic),
-            NEVER_LINEAR: quadratic,
-            NO_OFFSET: branches(quadratic, [delta * abs(v) for v in r]),
-            NO_DELTA: branches(quadratic, [abs(v) - half for v in r]),
-            NO_HALF: branches([v**2 for v in r], linear),
-            SIGNS_KEPT: [v**2 / 2 if v <= delta else delta * (v - half) for v in r],
-        },
-        work=lambda key: [
-            r"The loss is quadratic up to $\delta$, and then goes on as a straight line.",
-            table(
-                {
-                    "$r_i$": r,
-                    "Branch": ["quadratic" if abs(v) <= delta else "linear" for v in r],
-                    "$H(r_i)$": [
-                        arithmetic(h, "{}", huber(v, delta), decimals=True)
-                        for v, h in zip(r, key, strict=True)
-                    ],
-                }
-            ),
-        ],
-    )
+    prompt = "Find the Huber loss of each example."
+    kind = ml.vector([f"$H(r_{i})$" for i in examples])
+    each = q.ask("huber", prompt, each, kind=kind, points=2, possible=ml.nonnegative)
+    q.hint(r"Compare the size of each residual with $\delta$ to choose its branch.")
+    advice = "Small residuals are squared, and large ones count linearly."
+    q.slip("wrong-branch", branches(linear, quadratic), advice)
+    q.slip("never-linear", quadratic, r"Beyond $\delta$, use the linear branch.")
+    advice = r"Subtract $\delta/2$ in the linear branch, so that the two meet."
+    q.slip("no-offset", branches(quadratic, [delta * abs(v) for v in r]), advice)
+    advice = r"The linear branch is multiplied by $\delta$."
+    q.slip("no-delta", branches(quadratic, [abs(v) - half for v in r]), advice)
+    advice = "The quadratic branch is half of $r^2$."
+    q.slip("no-half", branches([v**2 for v in r], linear), advice)
+    q.slip(SIGNS_KEPT, [v**2 / 2 if v <= delta else delta * (v - half) for v in r])
+    q.work(branching(r, each, delta))
 
     def losses(residual: Expr) -> Vec:
         return [robust.loss(residual, name, delta) for name in LOSSES]
 
-    moved = exact(given.predicted[worst] - given.moved)
+    moved = exact(predicted[worst] - given.moved)
     old, new = losses(r[worst]), losses(moved)
-    rises = linalg.subtract(new, old)
+    rises, kind = linalg.subtract(new, old), ml.vector(["squared", "absolute", "Huber"])
     # After a slip, a student may move their own residual, or subtract their own earlier losses.
-    shifted = losses(abs(r[worst]) + abs(given.moved - given.y[worst]))
+    shifted = losses(abs(r[worst]) + abs(exact(given.moved - y[worst])))
     by_totals = linalg.add(rises[:2], linalg.subtract([squared, absolute], totals))
     by_huber = new[2] - each[worst]
-    q.ask(
-        "rises",
-        f"Suppose that $y_{worst + 1}$ were {numeral(given.moved)}, with the predictions "
-        "unchanged. By how much would the total of each of the three losses rise?",
-        rises,
-        kind=vector(["squared", "absolute", "Huber"]),
-        points=2,
-        hint="Only one residual changes. Compare its losses before and after.",
-        slips={NEW_LOSS: new, STEP_SQUARED: [rises[1] ** 2, *rises[1:]]},
-        also=[linalg.subtract(shifted, old), [*rises[:2], by_huber], [*by_totals, by_huber]],
-        work=lambda key: [
-            f"Only $r_{worst + 1}$ changes, from ${tex(r[worst])}$ to ${tex(moved)}$.",
-            wide_table(
-                {
-                    "Squared": [arithmetic(key[0], "{}^2 - {}^2", abs(moved), abs(r[worst]))],
-                    "Absolute": [arithmetic(key[1], "{} - {}", new[1], old[1])],
-                    "Huber": [
-                        arithmetic(key[2], "{} - {}", huber(moved, delta), old[2], decimals=True)
-                    ],
-                }
-            ),
-            "The squared loss rises ever faster, so an outlier can drag a least-squares fit as far "
-            "as it likes. The other two rise at a fixed rate, which limits its pull.",
-        ],
+    also = [linalg.subtract(shifted, old), [*rises[:2], by_huber], [*by_totals, by_huber]]
+    prompt = (
+        f"Suppose that $y_{worst + 1}$ were {ml.numeral(given.moved)}, with the predictions "
+        "unchanged. By how much would the total of each of the three losses rise?"
     )
+    q.ask("rises", prompt, rises, kind=kind, points=2, also=also)
+    q.hint("Only one residual changes. Compare its losses before and after.")
+    q.slip("new-loss", new, "Those are the example's new losses. Subtract its old ones.")
+    advice = "Subtract the squares. Do not square the change."
+    q.slip("step-squared", [rises[1] ** 2, *rises[1:]], advice)
+
+    def rising() -> ml.Work:
+        yield f"Only $r_{worst + 1}$ changes, from ${ml.tex(r[worst])}$ to ${ml.tex(moved)}$."
+        first = ml.arithmetic(rises[0], "{}^2 - {}^2", abs(moved), abs(r[worst]))
+        second = ml.arithmetic(rises[1], "{} - {}", new[1], old[1])
+        third = ml.arithmetic(rises[2], "{} - {}", huber(moved, delta), old[2], decimals=True)
+        yield ml.wide_table({"Squared": [first], "Absolute": [second], "Huber": [third]})
+        yield (
+            "The squared loss rises ever faster, so an outlier can drag a least-squares fit as far "
+            "as it likes. The other two rise at a fixed rate, which limits its pull."
+        )
+
+    q.work(rising)
 
 
-def huber(r: Expr, delta: Number) -> Terms:
+def branching(r: Vec, losses: Vec, delta: ml.Number) -> ml.Work:
+    yield r"The loss is quadratic up to $\delta$, and then goes on as a straight line."
+    branches = ["quadratic" if abs(v) <= delta else "linear" for v in r]
+    cells = ml.cells(losses, "{}", [huber(v, delta) for v in r], decimals=True)
+    yield ml.table({"$r_i$": r, "Branch": branches, "$H(r_i)$": cells})
+
+
+def huber(r: Expr, delta: ml.Number) -> ml.Terms:
     if abs(r) <= delta:
-        return Terms("0.5 * {}^2", r)
-    return Terms("{} * ({} - {})", delta, abs(r), exact(delta) / 2)
-
-
-FAMILY = Family(
-    id="robust-loss",
-    title="Robust losses",
-    topic="robust",
-    courses=("applied",),
-    minutes=6,
-    level=1,
-    calculator=False,
-    given=Given,
-    draw=draw,
-    pose=pose,
-)
+        return ml.Terms("0.5 * {}^2", r)
+    return ml.Terms("{} * ({} - {})", delta, abs(r), exact(delta) / 2)
