@@ -26,7 +26,7 @@ print("sympy" in sys.modules)
 from mlexam.exam.blueprint import Blueprint, Mix
 from mlexam.exam.drawing import draw_exam
 draw_exam(Blueprint(course="applied", count=1, mix=Mix(0, 0)), "1")
-print(sum("pose" in vars(m) for name, m in sys.modules.items() if name.startswith("mlexam.problems")))
+print(sum("pose" in vars(m) for name, m in sys.modules.items() if "mlexam.problems" in name))
 """
 
 

@@ -76,7 +76,8 @@ def length(low: Size, high: int | None = None) -> Rule:
     def check(name: str, value: Any, given: Givens) -> None:
         least, size = _size(low, given), len(value)
         if isinstance(low, str) and not high:
-            require(size == least, f"{low} and {name} have the same length, not {least} and {size}")
+            both = f"{name[: name.rfind('.') + 1]}{low} and {name}"
+            require(size == least, f"{both} have the same length, not {least} and {size}")
         wanted = f"from {least} to {high}" if high else least
         require(least <= size <= (high or least), f"{name} has {wanted} entries, not {size}")
 

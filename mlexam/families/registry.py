@@ -93,7 +93,7 @@ def import_built_in(family_id: str, topic: str) -> "Family[Any]":
 
         return topic_family(topic, FOLDER / topic / "concepts.toml")
     module = import_module(f"mlexam.problems.{topic}.{family_id.replace('-', '_')}")
-    family: Family[Any] = getattr(module, "FAMILY", module.pose)
+    family: Family[Any] = module.pose
     return family
 
 

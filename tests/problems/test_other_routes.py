@@ -17,7 +17,7 @@ from mlexam.records.exam import Credit
 
 def verdicts(module, given, *texts):
     """The verdicts of the parts that are not blank."""
-    problem = drawing.pin(getattr(module, "FAMILY", module.pose), given).problem
+    problem = drawing.pin(module.pose, given).problem
     typed = [Answer(text, "") for text in texts + ("",) * (len(problem.parts) - len(texts))]
     follow = FollowThrough(problem)
     marks = mark_problem(1, problem, typed, Credit(Fraction(1), False), follow)
