@@ -3,6 +3,8 @@
 Logs are natural. A log-likelihood takes numbers, or SymPy symbols to give a formula.
 """
 
+from functools import lru_cache
+
 from sympy import Expr, Symbol, log, pi, together
 
 from mlexam.solvers import calculus, statistics
@@ -71,6 +73,17 @@ def gaussian_log_likelihood(xs: Vector, mean: Scalar, variance: Scalar) -> Expr:
     data, spread = _samples(xs), exact(variance)
     squares = total((x - exact(mean)) ** 2 for x in data)
     return -len(data) * (log(2 * pi) + _log(spread)) / 2 - squares / (2 * spread)
+
+
+@lru_cache(maxsize=1024, typed=True)  # differentiating is slow, and the same few densities recur
+def gaussian_slope(x: Scalar, mean: Scalar, variance: Scalar, symbol: Symbol) -> Expr:
+    """The derivative of the log density at x, with respect to a symbol in any of the three.
+
+    >>> y = Symbol("y")
+    >>> gaussian_slope(6, mean=2 * y, variance=4, symbol=y)
+    3 - y
+    """
+    return calculus.derivative(gaussian_log_likelihood([x], mean, variance), symbol)
 
 
 def stationary_point(derivative: Expr, parameter: Symbol) -> Expr:

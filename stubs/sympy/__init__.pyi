@@ -59,6 +59,10 @@ class Integer(Rational):
 class Float(Expr):
     def __init__(self, value: _Number | float | str, dps: int = 15) -> None: ...
 
+class Poly:
+    def __init__(self, expression: Expr, variable: Symbol) -> None: ...
+    def all_coeffs(self) -> list[Expr]: ...
+
 class Matrix:
     rows: int
     cols: int

@@ -27,6 +27,18 @@ def test_agrees_with_scipy(seed):
         assert float(found) == approx(logs.sum())
 
 
+@pytest.mark.parametrize(
+    "arguments", [lambda t: (t, 2, 9), lambda t: (5, 3 * t, 4), lambda t: (5, 1, t)]
+)
+def test_the_slope_of_a_log_density_agrees_with_differences_of_scipys(arguments):
+    def log_density(at):
+        x, mean, variance = arguments(at)
+        return stats.norm.logpdf(x, mean, np.sqrt(variance))
+
+    difference = (log_density(3.0001) - log_density(2.9999)) / 0.0002
+    assert float(ml.gaussian_slope(*arguments(t), t).subs(t, 3)) == approx(difference)
+
+
 def test_each_estimate_is_where_the_derivative_is_zero():
     x, bits = [1, 2, 6], [1, 0, 0]
     mean, variance = ml.gaussian(x)

@@ -1,16 +1,15 @@
 """Predict a real y with naive Bayes, by setting the derivative of ln p(x, y) to zero."""
 
-from fractions import Fraction
-from functools import cache
 from math import lcm
-from operator import mul
 from typing import Annotated
 
-from sympy import Expr, Rational, Symbol
+from sympy import Expr, Poly, Rational, Symbol
 
 import mlexam.authoring as ml
-from mlexam.solvers import calculus, linalg, maximum_likelihood, statistics
+from mlexam.solvers import linalg, statistics
 from mlexam.solvers.exact import Vec, divide, exact, total
+from mlexam.solvers.gaussian_naive_bayes import regress
+from mlexam.solvers.maximum_likelihood import gaussian_slope, stationary_point
 
 y = Symbol("y")
 TITLE = "Regression with naive Bayes"
@@ -36,23 +35,22 @@ def draw(rng: ml.Rng) -> Given:
     slopes = rng.shuffled([1, rng.choice([1, 2, 2, 3])])
     scales = rng.choice([(1, 2, 4), (2, 3, 6), (2, 4, 8), (1, 3, 6)])
     variances, spread = rng.sample(scales, 2), rng.choice(scales[1:])
-    precisions = [Fraction(a * a, v) for a, v in zip(slopes, variances, strict=True)]
+    precisions = [Rational(a * a, v) for a, v in zip(slopes, variances, strict=True)]
     ml.require(precisions[0] != precisions[1], "one feature is the more reliable")
-    cleared = (sum(precisions) + Fraction(1, spread)) * lcm(*variances, spread)
+    cleared = (sum(precisions) + Rational(1, spread)) * lcm(*variances, spread)
     ml.require(cleared < 20, "small denominators")
     # Each feature points to a whole y, and the three sources disagree.
     low = rng.integer(1, 6)
     mean, *pointed = rng.sample(range(low, low + 7), 3)
-    flat = sum(map(mul, precisions, pointed)) / sum(precisions)
-    shift = abs(mean - flat) / (1 + spread * sum(precisions))
-    ml.require(shift >= Fraction(1, 10), "a prior that moves the prediction")
     x = [a * value for a, value in zip(slopes, pointed, strict=True)]
+    flat, best = (regress(x, slopes, [0, 0], variances, prior) for prior in (None, (mean, spread)))
+    ml.require(abs(best - flat) >= Rational(1, 10), "a prior that moves the prediction")
     return Given(rng.choice(STORIES), (mean, spread), slopes, variances, x)
 
 
 @ml.family("naive-bayes-regression", TITLE, draw, minutes=6, level=3, course="applied")
 def pose(q: ml.Question, given: Given) -> None:
-    (mean, spread), slopes, variances, x = given.prior, given.slopes, given.variances, given.x
+    (mean, spread), slopes, noises, x = given.prior, given.slopes, given.variances, given.x
     q.need(spread > 0, "prior has a variance above 0")
     means = [f"${ml.tex(a * y)}$" if isinstance(a, int) else f"${ml.tex(a)} y$" for a in slopes]
     header = ["Factor", "$p(y)$", r"$p(x_1 \mid y)$", r"$p(x_2 \mid y)$"]
@@ -60,22 +58,20 @@ def pose(q: ml.Question, given: Given) -> None:
         f"{given.story} Naive Bayes models them with three factors, each of which is a "
         "Gaussian density $g$ with the mean and the variance in the table.",
         rf"$$p(x, y) = p(y) \, p(x_1 \mid y) \, p(x_2 \mid y), \qquad g(t) = {ml.gaussian('t')}$$",
-        ml.grid(
-            header, {r"Mean $\mu$": [mean, *means], r"Variance $\sigma^2$": [spread, *variances]}
-        ),
+        ml.grid(header, {r"Mean $\mu$": [mean, *means], r"Variance $\sigma^2$": [spread, *noises]}),
         f"The features are $x_1 = {ml.tex(x[0])}$ and $x_2 = {ml.tex(x[1])}$. Put these numbers "
         "into your answers.",
     )
 
     name = r"\frac{d}{dy} \ln p(y)"
-    prior = ask_slope(q, "prior-slope", name, [log_slope(y, mean, spread)], [spread])
+    prior = ask_slope(q, "prior-slope", name, [gaussian_slope(y, mean, spread, y)], [spread])
     q.hint("Take the log first. The factor in front becomes a constant.")
     q.work(r"The log of a Gaussian density is $-(t - \mu)^2 / (2\sigma^2)$ plus a constant.")
     q.calc(name, "-2 * (y - {}) / (2 * {})", mean, spread)
 
     name = r"\frac{d}{dy} \ln p(x_1, x_2 \mid y)"
-    terms = [log_slope(x[j], slopes[j] * y, variances[j]) for j in (0, 1)]
-    likelihood = ask_slope(q, "likelihood-slope", name, terms, variances)
+    terms = [gaussian_slope(x[j], slopes[j] * y, noises[j], y) for j in (0, 1)]
+    likelihood = ask_slope(q, "likelihood-slope", name, terms, noises)
     q.hint("The log makes the product a sum. Differentiate each term by the chain rule.")
     if set(slopes) != {1}:
         advice = "Where the mean is a multiple of $y$, the chain rule brings that multiple out."
@@ -84,12 +80,13 @@ def pose(q: ml.Question, given: Given) -> None:
         r"The logs add. A feature with mean $ay$ gives $-(x_j - ay)^2 / (2\sigma^2)$, whose "
         r"derivative is $a(x_j - ay) / \sigma^2$."
     )
-    q.calc(name, ml.sum_of("{}", map(pull, slopes, x, variances)))
+    templates = ["({1} - y) / {2}" if a == 1 else "{0} * ({1} - {0}y) / {2}" for a in slopes]
+    q.calc(name, ml.sum_of("{}", map(ml.Terms, templates, slopes, x, noises)))
 
     # Each source points to one y, with a variance of its own there.
     pointed = [exact(mean), *map(divide, x, slopes)]
-    doubts = [exact(spread), *(divide(v, a * a) for v, a in zip(variances, slopes, strict=True))]
-    flat, best = peak(likelihood), peak(prior + likelihood)
+    doubts = [exact(spread), *(divide(v, a * a) for v, a in zip(noises, slopes, strict=True))]
+    flat, best = stationary_point(likelihood, y), stationary_point(prior + likelihood, y)
     prompt = "Find the prediction $y^*$, which maximises $p(x, y)$."
     q.ask("best", prompt, best, points=2, standalone=True)
     q.hint("The log has its maximum at the same $y$. What is its derivative there?")
@@ -99,14 +96,14 @@ def pose(q: ml.Question, given: Given) -> None:
         r"The log keeps the maximum in place, and $\ln p(x, y)$ is a downward parabola. "
         "So add the two derivatives, and find where the sum is zero."
     )
-    q.work(solving(prior + likelihood, [*variances, spread], best))
+    q.work(solving(prior + likelihood, [*noises, spread], best))
 
     prompt = "What would the prediction be with a flat prior, which favours no value of $y$?"
     q.ask("flat", prompt, flat)
     q.hint("What is the derivative of the log of a constant?")
     averaged_wrongly(q, pointed[1:], doubts[1:])
     q.work("A flat prior has derivative zero, so only the likelihood counts.")
-    q.work(solving(likelihood, variances, flat))
+    q.work(solving(likelihood, noises, flat))
     q.work(f"The Gaussian prior pulled this estimate towards its own mean, {ml.numeral(mean)}.")
 
 
@@ -125,24 +122,9 @@ def averaged_wrongly(q: ml.Question, pointed: Vec, doubts: Vec) -> None:
     q.slip("weighted-by-variance", statistics.weighted_mean(pointed, doubts), advice)
 
 
-@cache  # differentiating is slow, and the same few factors recur
-def log_slope(value: Expr | int, mean: Expr | int, variance: ml.Number) -> Expr:
-    density = maximum_likelihood.gaussian_log_likelihood([value], mean, variance)
-    return calculus.derivative(density, y)
-
-
-def peak(slope: Expr) -> Expr:
-    return maximum_likelihood.stationary_point(slope, y)
-
-
-def pull(a: ml.Number, x: ml.Number, variance: ml.Number) -> ml.Terms:
-    return ml.Terms("({1} - y) / {2}" if a == 1 else "{0} * ({1} - {0}y) / {2}", a, x, variance)
-
-
 def solving(slope: Expr, variances: ml.Numbers, root: Expr) -> ml.Work:
     cleared = lcm(*(Rational(v).p for v in variances))  # a factor that clears these divisors
-    constant = cleared * calculus.value_at(slope, y, 0)
-    rate = -cleared * calculus.derivative(slope, y)
-    equation = f"{ml.tex(rate * y)} = {ml.tex(constant)}"
+    coefficient, constant = Poly(cleared * slope, y).all_coeffs()
+    equation = f"{ml.tex(-coefficient * y)} = {ml.tex(constant)}"
     yield rf"$${ml.tex(slope)} = 0, \quad \text{{so}} \quad {equation}$$"
-    yield ml.calc("y^*", root, "{} / {}", constant, rate)
+    yield ml.calc("y^*", root, "{} / {}", constant, -coefficient)
