@@ -1,24 +1,18 @@
 """Estimate a simple learner's error by three-fold cross-validation, and compare it with a rival."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from sympy import Expr
 
 import mlexam.authoring as ml
-from mlexam.solvers import knn, validation
-from mlexam.solvers.distances import manhattan
-from mlexam.solvers.exact import Vec, argmin, total, vector
+from mlexam.solvers import validation
+from mlexam.solvers.exact import argmin, total
 from mlexam.solvers.linalg import scale, subtract
 from mlexam.solvers.statistics import mean
 
-Learner = Literal["mean", "nearest"]
+from ._learners import FOLDS, LEARNERS, RULES, Learner, from_own_fold, predicting
 
-FOLDS = validation.k_fold(6, 3)
 NO_MIDPOINTS = (0, 1, 3, 4, 9, 10, 12, 13)  # none is midway between two others, so none can tie
-RULES = {
-    "mean": "ignores $x$ and predicts the mean $y$ of its training samples",
-    "nearest": "predicts the $y$ of the training sample whose $x$ is nearest",
-}
 STORIES = (
     "A courier records the distance, $x$, and the minutes of delay, $y$, for six deliveries.",
     "A grower records the days of sun, $x$, and the fruits picked, $y$, for six plants.",
@@ -37,22 +31,12 @@ class Given(ml.Givens, frozen=True):
     rival: Annotated[ml.Numbers, ml.length(3), ml.nonnegative]
 
 
-def by_mean(x: ml.Numbers, y: ml.Numbers, query: ml.Number) -> Expr:
-    return mean(y)
-
-
-def by_nearest(x: ml.Numbers, y: ml.Numbers, query: ml.Number) -> Expr:
-    return knn.regress([[value] for value in x], y, [query], 1, manhattan)
-
-
-LEARNERS = {"mean": by_mean, "nearest": by_nearest}
-
-
 def draw(rng: ml.Rng, learner: Learner) -> Given:
     start = rng.integer(1, 5)
-    x, y = [start + step for step in rng.sample(NO_MIDPOINTS, 6)], []
+    x = [start + step for step in rng.sample(NO_MIDPOINTS, 6)]
     if learner == "mean":  # fold sums that differ by multiples of 4 keep every mean whole
         base = rng.integer(4, 9)
+        y = []
         for shift in rng.sample([-2, 0, 2, 4], 3):
             spread = rng.nonzero(-2, 2)
             y += [base + shift + spread, base + shift - spread]
@@ -82,10 +66,10 @@ def pose(q: ml.Question, given: Given) -> None:
     q.hint("Cover up one fold, and use only the four samples that you can still see.")
     advice = "You trained on all six samples. Leave each fold out in its turn."
     q.slip("no-refit", [learner(x, y, query) for query in x], advice)
-    leaked = ml.maybe(lambda: from_own_fold(given))
+    leaked = ml.maybe(lambda: from_own_fold(given.learner, x, y))
     advice = "The whole fold is held out, so train on the other two folds only."
     q.slip("own-fold", leaked if leaked != key else None, advice)
-    q.work(predicting(given, key))
+    q.work(predicting(given.learner, x, y, key))
 
     prompt = "Find the mean squared error on each held-out fold."
     kind = ml.vector(["Fold 1", "Fold 2", "Fold 3"])
@@ -119,26 +103,6 @@ def pose(q: ml.Question, given: Given) -> None:
     advice = "That goes by the best fold alone. Compare the means of all three."
     q.slip("best-fold", lambda: argmin([min(errors), min(rival)]), advice)
     q.work(choosing(error, rival, chosen))
-
-
-def from_own_fold(given: Given) -> Vec:
-    """What is predicted if the learner may use the fold that should be held out."""
-    if given.learner == "mean":
-        return [mean(given.y[i] for i in fold) for fold in FOLDS for _ in fold]
-    return validation.held_out_predictions(by_nearest, given.x, given.y, validation.k_fold(6, 6))
-
-
-def predicting(given: Given, predictions: Vec) -> ml.Work:
-    names, x = ml.letters(given.x), vector(given.x)
-    rests = [[i for i in range(len(x)) if i not in fold] for fold in FOLDS for _ in fold]
-    trained = {"Sample": names, "Trained on": [", ".join(names[i] for i in r) for r in rests]}
-    yield "The learner is trained afresh for each fold, and never sees that fold."
-    if given.learner == "mean":
-        means = [ml.mean_of("{}", [given.y[i] for i in rest]) for rest in rests]
-        yield ml.table({**trained, "Prediction": ml.cells(predictions, "{}", means)})
-    else:
-        near = [names[rest[argmin(abs(x[i] - x[k]) for i in rest)]] for k, rest in enumerate(rests)]
-        yield ml.table({**trained, "Nearest of them": near, "Prediction": predictions})
 
 
 def choosing(error: Expr, rival: ml.Numbers, chosen: int) -> ml.Work:

@@ -1,8 +1,6 @@
 """A kernel density estimate at one point, and what the bandwidth does to it."""
 
-from functools import lru_cache
-from itertools import accumulate, pairwise
-from statistics import NormalDist, fmean
+from itertools import accumulate
 from typing import Annotated, Literal
 
 from sympy import Expr, Rational, pi, sqrt
@@ -12,7 +10,8 @@ from mlexam.solvers import density, linalg
 from mlexam.solvers.exact import Vec, precise, total
 from mlexam.solvers.statistics import mean
 
-Floats = tuple[float, ...]
+from ._bandwidths import PANELS, SHAPES, Floats, check_shapes, curves
+
 Kernel = Literal["box", "triangle", "gaussian"]
 KERNELS = {
     "box": r"box kernel, $K(u) = \frac{1}{2}$ for $|u| \le 1$ and 0 elsewhere",
@@ -26,8 +25,6 @@ STORIES = (
     "A gauge records the rainfall in {} storms, in millimetres",
 )
 TWICE_H = {"box": (3, 4, 5, 6), "triangle": (4, 5, 6, 8), "gaussian": (4, 5, 10)}
-PANELS = "ABC"
-SHAPES = ("a narrow spike at each value", "two humps", "one wide hump")
 
 
 class Given(ml.Givens, frozen=True):
@@ -41,12 +38,7 @@ class Given(ml.Givens, frozen=True):
     panels: Annotated[tuple[int, ...], ml.order(3)]  # the index of each panel's bandwidth
 
     def check(self) -> None:
-        # The curves must have the shapes that the solution describes.
-        gaps, (narrow, middle, wide) = [b - a for a, b in pairwise(self.sample)], self.bandwidths
-        apart = 4 <= gaps.pop(2) <= 5 and all(1 <= gap <= 1.5 for gap in gaps)
-        ml.require(apart, "sample rises by 1 to 1.5 at each step, but by 4 to 5 at the third")
-        suits = 0.2 <= narrow <= 0.3 and 1 <= middle <= 1.2 and 4 <= wide <= 5
-        ml.require(suits, "bandwidths are 0.2 to 0.3, 1 to 1.2, and 4 to 5")
+        check_shapes(self.sample, self.bandwidths)
 
 
 def draw(rng: ml.Rng, kernel: Kernel) -> Given:
@@ -118,12 +110,11 @@ def pose(q: ml.Question, given: Given) -> None:
         curves(given.sample, given.bandwidths, given.panels),
     )
     sizes = [f"$h = {b:g}$" for b in given.bandwidths]
-    panels, kind = [given.panels.index(i) for i in range(3)], ml.labels(sizes, range(3), PANELS)
-    q.ask("bandwidths", "Which curve comes from each of these bandwidths?", panels, kind=kind)
+    key, kind = [given.panels.index(i) for i in range(3)], ml.labels(sizes, range(3), PANELS)
+    q.ask("bandwidths", "Which curve comes from each of these bandwidths?", key, kind=kind)
     q.hint("Think of how far each value spreads its share of the density.")
-    advice = "A larger bandwidth gives a smoother curve, not a spikier one."
-    q.slip("reversed", panels[::-1], advice)
-    seen = (f"Curve {PANELS[panels[i]]} has {SHAPES[i]}: {sizes[i]}." for i in range(3))
+    q.slip("reversed", key[::-1], "A larger bandwidth gives a smoother curve, not a spikier one.")
+    seen = (f"Curve {PANELS[key[i]]} has {SHAPES[i]}: {sizes[i]}." for i in range(3))
     q.work(
         "A small bandwidth follows the accidents of the sample, and a large one smooths real "
         f"structure away. {' '.join(seen)}"
@@ -133,18 +124,3 @@ def pose(q: ml.Question, given: Given) -> None:
 def weighing(given: Given, h: Expr, values: Vec) -> ml.Work:
     u = [(given.query - value) / h for value in given.x]
     yield ml.wide_table({"$x_i$": given.x, "$u_i$": u, "$K(u_i)$": values})
-
-
-@lru_cache(maxsize=16)  # marking poses the same problem many times
-def curves(sample: Floats, bandwidths: Floats, panels: tuple[int, ...]) -> ml.Figure:
-    drawn, shapes, end = [], [], round(sample[-1]) + 3
-    across, dots = ml.plots.axis(0, end, "x", 5), ml.plots.scatter((value, 0) for value in sample)
-    for name, i in zip(PANELS, panels, strict=True):
-        bumps = [NormalDist(value, bandwidths[i]) for value in sample]
-        grid = [k / 10 for k in range(0, 10 * end + 1, (1, 3, 5)[i])]
-        heights = [fmean([bump.pdf(t) for bump in bumps]) for t in grid]
-        up = ml.plots.axis(-0.1 * max(heights), 1.1 * max(heights), step=0)
-        curve = ml.plots.path(zip(grid, heights, strict=True))
-        drawn.append(ml.plots.axes(across, up, curve, dots, title=name))
-        shapes.append(f"Curve {name} has {SHAPES[i]}.")
-    return ml.plots.figure(" ".join(shapes), *drawn)

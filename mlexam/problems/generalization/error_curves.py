@@ -1,12 +1,13 @@
 """Read training and validation error against a setting, and diagnose under- or overfitting."""
 
 import re
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from typing import Annotated, Literal
 
 import mlexam.authoring as ml
 from mlexam.solvers.exact import argmin
 
+from ._curves import draw_errors, picture
 from ._knobs import KNOBS, USELESS, Fit, Remedy
 
 TITLE = "Training and validation error"
@@ -58,12 +59,7 @@ def draw(rng: ml.Rng) -> Given:
     knob, best = rng.choice(KNOBS), rng.integer(2, 4)
     # One neighbour is the training example itself, so its training error is zero.
     floor = 0 if knob.axis == "k" else rng.integer(1, 3)
-    drops = [rng.integer(5, 8) if i < best else rng.integer(1, 3) for i in range(6)]
-    training = list(accumulate(reversed(drops), initial=floor))[::-1]
-    gap = rng.integer(3, 4)
-    validation = [error + gap for error in training[:best]] + [training[best] + gap + 1]
-    for _ in range(best, 6):
-        validation.append(validation[-1] + rng.integer(4, 7))
+    training, validation = draw_errors(rng, best, floor)
     probe = rng.choice(rng.choice([range(best - 1), range(best + 2, 7)]))
     remedies = rng.shuffled([*knob.remedies[:2], *rng.sample([*knob.remedies[2:], *USELESS], 2)])
     story, settings = knob.story.format(rng.choice(TARGETS)), list(knob.settings)
@@ -81,7 +77,7 @@ def pose(q: ml.Question, given: Given) -> None:
     q.show(
         f"{given.story} One curve shows the error on the training set. The other shows it on a "
         "validation set: examples that were kept out of the fitting.",
-        picture(given, curves),
+        picture(given.axis, settings, curves),
     )
 
     prompt = "Which curve shows the training error?"
@@ -128,19 +124,3 @@ def pose(q: ml.Question, given: Given) -> None:
 def at(given: Given, index: int) -> str:
     value = given.settings[index]
     return f"the degree is {value}" if given.name == "degree" else f"{given.name[:-1]} = {value}$"
-
-
-def picture(given: Given, curves: dict[str, list[int]]) -> ml.Figure:
-    a, b = (sorted(zip(given.settings, curves[name], strict=True)) for name in "AB")
-    settings, step = sorted(given.settings), 5 if given.axis == "λ" else 1
-    margin = (settings[1] - settings[0]) / 3  # keeps the first marker off the axis's numbers
-    read = [ml.listed([str(error) for _, error in curve]) for curve in (a, b)]
-    alt = (
-        f"Error against {given.axis}. At {ml.listed(list(map(str, settings)))}, curve A has errors "
-        f"{read[0]}, and curve B has {read[1]}."
-    )
-    across = ml.plots.axis(settings[0] - margin, settings[-1] + margin, given.axis, step)
-    up = ml.plots.axis(0, max(given.validation) + 4, "mean squared error")
-    lines = ml.plots.path(a, "solid", "A"), ml.plots.path(b, "dashed", "B")
-    marks = ml.plots.scatter(a, "dot"), ml.plots.scatter(b, "square")
-    return ml.plots.figure(alt, ml.plots.axes(across, up, *lines, *marks))

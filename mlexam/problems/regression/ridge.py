@@ -1,15 +1,12 @@
 """Fit a line with a penalty on its squared weights, and compare it with the unpenalised fit."""
 
-from functools import cache
-from itertools import combinations, combinations_with_replacement, product
-from math import gcd
-from operator import mul
 from typing import Annotated, Any
 
 import mlexam.authoring as ml
 from mlexam.solvers import linalg, regression, ridge
 
 from ._fitting import STORIES, caution, inverting, weight_symbol
+from ._ridge_cases import tidy_cases
 
 NO_PENALTY = ml.Slip("no-penalty", "That leaves out the penalty.")
 DOUBLED = ml.Slip("half-dropped", r"This penalty has $\lambda / 2$ in front of it, not $\lambda$.")
@@ -18,8 +15,6 @@ INTERCEPT = ml.Slip("other-intercept", "Look again at whether this $J$ penalises
 
 QUANTITIES = ("Sum of squared errors", "Penalty", "$J$")
 FITS = ("ridge", "unpenalised")
-
-Case = tuple[tuple[int, ...], tuple[int, ...], int]
 
 
 class Given(ml.Givens, frozen=True):
@@ -38,31 +33,10 @@ class Given(ml.Givens, frozen=True):
 def draw(rng: ml.Rng, course: ml.Course) -> Given:
     half, free = course == "foundations", course != "foundations"
     x, y, added = rng.choice(tidy_cases(free))
-    strength, order = 2 * added if half else added, rng.shuffled(range(3))
+    strength = 2 * added if half else added
+    order = rng.shuffled(range(3))
     story, w = rng.choice(STORIES), weight_symbol(course)
     return Given(story, w, list(x), list(y), strength, half, free, order)
-
-
-@cache
-def tidy_cases(free_intercept: bool) -> list[Case]:
-    """Each x, y and addition to the diagonal of XᵀX for which both fits are small and tidy."""
-
-    def is_tidy(a: int, b: int, d: int, u: int, v: int, denominator: int) -> bool:
-        det, tops = a * d - b * b, (d * u - b * v, a * v - b * u)
-        return all(0 < abs(t) <= 6 * det for t in tops) and det // gcd(det, *tops) <= denominator
-
-    rising = list(combinations_with_replacement(range(10), 3))
-    cases: list[Case] = []
-    for x, y in product(combinations(range(5), 3), rising + [y[::-1] for y in rising]):
-        b, d, u, v = sum(x), sum(map(mul, x, x)), sum(y), sum(map(mul, x, y))
-        is_line = (y[1] - y[0]) * (x[2] - x[0]) == (y[2] - y[0]) * (x[1] - x[0])
-        if not is_line and is_tidy(3, b, d, u, v, 2):
-            cases += [
-                (x, y, added)
-                for added in range(1, 7)
-                if is_tidy(3 if free_intercept else 3 + added, b, d + added, u, v, 12)
-            ]
-    return cases
 
 
 @ml.family("ridge", "Ridge regression", draw, minutes=9, level=3)
@@ -89,7 +63,8 @@ def pose(q: ml.Question, given: Given) -> None:
         INTERCEPT: rule | {"free_intercept": not free},
     }
 
-    loss, printed = ridge.loss(X, y, plain, strength, **rule), list(map(ml.as_printed, plain))
+    loss = ridge.loss(X, y, plain, strength, **rule)
+    printed = list(map(ml.as_printed, plain))
     also = [] if printed == plain else [ridge.loss(X, y, printed, strength, **rule)]
     prompt = "Find $J$ at the unpenalised weights."
     q.ask("loss", prompt, loss, points=2, also=also, standalone=True)
