@@ -2,7 +2,6 @@
 
 from functools import cache
 from itertools import product
-from math import gcd
 from typing import Annotated
 
 from sympy import Rational
@@ -39,9 +38,8 @@ class Given(ml.Givens, frozen=True):
 def draw(rng: ml.Rng) -> Given:
     story, names, words = rng.choice(STORIES)
     a, b = rng.choice([(1, 2), (2, 1), (1, 3), (3, 1), (2, 3), (3, 2)])
-    first, second = rng.choice(tidy_topics(a, b))
+    first, second, units = rng.choice(tidy_topics(a, b))
     # A count that its responsibility's denominator divides has a whole expected count.
-    units = [denominator(a * p, b * r) for p, r in zip(first, second, strict=True)]
     counts = [unit * rng.integer(1, max(1, 12 // unit)) for unit in units]
     order = rng.shuffled(range(4))
     topics = [[Rational(row[i], 10) for i in order] for row in (first, second)]
@@ -49,19 +47,16 @@ def draw(rng: ml.Rng) -> Given:
     return Given(story, names, shuffled, counts, topics, Rational(a, a + b))
 
 
-def denominator(a: int, b: int) -> int:
-    return (a + b) // gcd(a, b)
-
-
 @cache
-def tidy_topics(a: int, b: int) -> list[tuple[tuple[int, ...], tuple[int, ...]]]:
-    """Pairs of topics that suit the vocabularies, and give small fractions at odds of a to b."""
-    return [
-        (p, r)
-        for p, r in product(TENTHS, TENTHS)
-        if all(p[i] * r[i + 1] > p[i + 1] * r[i] for i in range(3))
-        and all(denominator(a * x, b * y) <= 13 for x, y in zip(p, r, strict=True))
-    ]
+def tidy_topics(a: int, b: int) -> list[tuple[tuple[int, ...], tuple[int, ...], list[int]]]:
+    """Topics that suit the vocabularies, with each word's small denominator at odds of a to b."""
+    found = []
+    for p, r in product(TENTHS, TENTHS):
+        if all(p[i] * r[i + 1] > p[i + 1] * r[i] for i in range(3)):
+            denominators = [Rational(a * x, a * x + b * y).q for x, y in zip(p, r, strict=True)]
+            if max(denominators) <= 13:
+                found.append((p, r, denominators))
+    return found
 
 
 @ml.family("em-topics", "EM for a topic model", draw, minutes=7, level=2)
@@ -78,7 +73,8 @@ def pose(q: ml.Question, given: Given) -> None:
     )
 
     (shares,) = topic_model.e_step(topic_model.model([[theta, 1 - theta]], given.topics))
-    (first, second), each = linalg.columns(shares), ml.vector(given.words)
+    first, second = linalg.columns(shares)
+    each = ml.vector(given.words)
     prompt = "E-step: for each word, find the probability $r_w$ that an occurrence of it came "
     prompt += f"from the {name} topic."
     r = q.ask("responsibilities", prompt, first, kind=each, points=3, possible=ml.between_0_and_1)

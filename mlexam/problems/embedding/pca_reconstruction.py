@@ -108,7 +108,7 @@ def pose(q: ml.Question, given: Given) -> None:
     q.calc(r"\text{kept}", "{} / {}", ml.sum_of("{}", kept), ml.sum_of("{}", variances))
 
     prompt = r"Find the mean of $\|x - \hat x\|^2$ over all the training points."
-    q.ask("mean-error", prompt, total(dropped))
+    q.ask("mean-error", prompt, ml.worked(r"\text{mean error}", "{}", ml.sum_of("{}", dropped)))
     q.hint("Think of how the training points spread along the directions that were dropped.")
     advice = "That is the variance that is kept. The error is what is left out."
     q.slip("kept-variance", total(kept), advice)
@@ -119,7 +119,6 @@ def pose(q: ml.Question, given: Given) -> None:
         "The mean of a squared score is that component's eigenvalue, so add the dropped "
         "eigenvalues. No other linear projection to as few dimensions loses less."
     )
-    q.calc(r"\text{mean error}", ml.sum_of("{}", dropped))
 
 
 def ask_scores(q: ml.Question, given: Given, length: int) -> Vec:

@@ -7,13 +7,10 @@ from sympy import Rational
 
 import mlexam.authoring as ml
 from mlexam.solvers import mds, tsne
-from mlexam.solvers.distances import manhattan
-from mlexam.solvers.exact import Vec, argmax, divide, total
+from mlexam.solvers.exact import Vec, argmax, divide, total, vector
 from mlexam.solvers.probability import normalise
 
-UNNORMALISED = ml.Slip(
-    "unnormalised", "That is the weight alone. Divide by the sum of the weights."
-)
+RAW_WEIGHT = ml.Slip("unnormalised", "That is the weight alone. Divide by the sum of the weights.")
 
 TITLE = "Neighbour probabilities in t-SNE"
 NAMES = "ABCD"
@@ -68,7 +65,7 @@ def pose(q: ml.Question, given: Given) -> None:
     q.hint("Find the three Gaussian weights, then scale them to add up to 1.")
     advice = "A point is not its own neighbour, so leave it out of the sum."
     q.slip("self-included", normalise([1, *weights])[1:], advice)
-    q.slip(UNNORMALISED, weights)
+    q.slip(RAW_WEIGHT, weights)
     advice = r"The exponent's denominator is $2\sigma^2$, not $\sigma^2$."
     q.slip("no-two", tsne.conditional(given.distances, divide(given.variance, 2)), advice)
     q.work(picking(given, weights, key))
@@ -78,11 +75,9 @@ def pose(q: ml.Question, given: Given) -> None:
         f"Find $p_{{A{other}}}$, where $p_{{ij}} = (p_{{j|i}} + p_{{i|j}}) / (2n)$ for $n$ points."
     )
     there, back = from_a[j - 1], given.reverse
-    joint = tsne.joint(there, back, n)
-    p = q.ask("joint", prompt, joint, possible=ml.between_0_and_1)
+    p = q.ask("joint", prompt, tsne.joint(there, back, n), possible=ml.between_0_and_1)
     q.hint("Use the probability in each direction, and count all the points.")
-    advice = "Divide by $2n$, not by 2, so that all the pairs share one total."
-    q.slip("averaged", joint * n, advice)
+    q.slip("averaged", p * n, "Divide by $2n$, not by 2, so that all the pairs share one total.")
     q.work("Pool the two directions. Dividing by $2n$ makes all ordered pairs add up to 1.")
     q.calc(f"p_{{A{other}}}", "({} + {}) / (2 * {})", there, back, n, decimals=True)
 
@@ -97,11 +92,11 @@ def pose(q: ml.Question, given: Given) -> None:
     q.require(abs(p - share) * 8 > share, "probabilities that clearly differ")
     q_map = q.ask("map", f"Find $q_{{A{other}}}$.", share, points=3, possible=ml.between_0_and_1)
     q.hint("Find the weight of each of the six pairs. Each appears twice in the sum.")
-    q.slip(UNNORMALISED, W[0][j])
+    q.slip(RAW_WEIGHT, W[0][j])
     q.slip("pairs-once", 2 * share, "The sum runs over ordered pairs, so each pair counts twice.")
     advice = "In the map, divide by the weights of all pairs, and not only those of A."
     q.slip("one-row", normalise(W[0])[j], advice)
-    w, gaps = mds.pairs(W), [manhattan(a, b) for a, b in combinations(Y, 2)]
+    w, gaps = mds.pairs(W), [abs(a - b) for a, b in combinations(vector(given.places), 2)]
     q.work(
         "The map's weights fall off slowly with distance, which leaves room for far points. "
         "Each of the six pairs appears twice among the ordered pairs.",
