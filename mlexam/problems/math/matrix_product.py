@@ -7,16 +7,13 @@ from sympy import Matrix
 
 import mlexam.authoring as ml
 from mlexam.solvers.exact import total
-from mlexam.solvers.linalg import apply, columns, dot, multiply, product_shape
+from mlexam.solvers.linalg import apply, columns, dot, multiply
 
-INNER = ml.Slip("inner-sizes", "The inner sizes must match, and the outer ones give the shape.")
-TRANSPOSED = ml.Slip("transposed", "You swapped rows and columns. The left factor gives the rows.")
+from ._shapes import SWAPPED, TRANSPOSED, Shape, ask_shape, size
+
 ENTRYWISE = ml.Slip("elementwise", "You multiplied matching entries. Take a row times a column.")
 BY_ROWS = ml.Slip("row-by-row", "Pair each row on the left with a column on the right, not a row.")
-SWAPPED = ml.Slip("swapped", "That is the product in the other order.")
 
-Shape = tuple[int, int]
-UNDEFINED = "It is not defined."
 STORIES = (
     "Two linear maps have these matrices.",
     "Two layers of a linear model have these weight matrices.",
@@ -39,11 +36,6 @@ class Given(ml.Givens, frozen=True):
         side = len(self.B)
         for k in self.entry:
             ml.require(1 <= k <= side, f"each entry of entry is from 1 to {side}, not {k}")
-        (m, n), (p, r) = self.factors
-        ml.require(n == p or r == m, "factors can be multiplied in one order or the other")
-        wanted = {(m, r), (n, p), (r, m)} if n == p else {(m, r), (p, n)}
-        shapes = ", ".join(str(list(shape)) for shape in sorted(wanted))
-        ml.require(wanted <= set(self.offered), f"offered has {shapes}")
 
 
 def draw(rng: ml.Rng, inner: Literal[2, 3]) -> Given:
@@ -127,23 +119,3 @@ def ask_entry(q: ml.Question, B: Matrix, A: Matrix, i: int, j: int) -> None:
         f"This entry is the dot product of row {i} of $B$ with column {j} of $A$."
     )
     q.calc(f"l_{{{i}{j}}}", ml.sum_of("{} * {}", row, column))
-
-
-def ask_shape(q: ml.Question, M: Shape, N: Shape, offered: list[Shape]) -> None:
-    shape, kind = ml.maybe(lambda: product_shape(M, N)), ml.choice([*map(size, offered), UNDEFINED])
-    prompt = f"Another matrix $M$ is {size(M)}, and $N$ is {size(N)}. What is the shape of $MN$?"
-    q.ask("shape", prompt, size(shape) if shape else UNDEFINED, kind=kind)
-    q.hint("Each row of $M$ has to be paired with a column of $N$. Compare their lengths.")
-    if shape:
-        q.slip(INNER, size((M[1], N[0])))
-        q.slip(TRANSPOSED, size((N[1], M[0])))
-        verdict = f"They match, so $MN$ has the {M[0]} rows of $M$ and the {N[1]} columns of $N$."
-    else:
-        q.slip(INNER, size((M[0], N[1])))
-        q.slip(SWAPPED, size((N[0], M[1])))
-        verdict = "They have no dot product, so $MN$ is not defined, although $NM$ is."
-    q.work(f"A row of $M$ has {M[1]} entries, and a column of $N$ has {N[0]}. {verdict}")
-
-
-def size(shape: Shape) -> str:
-    return rf"${shape[0]} \times {shape[1]}$"
