@@ -12,8 +12,8 @@ from mlexam.records.blocks import Block
 from mlexam.system import desktop, files
 from mlexam.system.home import data_folder
 from mlexam.terminal import screen
+from mlexam.terminal.console import console, printable, show
 from mlexam.writers import html
-from mlexam.writers.console import console, printable, show
 from mlexam.writers.plain import plain
 
 COMMANDS = "/hint, /show (the solution), /skip (this problem) or /quit"

@@ -11,17 +11,8 @@ from rich.text import Text
 from mlexam.records.exam import Exam, Problem, part_id
 from mlexam.records.marks import Marks, PartMark, format_points
 from mlexam.records.results import Status
-from mlexam.writers.console import (
-    COLOURS,
-    columns,
-    console,
-    printable,
-    show,
-    show_blocks,
-    show_lists,
-)
+from mlexam.terminal.console import COLOURS, columns, console, printable, show
 from mlexam.writers.gradebooks import exported, review_rows
-from mlexam.writers.plain import plain
 
 if TYPE_CHECKING:
     from mlexam.api.class_grading import GradedClass
@@ -67,6 +58,9 @@ def show_draw(family: "Family[Any]", problem: Problem | None, given: "Givens | N
 
 
 def _show_problem(out: Console, sample: Problem) -> None:
+    from mlexam.terminal.blocks import show_blocks, show_lists  # `list` alone needs neither
+    from mlexam.writers.plain import plain
+
     show_blocks(out, sample.stem)
     for index, part in enumerate(sample.parts):
         show_blocks(out, part.lead)

@@ -11,16 +11,9 @@ from mlexam.practice.records import REASONS, Answered, Attempt, Round, score
 from mlexam.practice.rounds import minutes_used
 from mlexam.records.exam import Part, part_id
 from mlexam.records.marks import format_points
+from mlexam.terminal.blocks import show_blocks, show_lists
+from mlexam.terminal.console import COLOURS, columns, console, printable, show
 from mlexam.writers import arrange, wording
-from mlexam.writers.console import (
-    COLOURS,
-    columns,
-    console,
-    printable,
-    show,
-    show_blocks,
-    show_lists,
-)
 from mlexam.writers.plain import plain
 
 BAR = 20  # characters

@@ -1,15 +1,23 @@
 """The Jinja environments through which every file is written."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from importlib.resources import files
 from typing import Any
+from zlib import crc32
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import (
+    BytecodeCache,
+    Environment,
+    FileSystemBytecodeCache,
+    PackageLoader,
+    StrictUndefined,
+)
 
 from mlexam.answers import KINDS
 from mlexam.records.blocks import Table, Text
 from mlexam.records.exam import part_id
 from mlexam.records.marks import format_points
+from mlexam.version import __version__
 from mlexam.writers import arrange, wording
 from mlexam.writers.plain import plain
 
@@ -27,6 +35,7 @@ def environment(finalize: Callable[[Any], Any] | None = None, **filters: Any) ->
         lstrip_blocks=True,
         keep_trailing_newline=True,
         auto_reload=False,
+        bytecode_cache=_cache(finalize, filters),
     )
     env.globals.update(arrange=arrange, kinds=KINDS, wording=wording, part_id=part_id)
     env.filters.update(filters, plain=plain, number=format_points, points=wording.points)
@@ -34,3 +43,12 @@ def environment(finalize: Callable[[Any], Any] | None = None, **filters: Any) ->
         text=lambda block: isinstance(block, Text), table=lambda block: isinstance(block, Table)
     )
     return env
+
+
+def _cache(finalize: Callable[[Any], Any] | None, filters: Iterable[str]) -> BytecodeCache | None:
+    """Compiling the templates takes a tenth of an exam's time. Each environment has its own."""
+    settings = repr([__version__, finalize and finalize.__module__, sorted(filters)])
+    try:
+        return FileSystemBytecodeCache(pattern=f"mlexam-{crc32(settings.encode()):x}-%s")
+    except (OSError, RuntimeError):  # there is no private folder for temporary files
+        return None

@@ -9,7 +9,8 @@ import pytest
 from click.testing import CliRunner
 
 from mlexam.api import exporting
-from mlexam.cli import EXPORTS, main
+from mlexam.cli import main
+from mlexam.commands.export import EXPORTS
 from mlexam.families import registry
 from tests.running import refusal, run
 from tests.toy import spoilt

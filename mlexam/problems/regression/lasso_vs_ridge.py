@@ -110,12 +110,11 @@ def pose(q: ml.Question, given: Given) -> None:
     )
     q.slip(NO_PENALTY, plain)
     q.slip("ridge-again", ridge, "That minimises $J_2$. The penalty in $J_1$ is not squared.")
-    if key != 0:
-        advice = r"The squares bring down a 2, so $\sum x y$ moves by only $\lambda / 2$."
-        q.slip("whole-strength", divide(lasso.soft_threshold(xy, strength), xx), advice)
-    else:
-        advice = "The penalty pulls the weight as far as zero, and never past it."
-        q.slip("past-zero", candidate, advice)
+    overshrunk = divide(lasso.soft_threshold(xy, strength), xx)
+    advice = r"The squares bring down a 2, so $\sum x y$ moves by only $\lambda / 2$."
+    q.slip("whole-strength", overshrunk if key != 0 else None, advice)
+    advice = "The penalty pulls the weight as far as zero, and never past it."
+    q.slip("past-zero", None if key != 0 else candidate, advice)
     advice = "The penalty pulls the weight towards zero, whatever its sign."
     q.slip("away-from-zero", divide(xy + sign * strength / 2, xx), advice)
     q.work(

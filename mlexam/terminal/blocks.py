@@ -11,24 +11,9 @@ from rich.text import Text as Line
 from mlexam.records.blocks import Block, Table, Text
 from mlexam.records.exam import Form
 from mlexam.records.figures import Figure
+from mlexam.terminal.console import printable, show
 from mlexam.writers import arrange
 from mlexam.writers.plain import plain, plain_lines
-
-COLOURS = {
-    "correct": "green",
-    "carried": "cyan",
-    "partial": "yellow",
-    "wrong": "red",
-    "unreadable": "magenta",
-    "blank": "dim",
-}
-UNBOUNDED = 200  # the width when output goes to a file or a pipe
-
-
-def console() -> Console:
-    """A console on which nobody's text is taken for markup."""
-    width = None if Console().is_terminal else UNBOUNDED
-    return Console(markup=False, emoji=False, highlight=False, width=width)
 
 
 def show_blocks(out: Console, blocks: Iterable[Block], indent: int = 0) -> None:
@@ -43,19 +28,6 @@ def show_lists(out: Console, form: Form) -> None:
         show(out, f"{number}. {plain(entry)}", 4)
     for option, text in zip(form.options, form.choices, strict=False):
         show(out, f"{option}. {plain(text)}", 4)
-
-
-def show(out: Console, piece: RenderableType, indent: int = 0, style: str = "none") -> None:
-    out.print(Padding(piece, (0, 0, 0, indent), expand=False), style=style)
-
-
-def columns(*headings: str) -> Grid:
-    return Grid(*headings, box=None, pad_edge=False, show_header=bool(headings))
-
-
-def printable(text: str) -> str:
-    """One line, without the control characters that could redraw the terminal."""
-    return "".join(c if c.isprintable() else " " for c in text)
 
 
 def _pieces(block: Block) -> Iterator[RenderableType]:

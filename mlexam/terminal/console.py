@@ -1,0 +1,34 @@
+"""A console, and text that is safe to print on it."""
+
+from rich.console import Console, RenderableType
+from rich.padding import Padding
+from rich.table import Table as Grid
+
+COLOURS = {
+    "correct": "green",
+    "carried": "cyan",
+    "partial": "yellow",
+    "wrong": "red",
+    "unreadable": "magenta",
+    "blank": "dim",
+}
+UNBOUNDED = 200  # the width when output goes to a file or a pipe
+
+
+def console() -> Console:
+    """A console on which nobody's text is taken for markup."""
+    width = None if Console().is_terminal else UNBOUNDED
+    return Console(markup=False, emoji=False, highlight=False, width=width)
+
+
+def show(out: Console, piece: RenderableType, indent: int = 0, style: str = "none") -> None:
+    out.print(Padding(piece, (0, 0, 0, indent), expand=False), style=style)
+
+
+def columns(*headings: str) -> Grid:
+    return Grid(*headings, box=None, pad_edge=False, show_header=bool(headings))
+
+
+def printable(text: str) -> str:
+    """One line, without the control characters that could redraw the terminal."""
+    return "".join(c if c.isprintable() else " " for c in text)
