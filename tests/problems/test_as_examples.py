@@ -2,6 +2,7 @@
 
 import ast
 import shutil
+from dataclasses import replace
 
 import pytest
 
@@ -41,6 +42,8 @@ def test_a_copy_with_a_new_id_passes_check(path, tmp_path):
     copy.write_text(before + declaration + after.replace(f'"{name}"', '"mine"', 1), "utf-8")
     with registry.using([copy]) as [family]:
         assert (family.id, family.topic) == ("mine", "my-questions")
-        assert drawing.sample(family, 0).problem.title == registry.listing(name).title
+        original = drawing.sample(registry.load(name), 0)
+        problem = drawing.sample(replace(family, id=name), 0).problem
+        assert (problem.stem, problem.parts) == (original.problem.stem, original.problem.parts)
         report = check_family(family, draws=20)
     assert (report.draws, report.faults) == (20, [])

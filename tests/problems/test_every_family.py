@@ -7,7 +7,8 @@ from mlexam.records.topics import TOPICS
 FAMILIES = list(registry.ids())
 
 
-@pytest.mark.parametrize("family_id", FAMILIES)
+# test_as_examples.py checks the others, as copies that draw the same problems.
+@pytest.mark.parametrize("family_id", [name for name in FAMILIES if name.endswith("-concepts")])
 def test_passes_check(family_id):
     report = check_family(registry.load(family_id), draws=20)
     assert report.faults == []

@@ -79,9 +79,9 @@ def pose(q: ml.Question, given: Given) -> None:
     q.ask("class", prompt, decision, kind=ml.label([0, 1]), standalone=True)
     q.hint("The threshold is a probability.")
     # One slip for both wrong comparisons: with two classes, the answer cannot tell them apart.
-    if {bool(z > threshold), bool(p > 0.5)} != {decision}:
-        advice = "Compare $p$ with the given threshold. Do not use $z$, or 0.5."
-        q.slip("miscompared", 1 - decision, advice)
+    differs = {bool(z > threshold), bool(p > 0.5)} != {decision}
+    advice = "Compare $p$ with the given threshold. Do not use $z$, or 0.5."
+    q.slip("miscompared", 1 - decision if differs else None, advice)
     q.work(
         lambda: (
             rf"Here $p \approx {ml.tex(p)}$ is {'above' if decision else 'below'} ${cut}$, "
