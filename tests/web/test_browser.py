@@ -1,5 +1,7 @@
 """The app in Chromium. The only input that these tests give is from the keyboard."""
 
+import re
+
 import pytest
 from msgspec.structs import replace
 from playwright.sync_api import expect
@@ -215,3 +217,14 @@ def test_stored_and_typed_text_stays_text(page, address, history):
     page.goto(f"{address}/rounds/1")
     expect(page.locator("[name='1d']")).to_have_value(text)
     assert page.locator("main :is(script, img)").count() == 0
+
+
+def test_a_problem_is_dark_when_the_browser_is(page, address, history):
+    page.set_viewport_size(PHONE)
+    page.emulate_media(color_scheme="dark")
+    rounds.start(history, Scope(families=("svm-margin",)), 10, "dark")
+    page.goto(f"{address}/rounds/1")
+    press(page, "Hint")
+    paper = page.locator(".card").evaluate("card => getComputedStyle(card).backgroundColor")
+    assert max(map(int, re.findall(r"\d+", paper))) < 60
+    look(page, "dark")
