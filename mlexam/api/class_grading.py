@@ -69,10 +69,12 @@ def _grade(store: Store, request: Request, given: list[Submission], out: Path) -
     exam, before = store.exam(group.sheets[0]), _last_run(out, group)
     stored_work = () if request.fresh else before.submissions
     last = Path(before.overrides) if before.overrides and stored_work else None
-    named = request.overrides or (last if last and last.exists() else None)
-    kept, given = ledger.merged(group, load_overrides(store, group, named), stored_work, given)
+    likely = request.overrides or (last if last and last.exists() else None)
+    overrides = load_overrides(store, group, likely)
+    kept, given = ledger.merged(group, overrides, stored_work, given)
     named = request.overrides or (_applied_again(last) if last and kept else None)
-    overrides = load_overrides(store, group, named)
+    if named != likely:  # nothing was kept, so the last run's file no longer applies
+        overrides = load_overrides(store, group)
     overrides = replace(overrides, never_lower=overrides.never_lower or request.never_lower)
     if request.never_lower and not before.rows:
         warn(f"{out}: there are no earlier marks here to keep from being lowered.")

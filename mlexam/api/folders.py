@@ -54,7 +54,7 @@ def refuse_typed_answers(path: Path, model: bytes | str) -> None:
     """Raise if writing model answers to this path would lose something."""
     if path.exists() and path.read_bytes() != (model.encode() if isinstance(model, str) else model):
         sheet = read_answer_file(path)
-        if sheet.name or sheet.warnings or any(answer.text for answer in sheet.answers.values()):
+        if sheet.name or sheet.has_work:
             raise InputError(f"{path}: it holds typed answers, so choose another folder with -o.")
 
 

@@ -119,7 +119,7 @@ def _is_untouched(store: Store, path: Path, student: Student) -> bool:
     if exam_code(sheet.exam) and store.key(sheet.exam).exists():
         blank = answer_file.blank_answers(store.exam_with(sheet.exam), student)
         return path.read_bytes() == blank.encode()
-    return not (sheet.warnings or any(answer.text for answer in sheet.answers.values()))
+    return not sheet.has_work
 
 
 def _render(store: Store, job: tuple[Sheet, list[str]]) -> dict[Path, bytes | str]:

@@ -12,6 +12,7 @@ from msgspec import Meta
 
 from mlexam.errors import InputError
 from mlexam.exam.blueprint import Blueprint, Place
+from mlexam.grader.answer_files.entries import exam_code
 from mlexam.records import key_file, stored
 from mlexam.records.base import Record
 from mlexam.records.exam import Code, Exam
@@ -22,7 +23,6 @@ FORMAT = 1
 MAX_BYTES = 20 * files.MEGABYTE
 CLASS_FILE = "class.json"
 
-_CODE = re.compile(r"[0-9A-Z]{4}-[0-9A-Z]{4}")
 _SAFE = re.compile(r"[A-Za-z0-9](?:[\w@.+-]{0,78}[A-Za-z0-9])?", re.ASCII)
 _RESERVED = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?|all(?:-\d+)?\.pdf", re.IGNORECASE)
 
@@ -93,9 +93,11 @@ class Store:
 
     def withdrawn(self, group: Class, codes: Iterable[str]) -> set[str]:
         """Those of the codes that are nobody's now, but have a key here with the class's parts."""
-        others = set(filter(_CODE.fullmatch, codes)) - {sheet.code for sheet in group.sheets}
+        typed = {code for code in codes if code and exam_code(code) == code}
+        others = typed - {sheet.code for sheet in group.sheets}
         found = [self.exam_with(code) for code in others if self.key(code).exists()]
-        return {exam.code for exam in found if outline(exam) == outline(self.exam(group.sheets[0]))}
+        usual = outline(self.exam(group.sheets[0])) if found else None
+        return {exam.code for exam in found if outline(exam) == usual}
 
     def load(self) -> Class:
         path = self.private / CLASS_FILE

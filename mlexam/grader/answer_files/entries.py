@@ -32,6 +32,11 @@ class AnswerFile:
     answers: dict[str, Answer]
     warnings: tuple[str, ...]
 
+    @property
+    def has_work(self) -> bool:
+        """Whether it holds an answer, or a line that may have been meant for one."""
+        return bool(self.warnings) or any(answer.text for answer in self.answers.values())
+
 
 def exam_code(text: str) -> str:
     """The exam code that the text spells, or "" if it is none.
