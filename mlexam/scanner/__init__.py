@@ -1,0 +1,1 @@
+"""Finds the pages in scans and photos, and reads their boxes. It never sees a key."""
