@@ -20,6 +20,7 @@ COMMANDS = (
     "progress",
     "generate",
     "grade",
+    "review",
     "gradebook",
     "export",
     "list",

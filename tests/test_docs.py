@@ -69,7 +69,7 @@ def test_the_commands_run(page, monkeypatch):
     monkeypatch.setenv("MLEXAM_HOME", "home")
     for command in commands(page):
         run(command)
-    assert len(opened) == sum(command.startswith("serve") for command in commands(page))
+    assert len(opened) == sum(command.startswith(("serve", "review")) for command in commands(page))
 
 
 def test_the_blueprints_draw(tmp_path):

@@ -41,10 +41,10 @@ class Request(NamedTuple):
 
     paths: Sequence[Path]
     out: Path | None
-    overrides: Path | None
-    never_lower: bool
-    fresh: bool
-    column: str | None
+    overrides: Path | None = None
+    never_lower: bool = False
+    fresh: bool = False
+    column: str | None = None
     rules: Rules | None = None
 
 
@@ -59,10 +59,15 @@ class Outcome(NamedTuple):
     most: Fraction
 
 
-def grade_class(store: Store, request: Request) -> GradedClass:
-    out = request.out or store.root / "results"
+def results_folder(store: Store, named: Path | None) -> Path:
+    out = named or store.root / "results"
     store.refuse_handouts(out)
     folders.refuse_file(out)
+    return out
+
+
+def grade_class(store: Store, request: Request) -> GradedClass:
+    out = results_folder(store, request.out)
     if request.column:
         gradebooks.check_column(request.column)
     # The marking sheets are read in any case, and are nobody's submission.
@@ -77,7 +82,7 @@ def grade_class(store: Store, request: Request) -> GradedClass:
 
 def _grade(store: Store, request: Request, given: list[Submission], out: Path) -> GradedClass:
     group = store.load()
-    exam, before = store.exam(group.sheets[0]), _last_run(out, group)
+    exam, before = store.exam(group.sheets[0]), last_run(out, group)
     overrides, named, kept, given = _inputs(store, group, request, before, given)
     if request.never_lower and not before.rows:
         warn(f"{out}: there are no earlier marks here to keep from being lowered.")
@@ -255,7 +260,7 @@ def _read(paths: Sequence[Path], store: Store, out: Path) -> list[Submission]:
     return found
 
 
-def _last_run(out: Path, group: Class) -> Ledger:
+def last_run(out: Path, group: Class) -> Ledger:
     if (out / MARKS).exists():
         last = ledger.load(out / MARKS, group)
         if last.class_id == group.id:

@@ -52,6 +52,11 @@ def family_or_file(ctx: click.Context, param: click.Parameter, typed: str) -> li
     return _families(ctx, param, typed) or [CompletionItem(typed, type="file")]
 
 
+def port_option(usual: int) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    ports = click.IntRange(0, 65535)
+    return click.option("--port", type=ports, help=f"The port.  [default: {usual} if free]")
+
+
 course_option = click.option(
     "--course",
     metavar="NAME",
@@ -74,4 +79,5 @@ family_option = click.option(
     shell_complete=_families,
     help="A family, from `mlexam list`. Can be repeated.",
 )
+browser_option = click.option("--no-browser", is_flag=True, help="Only print the address.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")

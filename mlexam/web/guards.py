@@ -4,7 +4,7 @@ from flask import Response, abort, request
 
 MAX_REQUEST_BYTES = 500_000
 POLICY = (
-    "default-src 'self'; img-src data:; style-src 'self' 'unsafe-inline'; "
+    "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; "
     "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
 
@@ -20,7 +20,7 @@ def refuse_strangers() -> None:
 
 
 def add_headers(response: Response) -> Response:
-    response.headers["Content-Security-Policy"] = POLICY
+    response.headers.setdefault("Content-Security-Policy", POLICY)
     response.headers["X-Content-Type-Options"] = "nosniff"
     response.headers["Referrer-Policy"] = "same-origin"
     response.headers.setdefault("Cache-Control", "no-store")  # or Back would show a stale form

@@ -6,7 +6,7 @@ from functools import wraps
 from itertools import chain
 from typing import Any, cast
 
-from flask import Blueprint, Response, abort, current_app, redirect, request, url_for
+from flask import Blueprint, abort, current_app, redirect, request, url_for
 from flask.typing import ResponseReturnValue as Reply
 
 from mlexam.exam.blueprint import Blueprint as ExamBlueprint
@@ -17,15 +17,7 @@ from mlexam.records.exam import MAX_PARTS, Exam, part_id
 from mlexam.records.topics import TOPICS
 from mlexam.web.pages import page
 from mlexam.writers import arrange, wording
-from mlexam.writers.jinja import TEMPLATES
 
-ASSETS = {
-    "style.css": ("html", "text/css"),
-    "scrollers.js": ("html", "text/javascript"),
-    "app.css": ("app", "text/css"),
-    "app.js": ("app", "text/javascript"),
-    "maths.woff2": ("font", "font/woff2"),
-}
 ROUND = "/rounds/<int(max=999999999):round>"
 ATTEMPT = f"{ROUND}/<int(max=999999999):attempt>"
 PART = f"{ROUND}/<int(max=999999999):position>/<int(max={MAX_PARTS - 1}):index>"
@@ -51,14 +43,6 @@ def with_history(view: View) -> View:
                 abort(404)
 
     return opened
-
-
-@routes.get("/assets/<name>")
-def asset(name: str) -> Reply:
-    folder, mimetype = ASSETS.get(name) or abort(404)
-    response = Response((TEMPLATES / folder / name).read_bytes(), mimetype=mimetype)
-    response.cache_control.max_age = 600
-    return response
 
 
 @routes.get("/")

@@ -2,8 +2,9 @@ import threading
 
 import pytest
 
-from mlexam.practice.history import open_history
+from mlexam.practice.history import default_path, open_history
 from mlexam.web import server
+from mlexam.web.app import create_app
 from tests.practice.students import Clock
 
 
@@ -23,7 +24,7 @@ def history():
 @pytest.fixture
 def address(page):
     """The app's own server. A request to anywhere else, or a blocked one, fails the test."""
-    listening = server.listen(0)
+    listening = server.listen(create_app(default_path()), 0)
     threading.Thread(target=listening.run, daemon=True).start()
     address, strays = f"http://127.0.0.1:{listening.getsockname()[1]}", []
     page.on("request", lambda r: r.url.startswith(address) or strays.append(r.url))

@@ -31,7 +31,7 @@ def client():
 @pytest.fixture
 def address():
     with open_blueprint(quiz(dont_know=False)) as blueprint:
-        listening = server.listen(0, blueprint)
+        listening = server.listen(create_app(default_path(), blueprint), 0)
     threading.Thread(target=listening.run, daemon=True).start()
     yield f"http://127.0.0.1:{listening.getsockname()[1]}"
     listening.trigger.pull_trigger(listening.close)

@@ -296,12 +296,11 @@ def test_a_number_too_large_for_the_database_is_not_found(client):
     assert client.get(f"/rounds/{10**30}").status_code == 404
 
 
-def test_the_server_listens_on_loopback_and_finds_a_free_port(monkeypatch):
+def test_the_server_listens_on_loopback_and_finds_a_free_port():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         assert "Choose another with --port" in run(f"serve --port {port}", status=1).stderr
-        monkeypatch.setattr(server, "USUAL_PORT", port)
-        listening = server.listen(None)
+        listening = server.listen(create_app(default_path()), None, usual=port)
         host, other = listening.getsockname()
         listening.close()
     assert (host, other != port) == ("127.0.0.1", True)

@@ -1,0 +1,59 @@
+"""What every app is built on: the guards, the assets and the error pages."""
+
+from collections.abc import Callable, Iterable
+from contextvars import copy_context
+from wsgiref.types import StartResponse, WSGIEnvironment
+
+from flask import Flask, Response, abort
+from werkzeug.exceptions import HTTPException
+
+from mlexam.errors import MlexamError
+from mlexam.web import guards
+from mlexam.writers.jinja import TEMPLATES
+
+ASSETS = {
+    "style.css": ("html", "text/css"),
+    "scrollers.js": ("html", "text/javascript"),
+    "app.css": ("app", "text/css"),
+    "app.js": ("app", "text/javascript"),
+    "review.css": ("review", "text/css"),
+    "keys.js": ("review", "text/javascript"),
+    "maths.woff2": ("font", "font/woff2"),
+}
+
+
+class _App(Flask):
+    """Serves in the context that it was made in, where a blueprint's families are in use."""
+
+    def __init__(self) -> None:
+        super().__init__(__name__, static_folder=None)
+        self._context = copy_context()
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        return self._context.copy().run(self.wsgi_app, environ, start_response)
+
+
+def new_app(error_page: Callable[[str, str, int], str]) -> Flask:
+    """`error_page` is given a title, the cause and the status."""
+    app = _App()
+    app.config["MAX_CONTENT_LENGTH"] = guards.MAX_REQUEST_BYTES
+    app.before_request(guards.refuse_strangers)
+    app.after_request(guards.add_headers)
+
+    @app.get("/assets/<name>")
+    def asset(name: str) -> Response:
+        folder, mimetype = ASSETS.get(name) or abort(404)
+        response = Response((TEMPLATES / folder / name).read_bytes(), mimetype=mimetype)
+        response.cache_control.max_age = 600
+        return response
+
+    @app.errorhandler(MlexamError)
+    def explain(error: MlexamError) -> tuple[str, int]:
+        return error_page("That did not work", str(error), 400), 400
+
+    @app.errorhandler(HTTPException)
+    def refuse(error: HTTPException) -> tuple[str, int]:
+        status = error.code or 500
+        return error_page(error.name, error.description or "", status), status
+
+    return app

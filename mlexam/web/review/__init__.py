@@ -1,0 +1,1 @@
+"""The screens of `mlexam review`, with a module for each area."""

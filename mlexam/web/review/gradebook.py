@@ -1,0 +1,52 @@
+"""Grading the class, and the gradebook with its files."""
+
+from pathlib import Path
+
+from flask import Blueprint, abort, request, send_file
+from flask.typing import ResponseReturnValue as Reply
+
+from mlexam.api.class_results import LISTS, MENDS, WORKBOOK, feedback
+from mlexam.web.review.opened import desk
+from mlexam.web.review.shell import Area, go_to, page, showing_warnings
+
+# These pages carry their own script and font, so they are kept apart from the app's origin.
+FILE_POLICY = (
+    "sandbox allow-scripts allow-modals; default-src 'none'; img-src data:; font-src data:; "
+    "style-src 'unsafe-inline'; script-src 'unsafe-inline'; frame-ancestors 'none'"
+)
+
+routes = Blueprint("gradebook", __name__)
+
+
+@routes.get("/gradebook")
+def index() -> Reply:
+    return page("gradebook", results=desk().results(), files=_files(), feedback=feedback)
+
+
+@routes.post("/gradebook")
+def grade() -> Reply:
+    named = request.form.get("submissions", "").strip().strip("\"'")
+    with showing_warnings():
+        desk().grade([Path(named).expanduser()] if named else [])
+    return go_to(".index")
+
+
+@routes.get("/results/<path:name>")
+def file(name: str) -> Reply:
+    pages = (feedback(row.student.id) for row in desk().results().rows if row.marks)
+    if not ((name in _files() or name in pages) and (path := desk().out / name).is_file()):
+        abort(404)
+    response = send_file(path.resolve(), as_attachment=path.suffix != ".html")
+    response.headers["Content-Security-Policy"] = FILE_POLICY
+    return response
+
+
+def _files() -> list[str]:
+    return [name for name in (WORKBOOK, *LISTS, MENDS) if (desk().out / name).is_file()]
+
+
+def _panel() -> dict[str, object]:
+    return {"results": desk().results()}
+
+
+area = Area("Gradebook", routes, panel="review/grading.html.jinja", values=_panel)
