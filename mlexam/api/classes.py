@@ -8,11 +8,11 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from mlexam.api import folders
-from mlexam.api.formats import DOCUMENTS, PACKAGES, SHEETS, SOLUTIONS, Request, package
+from mlexam.api.formats import DOCUMENTS, PACKAGES, SHEETS, SOLUTIONS, Files, Request, package
 from mlexam.classroom import handouts
 from mlexam.classroom.enrolling import enrol, restore_keys
 from mlexam.classroom.roster import MAX_STUDENTS
-from mlexam.classroom.store import FORMAT, Class, Sheet, Store, file_name, outline
+from mlexam.classroom.store import FORMAT, Class, Store, file_name, outline
 from mlexam.errors import InputError
 from mlexam.exam.blueprint import Blueprint
 from mlexam.exam.drawing import lay_out
@@ -51,7 +51,9 @@ def generate_class(
 
 def export_class(store: Store, request: Request, out: Path | None) -> list[Path]:
     """Sheets go to the handouts by default, and anything with answers in it to `private`."""
-    sheets, format, solutions = store.load().sheets, request.format, request.solutions
+    group, format, solutions = store.load(), request.format, request.solutions
+    given = handouts.handed_out(group)
+    sheets = [handout.sheet for handout in given]
     is_secret = solutions or format not in SHEETS
     out = out or (store.private / _private_folder(format) if is_secret else store.handouts)
     if is_secret:
@@ -63,7 +65,7 @@ def export_class(store: Store, request: Request, out: Path | None) -> list[Path]
         return folders.write_all(out, package(request, list(map(store.exam, sheets)), store))
     written, job = [], partial(_render, store, format, solutions)
     with files.locked(store.root if out.resolve() == store.handouts.resolve() else out):
-        for documents in parallel.each(job, sheets, "Exporting"):
+        for documents in parallel.each(job, given, "Exporting"):
             for name, content in documents.items():
                 if format == "answers":
                     folders.refuse_typed_answers(out / name, content)
@@ -83,11 +85,12 @@ def _is_same(a: Store, b: Store) -> bool:
     return a.private.resolve() == b.private.resolve()
 
 
-def _render(store: Store, format: str, solutions: bool, sheet: Sheet) -> dict[str, bytes | str]:
+def _render(store: Store, format: str, solutions: bool, handout: handouts.Handout) -> Files:
+    sheet = handout.sheet
     exam, student, name = store.exam(sheet), sheet.student, file_name(sheet.student.id)
     if document := DOCUMENTS.get(format):
         return {name + Path(document.name).suffix: document.write(exam, student)}
-    documents = {f"{name}/exam.{format}": handouts.WRITERS[f"exam.{format}"](exam, student)}
+    documents = {f"{name}/exam.{format}": handouts.render(store, exam, handout, f"exam.{format}")}
     if solutions:
         documents[f"{name}/solutions.{format}"] = SOLUTIONS[format](exam)
     return documents

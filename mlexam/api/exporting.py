@@ -1,5 +1,6 @@
 """Renders a stored exam again, from its key file alone."""
 
+import os
 from os import PathLike
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from mlexam.classroom.store import Store
 from mlexam.errors import InputError, unknown, warn
 from mlexam.exam.blueprint_file import families_of
 from mlexam.families import registry
-from mlexam.records import key_file
+from mlexam.records import key_file, layout
 
 
 def export(
@@ -49,8 +50,20 @@ def export(
     if format in PACKAGES:
         return folders.write_all(target, package(request, [exam], None))
     if not document:
-        return folders.write_all(target, render(exam, format, solutions))
+        documents, printed = render(exam, format, solutions)
+        if printed:
+            layout.save(_layout_path(key, exam.code, target), printed)
+        return folders.write_all(target, documents)
     content = document.write(exam, None)
     if format == "answers":
         folders.refuse_typed_answers(target / document.name, content)
     return folders.write_all(target, {document.name: content})
+
+
+def _layout_path(key: Path, code: str, target: Path) -> Path:
+    """With the key, where `scan` looks, unless that folder is only for reading."""
+    if not os.access(key.parent, os.W_OK):
+        warn(f"{key.parent} is read-only. To scan this sheet, copy its key to {target}.")
+        return target / folders.LAYOUT
+    store = Store.find(key.resolve().parent.parent) if key.name == f"{code}.json" else None
+    return store.layout(code) if store else key.parent / folders.LAYOUT

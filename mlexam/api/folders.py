@@ -11,6 +11,7 @@ from mlexam.system.home import data_folder
 
 KEY = "key.json"
 ANSWERS = "answers.txt"
+LAYOUT = "layout.json"
 
 
 def saved_key(code: str) -> Path:

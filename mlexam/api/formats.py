@@ -8,6 +8,7 @@ from mlexam.api import folders
 from mlexam.classroom.store import Store
 from mlexam.exam.blueprint_file import included_files
 from mlexam.records.exam import Exam
+from mlexam.records.layout import Layout
 from mlexam.records.students import Student
 from mlexam.writers import answer_file, html, pdf
 from mlexam.writers.self_check import self_check_html
@@ -32,7 +33,7 @@ class Document(NamedTuple):
     write: Callable[[Exam, Student | None], bytes | str]
 
 
-SHEETS: Writers = {"pdf": pdf.exam_pdf, "html": html.exam_html}
+SHEETS = ("pdf", "html")
 SOLUTIONS: Writers = {"pdf": pdf.solutions_pdf, "html": html.solutions_html}
 DOCUMENTS: dict[str, Document] = {
     "answers": Document("model", folders.ANSWERS, answer_file.model_answers),
@@ -69,7 +70,10 @@ def _marker_key(exams: Sequence[Exam], store: Store | None) -> Files:
     return {writer.WORKBOOK: writer.workbook(exams, students)}
 
 
-def render(exam: Exam, format: str, solutions: bool) -> Files:
-    """The documents of one format, by file name."""
-    writers = {"exam": SHEETS[format]} | ({"solutions": SOLUTIONS[format]} if solutions else {})
-    return {f"{name}.{format}": write(exam) for name, write in writers.items()}
+def render(exam: Exam, format: str, solutions: bool) -> tuple[Files, Layout | None]:
+    """The documents of one format by file name, and the layout that must be stored before them."""
+    printed = pdf.exam_layout(exam) if format == "pdf" else None
+    documents: Files = {f"exam.{format}": printed.pdf if printed else html.exam_html(exam)}
+    if solutions:
+        documents[f"solutions.{format}"] = SOLUTIONS[format](exam)
+    return documents, printed

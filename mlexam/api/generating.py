@@ -10,15 +10,16 @@ from typing import Any
 import msgspec
 
 from mlexam.api import folders
-from mlexam.api.formats import SHEETS, render
+from mlexam.api.formats import SHEETS, Files, render
 from mlexam.errors import InputError, unknown, warn
 from mlexam.exam.blueprint import MAX_MINUTES, Blueprint, course_blueprint
 from mlexam.exam.blueprint_file import open_blueprint
 from mlexam.exam.drawing import draw_exam
 from mlexam.exam.entries import MAX_TITLE
 from mlexam.exam.rules import faults
-from mlexam.records import key_file
+from mlexam.records import key_file, layout
 from mlexam.records.exam import MAX_PROBLEMS, Exam
+from mlexam.records.layout import Layout
 from mlexam.system import files
 from mlexam.writers.answer_file import blank_answers
 from mlexam.writers.pdf import solutions_pdf_meanwhile
@@ -116,21 +117,22 @@ def _narrowed(
     return blueprint
 
 
-def _documents(exam: Exam, formats: Sequence[str]) -> dict[str, bytes | str]:
-    others = (item for f in formats if f != "pdf" for item in render(exam, f, True).items())
+def _documents(exam: Exam, formats: Sequence[str]) -> tuple[Files, Layout | None]:
+    others = (item for f in formats if f != "pdf" for item in render(exam, f, True)[0].items())
     if "pdf" not in formats:
-        return dict(others)
+        return dict(others), None
     with solutions_pdf_meanwhile(exam) as solutions:  # it takes as long as all the rest
-        return {**render(exam, "pdf", False), **dict(others), "solutions.pdf": solutions.result()}
+        paper, printed = render(exam, "pdf", False)
+        return {**paper, **dict(others), "solutions.pdf": solutions.result()}, printed
 
 
 def _write(exam: Exam, folder: Path, formats: Sequence[str]) -> None:
     folders.refuse_file(folder)
-    documents, key = _documents(exam, formats), key_file.dumps(exam)
+    (documents, printed), key = _documents(exam, formats), key_file.dumps(exam)
     once: dict[str, bytes | str] = {folders.KEY: key, folders.ANSWERS: blank_answers(exam)}
     with files.locked(folder):
         is_ours = folders.refuse_other_exam(folder, exam)
-        for name in documents:
+        for name in [*documents, folders.LAYOUT] if printed else documents:
             if not is_ours and (folder / name).exists():
                 raise InputError(
                     f"{folder / name}: this file is not from this exam, and was left as it is. "
@@ -138,6 +140,8 @@ def _write(exam: Exam, folder: Path, formats: Sequence[str]) -> None:
                 )
         # The key goes first: it is what lets an interrupted run be repeated into the same folder.
         folders.write_all(folder, {n: d for n, d in once.items() if not (folder / n).exists()})
+        if printed:
+            layout.save(folder / folders.LAYOUT, printed)
         folders.write_all(folder, documents)
     try:
         if not folders.saved_key(exam.code).exists():

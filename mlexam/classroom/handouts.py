@@ -1,10 +1,11 @@
 """Writes what students are given: a folder each, and every sheet in one PDF for the printer."""
 
 import io
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import pypdfium2
 
@@ -12,6 +13,7 @@ from mlexam.classroom.store import Class, Sheet, Store, file_name
 from mlexam.errors import InputError, warn
 from mlexam.grader.answer_files import read_answer_file
 from mlexam.grader.answer_files.entries import exam_code
+from mlexam.records import layout
 from mlexam.records.exam import Exam
 from mlexam.records.students import Student
 from mlexam.system import files, parallel
@@ -20,11 +22,31 @@ from mlexam.writers import answer_file, html, pdf
 MAX_BYTES = 100 * files.MEGABYTE
 VOLUME = 500  # sheets in one file, which is held in memory while it is joined
 
-WRITERS: dict[str, Callable[[Exam, Student], bytes | str]] = {
-    "exam.pdf": pdf.exam_pdf,
-    "exam.html": html.exam_html,
-    "answers.txt": answer_file.blank_answers,
-}
+NAMES = ("exam.pdf", "exam.html", "answers.txt")
+
+
+class Handout(NamedTuple):
+    """`digits` is None for a student's own sheet."""
+
+    sheet: Sheet
+    digits: int | None
+
+
+def handed_out(group: Class) -> list[Handout]:
+    if group.variants:
+        return [Handout(sheet, group.digits) for sheet in group.sheets]
+    named = [] if group.copies else [Handout(sheet, None) for sheet in group.sheets]
+    return named + [Handout(sheet, group.digits) for sheet in group.unnamed]
+
+
+def render(store: Store, exam: Exam, handout: Handout, name: str) -> bytes | str:
+    """One of a student's files. Nobody gets a PDF before its layout is stored."""
+    student = handout.sheet.student
+    if name != "exam.pdf":
+        return (html.exam_html if name == "exam.html" else answer_file.blank_answers)(exam, student)
+    printed = pdf.exam_layout(exam, student, handout.digits)
+    layout.save(store.layout(exam.code), printed)
+    return printed.pdf
 
 
 def withdraw_outdated(store: Store, before: Class, after: Class) -> None:
@@ -37,7 +59,7 @@ def withdraw_outdated(store: Store, before: Class, after: Class) -> None:
         folder = store.handout(new.student)
         if store.handout(old.student).is_dir() and not folder.exists():
             store.handout(old.student).rename(folder)
-        for path in (folder / name for name in WRITERS if (folder / name).exists()):
+        for path in (folder / name for name in NAMES if (folder / name).exists()):
             has_code = new.code.encode() in _content(path)
             if has_code and old.student.name == new.student.name:
                 continue
@@ -55,15 +77,16 @@ def withdraw_outdated(store: Store, before: Class, after: Class) -> None:
 
 def wanted(store: Store, formats: Sequence[str]) -> set[str]:
     """The names of a student's files. A format that was made before is kept up."""
-    made = (name for name in WRITERS if any(store.handouts.glob(f"*/{name}")))
+    made = (name for name in NAMES if any(store.handouts.glob(f"*/{name}")))
     return {"answers.txt", *made, *(f"exam.{format}" for format in formats)}
 
 
 def write_missing(store: Store, group: Class, names: set[str]) -> None:
     jobs = [
-        (sheet, missing)
-        for sheet in group.sheets
-        if (missing := sorted(n for n in names if not (store.handout(sheet.student) / n).exists()))
+        (handout, missing)
+        for handout in handed_out(group)
+        for folder in [store.handout(handout.sheet.student)]
+        if (missing := sorted(name for name in names if not (folder / name).exists()))
     ]
     for documents in parallel.each(partial(_render, store), jobs, "Typesetting"):
         for path, content in documents.items():
@@ -122,7 +145,7 @@ def _is_untouched(store: Store, path: Path, student: Student) -> bool:
     return not sheet.has_work
 
 
-def _render(store: Store, job: tuple[Sheet, list[str]]) -> dict[Path, bytes | str]:
-    sheet, names = job
-    exam, folder = store.exam(sheet), store.handout(sheet.student)
-    return {folder / name: WRITERS[name](exam, sheet.student) for name in names}
+def _render(store: Store, job: tuple[Handout, list[str]]) -> dict[Path, bytes | str]:
+    handout, names = job
+    exam, folder = store.exam(handout.sheet), store.handout(handout.sheet.student)
+    return {folder / name: render(store, exam, handout, name) for name in names}

@@ -23,6 +23,8 @@ from mlexam.system import files
 FORMAT = 2  # as format 1, with the rules, and the keys that blueprints have gained
 MAX_BYTES = 20 * files.MEGABYTE
 CLASS_FILE = "class.json"
+MAX_COPIES = 10_000
+MAX_DIGITS = 20  # columns of bubbles that fit across a page
 
 _SAFE = re.compile(r"[A-Za-z0-9](?:[\w@.+-]{0,78}[A-Za-z0-9])?", re.ASCII)
 _RESERVED = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?|all(?:-\d+)?\.pdf", re.IGNORECASE)
@@ -40,6 +42,9 @@ class Class(Record, frozen=True):
     """`seed` chose the layout and `secret` the numbers. `variants` have no roster behind them.
 
     A student who joins late gets a sheet under the `rules` that the others have.
+
+    With a roster, `unnamed` are its spares or, if there are `copies`, the variants that are handed
+    out in place of `sheets`. A sheet with no name on it has bubbles for an id of so many `digits`.
     """
 
     format: int
@@ -50,11 +55,21 @@ class Class(Record, frozen=True):
     variants: bool
     sheets: tuple[Sheet, ...]
     rules: Rules = 1
+    unnamed: tuple[Sheet, ...] = ()
+    copies: Annotated[int, Meta(ge=0, le=MAX_COPIES)] = 0
+    digits: Annotated[int, Meta(ge=0, le=MAX_DIGITS)] = 0
 
     @property
     def id(self) -> str:
         """Names the class, and gives nothing away."""
         return hashlib.sha256(f"class {self.secret}".encode()).hexdigest()[:16]
+
+    def sheet_with(self, code: str) -> Sheet | None:
+        return next((sheet for sheet in self.sheets + self.unnamed if sheet.code == code), None)
+
+    def is_unnamed(self, code: str) -> bool:
+        """Whether it is the code of a sheet that anyone may have sat."""
+        return any(sheet.code == code for sheet in (self.sheets if self.variants else self.unnamed))
 
 
 @dataclass(frozen=True)
@@ -86,6 +101,9 @@ class Store:
 
     def key(self, code: str) -> Path:
         return self.private / "keys" / f"{code}.json"
+
+    def layout(self, code: str) -> Path:
+        return self.private / "layouts" / f"{code}.json"
 
     def exam(self, sheet: Sheet) -> Exam:
         return self.exam_with(sheet.code)

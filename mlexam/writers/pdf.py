@@ -15,13 +15,15 @@ from msgspec.structs import replace
 
 from mlexam.errors import MlexamError, MlexamWarning
 from mlexam.records.exam import Exam
+from mlexam.records.layout import Layout
 from mlexam.records.students import Student
-from mlexam.writers import breaks
+from mlexam.writers import breaks, bubbles
 from mlexam.writers.figures import draw
 from mlexam.writers.jinja import TEMPLATES, environment
 from mlexam.writers.markup import Formula, Words, one_line, spans
 from mlexam.writers.mathml import parse
 from mlexam.writers.operators import inline_terms, is_short, steps
+from mlexam.writers.scannable import scannable
 from mlexam.writers.typst_math import DISPLAY, row, string
 from mlexam.writers.widths import formula_width, table_width
 
@@ -36,6 +38,15 @@ _in_own_fonts: set[str] = set()
 
 def exam_pdf(exam: Exam, student: Student | None = None) -> bytes:
     """The question paper, with room to work and a box for each answer."""
+    return exam_layout(exam, student).pdf
+
+
+def exam_layout(exam: Exam, student: Student | None = None, digits: int | None = None) -> Layout:
+    """The question paper, with where its boxes are. Store it before its `pdf` is handed out.
+
+    With `digits` the sheet is unnamed, and `student` only labels it. It has a box for a name, and
+    bubbles for an id of that many digits.
+    """
     if student and not all(map(_can_print, student.name)):
         warnings.warn(
             f"No installed font can print the name of {student}, so their PDF has their id and "
@@ -44,7 +55,7 @@ def exam_pdf(exam: Exam, student: Student | None = None) -> bytes:
             stacklevel=2,
         )
         student = replace(student, name="")
-    return _prepared("exam", exam, student)()
+    return scannable(_prepared("exam", exam, student, digits=digits)(), exam)
 
 
 def solutions_pdf(exam: Exam) -> bytes:
@@ -215,3 +226,4 @@ _ENV = environment(
     quoted=_quoted,
     most_width=lambda table: _length(table_width(table)),
 )
+_ENV.globals.update(bubbles=bubbles)

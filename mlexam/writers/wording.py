@@ -16,6 +16,11 @@ MARKING_RULE = (
     "while you work."
 )
 WRITTEN_RULE = "A person marks the written parts, so give your reasons clearly."
+PEN_RULE = (
+    "Writing",
+    "In dark pen, write only the answer in each box, and fill bubbles in fully. To correct an "
+    "answer, cross it out and write the new one beside it.",
+)
 DONT_KNOW = "Don't know"
 _USES = ("steps", "slips", "entries", "ticks", "members", "radio", "dont-know")
 VERDICTS = {

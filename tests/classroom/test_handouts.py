@@ -41,7 +41,7 @@ def test_a_sheet_has_its_students_name_and_code_and_nothing_private():
         assert [word for word in hidden if word in text] == []
     assert "Hint" not in texts[0]
     assert re.findall(r"^\d+[a-z]: *(\S.*)", texts[1], re.MULTILINE) == []
-    assert {p.name for p in contents("class/handouts")} == {*handouts.WRITERS, "all.pdf"}
+    assert {p.name for p in contents("class/handouts")} == {*handouts.NAMES, "all.pdf"}
 
 
 def test_the_seed_does_not_give_the_numbers():
@@ -147,7 +147,7 @@ def test_an_interrupted_run_is_finished_by_repeating_it(stop):
     run(command)
     after = contents("class")
     assert [p for p in before if before[p] != after[p] and p.name != "all.pdf"] == []
-    assert len(after) == 30 * 4 + 3
+    assert len(after) == 30 * 5 + 3
     assert len(page_texts(after[Path("class/handouts/all.pdf")])) == 60
 
 

@@ -15,7 +15,8 @@ from mlexam.families import registry
 from tests.running import refusal, run
 from tests.toy import spoilt
 
-FILES = {"exam.pdf", "exam.html", "solutions.pdf", "solutions.html", "answers.txt", "key.json"}
+FILES = {"exam.pdf", "exam.html", "solutions.pdf", "solutions.html", "answers.txt"}
+FILES |= {"key.json", "layout.json"}
 QUICK = "generate --family rmse-r2 --family normal-equations --format html"
 
 

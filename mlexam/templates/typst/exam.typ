@@ -1,65 +1,12 @@
-// Answer boxes, and the sharing out of each page's spare room among the parts on it.
+// The sharing out of each page's spare room among the parts on it.
 
-#import "sheet.typ": *
-
-#let cell-width = 21mm
-#let cell-height = 10mm
-
-#let answer-box(width: 45mm, height: cell-height) = box(width: width, height: height, stroke: 0.7pt)
-
-#let tick(many: false) = box(
-  width: 0.95em,
-  height: 0.95em,
-  baseline: 0.15em,
-  stroke: 0.6pt,
-  radius: if many { 0pt } else { 50% },
-)
-
-#let answer-grid(rows, columns) = fit(grid(
-  columns: (if columns > 4 { 16mm } else { cell-width },) * columns,
-  rows: (if rows > 3 { 8mm } else { cell-height },) * rows,
-  stroke: (x, y) => (
-    left: if x == 0 { 0.7pt } else { 0.4pt + grey },
-    top: if y == 0 { 0.7pt } else { 0.4pt + grey },
-    ..if x == columns - 1 { (right: 0.7pt) },
-    ..if y == rows - 1 { (bottom: 0.7pt) },
-  ),
-))
-
-// A row of cells, each under its caption, that wraps if it must.
-#let answer-cells(captions, narrow: false) = context {
-  let least = if narrow { 13mm } else if captions.len() > 7 { 16mm } else { cell-width }
-  let width = calc.max(least, ..captions.map(caption => measure(caption).width + 3mm))
-  for caption in captions {
-    box(grid(
-      align: center + bottom,
-      row-gutter: 0.45em,
-      ..if caption != [] { (text(size: 9.5pt, caption),) },
-      answer-box(width: width),
-    ))
-  }
-}
-
-#let answer-rows(captions, narrow: false) = grid(
-  columns: (1fr, auto),
-  column-gutter: 1em,
-  row-gutter: 0.35em,
-  align: (if narrow { left } else { right } + horizon, horizon),
-  ..captions
-    .map(caption => (caption, answer-box(width: if narrow { 16mm } else { 30mm }, height: 7.5mm)))
-    .flatten(),
-)
-
-#let with-form(words, answer) = align(right, {
-  block(below: 0.45em, answer)
-  block(above: 0.45em, aside(words))
-})
-
-#let ruled(lines) = stack(..(block(width: 100%, height: 8.5mm, stroke: (bottom: 0.4pt + luma(130))),) * lines)
+#import "answers.typ": *
 
 #let room-per-minute = 13mm
 #let problem-gap = 8mm
 #let part-gap = 5mm
+#let answer-gap = 4mm
+#let least-working = 10mm
 
 // Two of these round some content tell a later pass of layout how tall it was.
 #let edge = [#metadata(none)<edge>]
@@ -70,13 +17,14 @@
   opens: opens,
   question: question,
   answer: if is-lettered and answer != none { indented(answer) } else { answer },
+  is-lettered: is-lettered,
   room: minutes * room-per-minute,
   gap: if is-lettered { gap } else { gap / 2 },
 )
 
 // Further lines for a written answer. At the top of a page, they say whose they are.
 #let more-lines(lines, id, is-lettered) = {
-  let rules = if is-lettered { indented(ruled(lines)) } else { ruled(lines) }
+  let rules = if is-lettered { indented(lines) } else { lines }
   piece(rules, gap: 0pt) + (resumed: place(aside[Answer to #id, continued]) + rules)
 }
 
@@ -94,7 +42,13 @@
     edge
     half(piece.question)
     if piece.answer != none {
-      v(0.8em + room, weak: true)
+      if room >= least-working {
+        let left = if piece.is-lettered { indent } else { 0pt }
+        half(inset: (top: 3mm, left: left), working(room - 3mm))
+        v(answer-gap)
+      } else {
+        v(answer-gap + room)
+      }
       half(piece.answer)
     }
     edge
@@ -177,7 +131,7 @@
   }
 
   let width = page.width - 2 * margin.x
-  let height = page.height - margin.top - margin.bottom - 1mm
+  let height = page.height - margin.top - scanned-foot - 1mm
   let heights = if kept == () { heights-of(groups, width, height) } else { kept.first().value }
   [#metadata(heights)<heights>]
   let sized((group, heights)) = group.zip(heights).map(((piece, h)) => piece + (height: h))

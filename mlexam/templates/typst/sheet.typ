@@ -5,6 +5,7 @@
 #let grey = luma(70)
 #let indent = 2em
 #let margin = (x: 20mm, top: 20mm, bottom: 22mm)
+#let scanned-foot = 33mm // holds the QR code that writers/stamps.py adds
 
 #let tall = 12cm // anything shorter is kept on one page
 
@@ -12,17 +13,17 @@
 
 #let exam-code = state("exam-code")
 
-#let sheet(title: "", code: "", paper: "a4", body) = {
+#let sheet(title: "", code: "", paper: "a4", is-scanned: false, body) = {
   set document(title: title, date: none)
   set text(font: ("New Computer Modern", "Libertinus Serif"), size: 10.5pt, lang: "en", region: "gb")
   set par(leading: 0.62em, spacing: 0.9em)
   set page(
     paper: if paper == "letter" { "us-letter" } else { paper },
-    margin: margin,
-    footer-descent: 40%,
+    margin: margin + if is-scanned { (bottom: scanned-foot) },
+    footer-descent: if is-scanned { scanned-foot - 16mm } else { 40% },
     // With the code itself in a style, no sheet could reuse the layout of the one before.
     footer: context aside[
-      Exam code #exam-code.final() #h(1fr) Page #counter(page).display("1 of 1", both: true)
+      #if is-scanned { h(21mm) }Exam code #exam-code.final() #h(1fr) Page #counter(page).display("1 of 1", both: true)
     ],
   )
   show heading: set text(size: 12pt)

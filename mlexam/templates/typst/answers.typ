@@ -1,0 +1,168 @@
+// The boxes and bubbles that a student fills in, and that a scan is read from.
+
+#import "sheet.typ": *
+
+#let cell-width = 25mm
+#let cell-height = 14mm
+#let cell-gap = 2mm
+#let bubble-size = 4.4mm
+#let label-width = 28mm
+#let label-gap = 5mm
+
+// A link's rectangle is where its content ends up on the page, however that was scaled.
+// The writer reads these links from the PDF, and removes them. `option` is a bubble's index.
+#let spot(part, entry, body, option: none) = link(
+  "mlexam:" + (part, str(entry), if option == none { "" } else { str(option) }).join("/"),
+  body,
+)
+
+#let answer-box(part, entry: 0, width: 48mm, height: cell-height) = spot(
+  part,
+  entry,
+  box(width: width, height: height, stroke: 0.5pt),
+)
+
+#let bubble(part, option, entry: 0, size: bubble-size) = spot(
+  part,
+  entry,
+  option: option,
+  box(width: size, height: size, stroke: 0.5pt, radius: 50%),
+)
+
+// A bubble in a line of text.
+#let tick(part, option) = box(baseline: 1mm, inset: (right: 0.6mm), bubble(part, option))
+
+// The words go before boxes of this width, or above them if there is no room.
+#let labelled(words, width, room, boxes) = {
+  let label(between) = aside(strong[Answer:] + between + words)
+  align(right, if width + label-gap + label-width <= room {
+    grid(columns: (1fr, width), column-gutter: label-gap, align: right + bottom,
+      block(inset: (bottom: 3.5mm), label(linebreak())), boxes)
+  } else {
+    block(below: 3mm, sticky: true, label[ ])
+    shrink(block(width: width, boxes), room)
+  })
+}
+
+#let row-width(count, width) = count * (width + cell-gap) - cell-gap
+
+#let one-box(part, words, width: 48mm) = layout(size => {
+  labelled(words, width, size.width, answer-box(part, width: width))
+})
+
+#let answer-grid(part, words, rows, columns) = layout(size => {
+  let cell(entry) = answer-box(part, entry: entry, width: cell-width)
+  let cells = grid(columns: columns, gutter: cell-gap, ..range(rows * columns).map(cell))
+  labelled(words, row-width(columns, cell-width), size.width, cells)
+})
+
+// A row of cells, each under its caption. If it must wrap, its lines are of about equal length.
+#let answer-cells(part, words, captions) = layout(size => {
+  let captions = captions.map(caption => if caption != [] { text(size: 9.5pt, caption) })
+  let width = calc.max(cell-width, ..captions.map(caption => measure(caption).width + 1mm))
+  let most = calc.max(1, calc.floor((size.width + cell-gap) / (width + cell-gap)))
+  let columns = calc.ceil(captions.len() / calc.ceil(captions.len() / most))
+  let cell((entry, caption)) = block(breakable: false, stack(
+    spacing: 2.8mm,
+    ..if caption != none { (caption,) },
+    answer-box(part, entry: entry, width: width),
+  ))
+  labelled(words, row-width(columns, width), size.width, grid(
+    columns: (width,) * columns,
+    column-gutter: cell-gap,
+    row-gutter: 3mm,
+    align: center + bottom,
+    ..captions.enumerate().map(cell),
+  ))
+})
+
+#let answer-rows(part, words, captions) = {
+  block(below: 3mm, sticky: true, align(right, aside[*Answer:* #words]))
+  grid(
+    columns: (1fr, auto),
+    column-gutter: label-gap,
+    row-gutter: cell-gap,
+    align: right + horizon,
+    ..for (entry, caption) in captions.enumerate() {
+      (caption, answer-box(part, entry: entry, width: 32mm))
+    },
+  )
+}
+
+#let advice(words) = block(below: 3mm, sticky: true, aside(words))
+
+// A row of bubbles for each entry, under a row that names the options.
+#let bubble-rows(part, captions, options) = {
+  advice[Fill one bubble in each row.]
+  grid(
+    columns: options.len() + 1,
+    column-gutter: (label-gap, 4mm),
+    row-gutter: 3mm,
+    align: (x, _) => horizon + if x == 0 { left } else { center },
+    none,
+    ..options.map(option => strong(box(option))),
+    ..for (entry, caption) in captions.enumerate() {
+      (if caption == [] [Entry #(entry + 1)] else { caption },)
+      range(options.len()).map(option => bubble(part, option, entry: entry))
+    },
+  )
+}
+
+#let bubble-run(part, options) = {
+  advice[Fill the bubble of each one that belongs.]
+  set par(leading: 3mm)
+  options.enumerate().map(((index, option)) => box[#tick(part, index)#h(0.5em)#option]).join(h(1.6em, weak: true) + sym.zws)
+}
+
+#let ruled(part, entry, lines) = {
+  let rule = block(width: 100%, height: 8.5mm, stroke: (bottom: 0.4pt + luma(130)))
+  if lines > 0 { block(spot(part, entry, box(width: 100%, stack(..(rule,) * lines)))) }
+}
+
+#let sketch(part, entry, axes) = centred(width => {
+  (spot(part, entry, box(axes(width).first())), none)
+})
+
+// A frame keeps the working away from the boxes.
+#let working(height) = block(
+  width: 100%,
+  height: height,
+  spacing: 0pt,
+  inset: 1.8mm,
+  radius: 2mm,
+  stroke: (paint: luma(150), thickness: 0.5pt, dash: "dashed"),
+  text(size: 8pt, fill: luma(110))[Working],
+)
+
+// A column of bubbles for each digit, under a cell to write it in.
+#let id-bubbles(digits) = {
+  let size = 4mm
+  let figure(digit) = text(size: 8pt, str(digit))
+  grid(
+    columns: (2mm, ..(size,) * digits, 2mm),
+    rows: (7mm, size),
+    gutter: 1.7mm,
+    align: center + horizon,
+    none, ..(box(width: size, height: 6.5mm, outset: (x: 0.85mm), stroke: 0.4pt + grey),) * digits, none,
+    ..for digit in range(10) {
+      let bubbles = range(digits).map(place => bubble("id", digit, entry: place, size: size))
+      (figure(digit), ..bubbles, figure(digit))
+    },
+  )
+}
+
+// Where a student says whose an unnamed sheet is. The `rules` share a row with the bubbles.
+#let signature(label, digits, rules) = {
+  let name = {
+    block(below: 2.5mm, [*Name* #aside[(in capitals)] #h(1fr) #aside[Sheet #label]])
+    block(above: 0pt, below: 4mm, answer-box("name", width: 100%, height: 12mm))
+  }
+  if digits == 0 { return name + rules }
+  let number = {
+    block(below: 2.5mm)[*ID* #aside[Write only its digits, from the left, and fill the bubble for each.]]
+    id-bubbles(digits)
+  }
+  let width = calc.max(45mm, (digits + 1) * 5.7mm)
+  if digits > 12 { return name + number + rules }
+  grid(columns: (1fr, width), column-gutter: 6mm, name + rules, number)
+}
