@@ -91,7 +91,8 @@ def _on_bubbles(
     """The marks on each bubble of a choice. One that is on none goes to the nearest."""
     areas = list(choice.values())
     marks = [
-        _within(owned[box], area) or _within(everything, area.grown(-MM / 2, -MM / 2))
+        [mark for mark in owned[box] if not mark.is_dust or mark.x.size > MM**2]
+        or _within(everything, area.grown(-MM / 2, -MM / 2))
         for box, area in choice.items()
     ]
     reach = BESIDE if any(marks) else NEAR
