@@ -1,6 +1,6 @@
 """Grades a class's submissions, with what its results folder holds from earlier runs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
@@ -10,15 +10,16 @@ from msgspec.structs import replace
 
 from mlexam.api import class_results, folders
 from mlexam.api.class_results import LISTS, MARKING, MARKS, MENDS, WORKBOOK, GradedClass
-from mlexam.classroom import audit, format_1, ledger, lookalikes, written_marks
+from mlexam.classroom import audit, format_1, ledger, lookalikes, review_marks, written_marks
 from mlexam.classroom.analysis import analyse, backlog
 from mlexam.classroom.changes import by_mends, by_person, changes, person
 from mlexam.classroom.ledger import Ledger
-from mlexam.classroom.marking_sheets import read_sheets
+from mlexam.classroom.marking_sheets import SheetRow, read_sheets
 from mlexam.classroom.matching import Case, match
 from mlexam.classroom.mending import mended
 from mlexam.classroom.overrides import Overrides, load_overrides
 from mlexam.classroom.questions import Answered, answered
+from mlexam.classroom.review_marks import ReviewMark
 from mlexam.classroom.settling import Copied, Job, settle
 from mlexam.classroom.store import Class, Store
 from mlexam.classroom.submissions import Submission, read_submissions
@@ -59,6 +60,40 @@ class Outcome(NamedTuple):
     most: Fraction
 
 
+def last_run(out: Path, group: Class) -> Ledger:
+    if (out / MARKS).exists():
+        last = ledger.load(out / MARKS, group)
+        if last.class_id == group.id:
+            return last
+    elif not any((out / name).exists() for name in (*LISTS, WORKBOOK)):
+        return Ledger(ledger.FORMAT, group.id, Fraction(0))
+    raise InputError(
+        f"{out}: this folder holds other results, which were left as they are. "
+        "Choose another folder with -o."
+    )
+
+
+class Readers(NamedTuple):
+    """How a run reads the class's files. A review remembers them, or tries another text."""
+
+    ledger: Callable[[Path, Class], Ledger] = last_run
+    overrides: Callable[[Store, Class, Path | None], Overrides] = load_overrides
+    sheets: Callable[[Path], Sequence[SheetRow]] = read_sheets
+
+
+class Run(NamedTuple):
+    """All that is known before anyone is marked. `results` has no rows yet."""
+
+    out: Path
+    exam: Exam
+    before: Ledger
+    overrides: Overrides
+    jobs: list[Job]
+    reviewed: Sequence[ReviewMark]
+    gathered: written_marks.Gathered
+    results: Ledger
+
+
 def results_folder(store: Store, named: Path | None) -> Path:
     out = named or store.root / "results"
     store.refuse_handouts(out)
@@ -77,13 +112,22 @@ def grade_class(store: Store, request: Request) -> GradedClass:
         raise InputError("--fresh forgets every submission, so name those that are to be marked.")
     given = _read(paths, store, out) if paths else []
     with files.locked(out):
-        return _grade(store, request, given, out)
+        run = prepare(store, request, given, out, Readers())
+        if not run.before.rows:  # this claims the folder, so an interrupted run can be repeated
+            files.write(out / MARKS, stored.dumps(run.before))
+        files.remove_drafts(out)
+        outcomes = mark_all(run.jobs, partial(_with_pages, store, run))
+        return publish(run, outcomes, concluded(run, outcomes))
 
 
-def _grade(store: Store, request: Request, given: list[Submission], out: Path) -> GradedClass:
+def prepare(
+    store: Store, request: Request, given: list[Submission], out: Path, read: Readers
+) -> Run:
+    """Read, check and match everything. Nothing is written."""
     group = store.load()
-    exam, before = store.exam(group.sheets[0]), last_run(out, group)
-    overrides, named, kept, given = _inputs(store, group, request, before, given)
+    exam, before = store.exam(group.sheets[0]), read.ledger(out, group)
+    load = partial(read.overrides, store, group)
+    overrides, named, kept, given = _inputs(load, group, request, before, given)
     if request.never_lower and not before.rows:
         warn(f"{out}: there are no earlier marks here to keep from being lowered.")
 
@@ -102,8 +146,9 @@ def _grade(store: Store, request: Request, given: list[Submission], out: Path) -
     jobs = list(_jobs(cases, before, group.variants, given))
     people = {job.who: job.before or Result(job.case.sheet.student, "missing") for job in jobs}
     times = timings(group, overrides, cases, exam.minutes)
-    sheet_rows = read_sheets(out / MARKING) if written else []
-    gathered = written_marks.gather(sheet_rows, before.written, written, people)
+    sheet_rows = read.sheets(out / MARKING) if written else []
+    reviewed = review_marks.load(store.written)
+    gathered = written_marks.gather(sheet_rows, before.written, reviewed, written, people)
     jobs = [
         job._replace(
             written=gathered.decisions.get(job.who, ()),
@@ -120,20 +165,10 @@ def _grade(store: Store, request: Request, given: list[Submission], out: Path) -
     if before.format == 1 and not named and format_1.are_undone(held, overrides, exam):
         raise InputError(f"{out}: these marks had overrides that {store.overrides} lacks. {_NAME}")
 
-    if not before.rows:  # this claims the folder, so that an interrupted run can be repeated
-        files.write(out / MARKS, stored.dumps(before))
-    files.remove_drafts(out)
-    outcomes = _mark_all(store, overrides, jobs, out)
-    rows = [one.row for one in outcomes]
-    audit.check_effects(overrides, rows)
-    sheets = _new_sheets(outcomes, gathered.listed)
-    names = class_results.sheet_names(out, before.sheets, len(sheets))
-
     results = Ledger(
         ledger.FORMAT,
         group.id,
-        most=max(one.most for one in outcomes),
-        rows=tuple(rows),
+        most=Fraction(0),
         strays=(*strays, *gathered.strays),
         column=before.column if request.column is None else request.column.strip(),
         variants=group.variants,
@@ -142,22 +177,38 @@ def _grade(store: Store, request: Request, given: list[Submission], out: Path) -
         rules=request.rules or before.rules,
         overrides=str(named.resolve()).encode(errors="replace").decode() if named else "",
         written=gathered.entries,
-        sheets=max(names, default=before.sheets),
+        sheets=before.sheets,
+        mended=fingerprint(repr((overrides.mends, overrides.rules))),
     )
+    return Run(out, exam, before, overrides, jobs, reviewed, gathered, results)
+
+
+def concluded(run: Run, outcomes: Sequence[Outcome]) -> Ledger:
+    rows = tuple(one.row for one in outcomes)
+    audit.check_effects(run.overrides, rows)
+    return replace(run.results, most=max(one.most for one in outcomes), rows=rows)
+
+
+def publish(run: Run, outcomes: Sequence[Outcome], results: Ledger) -> GradedClass:
+    """Write all but the feedback pages. The caller holds the folder's lock."""
+    before, rows = run.before, results.rows
+    sheets = _new_sheets(outcomes, run.gathered.listed)
+    names = class_results.sheet_names(run.out, before.sheets, len(sheets))
+    results = replace(results, sheets=max(names, default=before.sheets))
     unmended = [next((e.before for e in one.effects.values()), None) for one in outcomes]
     graded = GradedClass(
         results,
-        changes(before, results, group.variants) if before.rows else by_mends(rows, unmended),
+        changes(before, results, results.variants) if before.rows else by_mends(rows, unmended),
         analyse([one.script for one in outcomes if one.script and one.row.has_script]),
-        _mend_reports(overrides, outcomes),
+        _mend_reports(run.overrides, outcomes),
         backlog([one.script for one in outcomes if one.script]),
         list(names.values()),
-        out,
-        kept=sum(job.is_kept and bool(row.marks) for job, row in zip(jobs, rows, strict=True)),
-        column=gradebooks.column(results, exam.title),
+        run.out,
+        kept=sum(job.is_kept and bool(row.marks) for job, row in zip(run.jobs, rows, strict=True)),
+        column=gradebooks.column(results, run.exam.title),
         is_first=not before.rows,
     )
-    class_results.write(graded, exam, before, sheets)
+    class_results.write(graded, run.exam, before, sheets)
     return graded
 
 
@@ -189,31 +240,28 @@ def _mend_reports(overrides: Overrides, outcomes: Sequence[Outcome]) -> list[Men
 
 
 def _inputs(
-    store: Store, group: Class, request: Request, before: Ledger, given: list[Submission]
+    load: Callable[[Path | None], Overrides],
+    group: Class,
+    request: Request,
+    before: Ledger,
+    given: list[Submission],
 ) -> tuple[Overrides, Path | None, list[Submission], list[Submission]]:
     """The overrides, their file if one was named, and the earlier and the new submissions."""
     stored_work = () if request.fresh else before.submissions
     last = Path(before.overrides) if before.overrides and (stored_work or not given) else None
     likely = request.overrides or (last if last and last.exists() else None)
-    overrides = load_overrides(store, group, likely)
+    overrides = load(likely)
     kept, given = ledger.merged(group, overrides, stored_work, given)
     named = request.overrides or (_applied_again(last) if last and (kept or not given) else None)
     if named != likely:  # nothing was kept, so the last run's file no longer applies
-        overrides = load_overrides(store, group)
+        overrides = load(None)
     never_lower = overrides.never_lower or request.never_lower
     rules = request.rules or overrides.rules or before.rules
     return replace(overrides, never_lower=never_lower, rules=rules), named, kept, given
 
 
-def _mark_all(store: Store, overrides: Overrides, jobs: list[Job], out: Path) -> list[Outcome]:
+def mark_all(jobs: list[Job], run: Callable[[list[Job], str], Iterable[Outcome]]) -> list[Outcome]:
     """Mark everyone, and then again those whose answers turn out to fit another sheet."""
-
-    def run(jobs: list[Job], doing: str) -> Iterator[Outcome]:
-        for one, page in parallel.each(partial(_mark, store, overrides), jobs, doing, 40):
-            if page:
-                files.write(out / class_results.feedback(one.row.student.id), page)
-            yield one
-
     first = list(run(jobs, "Marking"))
     again = {
         index: jobs[index]._replace(copied=Copied(first[found.owner].row.student, found.parts))
@@ -224,15 +272,31 @@ def _mark_all(store: Store, overrides: Overrides, jobs: list[Job], out: Path) ->
     return [second.get(index, one) for index, one in enumerate(first)]
 
 
-def _mark(store: Store, overrides: Overrides, job: Job) -> tuple[Outcome, str | None]:
-    """A student's outcome, and their feedback page."""
+def _with_pages(store: Store, run: Run, jobs: list[Job], doing: str) -> Iterator[Outcome]:
+    for one, page in parallel.each(partial(_with_page, store, run.overrides), jobs, doing, 40):
+        if page:
+            files.write(run.out / class_results.feedback(one.row.student.id), page)
+        yield one
+
+
+def _with_page(store: Store, overrides: Overrides, job: Job) -> tuple[Outcome, str]:
+    one, exam = mark_one(store, overrides, job)
+    return one, feedback_page(exam, one.row)
+
+
+def feedback_page(exam: Exam, row: Result) -> str:
+    return html.report_html(exam, row.marks, awaits_marker=True) if row.marks else ""
+
+
+def mark_one(store: Store, overrides: Overrides, job: Job) -> tuple[Outcome, Exam]:
+    """A student's outcome, and the sheet that they were marked against, as mended."""
     row, sheet, own, effects = settle(store, overrides, job)
-    page = html.report_html(sheet.exam, row.marks, awaits_marker=True) if row.marks else None
     script = answered(sheet.exam, row.marks) if row.marks else []
     tasks = list(written_marks.to_mark(row, sheet, job.who))
     if row.status == "excused":  # nobody need mark it, and it is not among the class's results
         script, tasks = [], []
-    return Outcome(row, lookalikes.prints(own, row.marks), script, effects, tasks, sheet.most), page
+    prints = lookalikes.prints(own, row.marks)
+    return Outcome(row, prints, script, effects, tasks, sheet.most), sheet.exam
 
 
 def _read(paths: Sequence[Path], store: Store, out: Path) -> list[Submission]:
@@ -258,19 +322,6 @@ def _read(paths: Sequence[Path], store: Store, out: Path) -> list[Submission]:
     if not found:
         raise InputError(f"{', '.join(map(str, paths))}: there is nothing here to grade.")
     return found
-
-
-def last_run(out: Path, group: Class) -> Ledger:
-    if (out / MARKS).exists():
-        last = ledger.load(out / MARKS, group)
-        if last.class_id == group.id:
-            return last
-    elif not any((out / name).exists() for name in (*LISTS, WORKBOOK)):
-        return Ledger(ledger.FORMAT, group.id, Fraction(0))
-    raise InputError(
-        f"{out}: this folder holds other results, which were left as they are. "
-        "Choose another folder with -o."
-    )
 
 
 def _applied_again(overrides: Path) -> Path:

@@ -32,6 +32,7 @@ class Ledger(Results, frozen=True):
     `rules` is the version of the marking rules that a run was last asked to use, if any was.
     `written` has every mark that was ever read from a marking sheet, the latest last.
     `sheets` counts the marking sheets that were written, so that no name is used twice.
+    `mended` is a fingerprint of the mends and the rules, which the feedback pages show.
     """
 
     submissions: tuple[Submission, ...] = ()
@@ -40,6 +41,7 @@ class Ledger(Results, frozen=True):
     rules: Rules | None = None
     written: tuple[Entry, ...] = ()
     sheets: int = 0
+    mended: str = ""
 
 
 def read(path: Path) -> Ledger:

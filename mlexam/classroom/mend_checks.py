@@ -10,6 +10,7 @@ from mlexam.exam import typesetting
 from mlexam.records.decisions import Correction, Mend
 from mlexam.records.exam import Exam, Part
 from mlexam.records.items import item_of
+from mlexam.records.marks import format_points
 from mlexam.system.toml_files import Fault, Place
 from mlexam.writers.plain import plain
 from mlexam.writers.wording import DONT_KNOW
@@ -22,15 +23,20 @@ def mend_faults(store: Store, group: Class, mends: Mapping[Place, Mend]) -> Iter
     differ = any(mend.item or mend.action == "re-marked" for mend in mends.values())
     sheets = group.sheets if differ else group.sheets[:1]
     exams = [store.exam(sheet) for sheet in sheets]
-    keyed = set()
+    keyed, relined = set(), exams[0]
     for place, mend in mends.items():
         for key, cause in _faults(mend, exams):
             yield (*place, key) if key else place, cause
-        if mend.action not in ("corrected", "re-marked"):
+        if mend.action not in ("corrected", "re-marked", "rubric"):
             continue
         if (name := str(mend).casefold()) in keyed:
             yield place, "An earlier entry is for the same thing. Keep one."
         keyed.add(name)
+        if mend.action == "rubric":
+            for key, cause in _line_faults(mend, dict(relined.parts())[mend.part]):
+                yield (*place, key) if key else place, cause
+            relined = mended(relined, [mend]).exam
+            continue
         for sheet, exam in zip(sheets, exams, strict=True):
             try:
                 mended(exam, [mend])
@@ -43,6 +49,8 @@ def mend_faults(store: Store, group: Class, mends: Mapping[Place, Mend]) -> Iter
 
 def _faults(mend: Mend, exams: Sequence[Exam]) -> Iterator[tuple[str, str]]:
     exam = exams[0]
+    if mend.action == "rubric" and not mend.part:
+        yield "part", "Name the part."
     if [bool(mend.problem), bool(mend.part), bool(mend.item)].count(True) != 1:
         yield "", f"Give one of {'problem, ' * (mend.action != 'corrected')}part or item."
     if mend.problem > len(exam.problems):
@@ -69,6 +77,22 @@ def _faults(mend: Mend, exams: Sequence[Exam]) -> Iterator[tuple[str, str]]:
             advice = f"Correct {problem.family}, and use [[re_mark]] with problem = {number}."
             yield "part", f"The key of {mend.part} comes from its family. {advice}"
         yield from _correction_faults(mend.correction, [p for _, p in found], bool(mend.item))
+
+
+def _line_faults(mend: Mend, part: Part) -> Iterator[tuple[str, str]]:
+    new, lines = mend.line, len(part.rubric)
+    if not part.is_written:
+        yield "part", f"{mend.part} is not a written part, so it has no rubric."
+    if new.number > lines + 1:
+        yield "line", f"The last line of this rubric is {lines}, so a new one is line {lines + 1}."
+    if new.number > lines and not (new.text and new.points is not None):
+        yield "", "A new line needs both its text and its points."
+    if not new.text and new.points is None:
+        yield "", "Give the line's new points, its new text, or both."
+    if new.points and new.points > part.points:
+        yield "points", f"Part {mend.part} is marked out of {format_points(part.points)}."
+    if fault := typesetting.fault_in(new.text):
+        yield "text", fault
 
 
 def _correction_faults(

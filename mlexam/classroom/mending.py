@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from mlexam.records.decisions import Decision, Mend, OnPart
-from mlexam.records.exam import NO_OPTION, Exam, Part, part_id
+from mlexam.records.exam import NO_OPTION, Exam, Part, RubricLine, part_id
 from mlexam.records.items import explained_by, item_of
 
 
@@ -53,6 +53,8 @@ def _with(sheet: Mended, mend: Mend) -> Mended:
     if mend.action == "full" or mend.action == "dropped":
         made = [Decision(mend.action, number, part.name, mend.reason) for number, part in found]
         return Mended(sheet.exam, (*sheet.decisions, *made))
+    if mend.action == "rubric":
+        return _with_line(sheet, mend, *found[0])
     from mlexam.classroom.rekeying import corrected, posed_again  # which loads SymPy
 
     problems, made = dict(enumerate(sheet.exam.problems, 1)), []
@@ -68,3 +70,16 @@ def _with(sheet: Mended, mend: Mend) -> Mended:
             made.append(Decision("corrected", number, old.name, mend.reason))
     exam = replace(sheet.exam, problems=tuple(problems.values()))
     return Mended(exam, (*sheet.decisions, *made))
+
+
+def _with_line(sheet: Mended, mend: Mend, number: int, part: Part) -> Mended:
+    """The part keeps its points, which were printed."""
+    new, lines = mend.line, dict(enumerate(part.rubric, 1))
+    old = lines.get(new.number, RubricLine("", Fraction(0)))
+    points = old.points if new.points is None else new.points
+    lines[new.number] = RubricLine(new.text or old.text, points)
+    changed, problems = replace(part, rubric=tuple(lines.values())), [*sheet.exam.problems]
+    parts = (changed if one is part else one for one in problems[number - 1].parts)
+    problems[number - 1] = replace(problems[number - 1], parts=tuple(parts))
+    made = Decision("rubric", number, part.name, mend.reason)
+    return Mended(replace(sheet.exam, problems=tuple(problems)), (*sheet.decisions, made))

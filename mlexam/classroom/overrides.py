@@ -18,7 +18,7 @@ from mlexam.classroom.deadlines import LateRule, StudentRule
 from mlexam.classroom.mending import mended
 from mlexam.classroom.store import Class, Sheet, Store
 from mlexam.errors import unknown
-from mlexam.records.decisions import Correction, Decision, Mend
+from mlexam.records.decisions import Correction, Decision, Mend, NewLine
 from mlexam.records.exam import Exam, Rules
 from mlexam.records.marks import format_points
 from mlexam.system import toml_files
@@ -59,6 +59,20 @@ class ReMark(Section, frozen=True):
     problem: Number
     reworded: bool = False
     comment: Comment = ""
+
+
+class RubricChange(Section, frozen=True):
+    part: str
+    line: Number
+    points: Annotated[float, Meta(ge=0, le=1_000_000)] | None = None
+    text: Annotated[str, Meta(max_length=2000)] = ""
+    comment: Comment = ""
+
+    @property
+    def mend(self) -> Mend:
+        points = None if self.points is None else _fraction(self.points)
+        line = NewLine(self.line, points, self.text.strip())
+        return Mend("rubric", part=self.part, reason=self.comment, line=line)
 
 
 class SlipCredit(Section, frozen=True):
@@ -104,6 +118,7 @@ class OverridesFile(Section, frozen=True):
     full_marks: tuple[Target, ...] = ()
     key: tuple[NewKey, ...] = ()
     re_mark: tuple[ReMark, ...] = ()
+    rubric: tuple[RubricChange, ...] = ()
     credit: tuple[SlipCredit, ...] = ()
     accept: tuple[Accept, ...] = ()
     mark: tuple[SetMark, ...] = ()
@@ -124,6 +139,8 @@ class OverridesFile(Section, frozen=True):
             )
         for i, key in enumerate(self.key):
             yield ("key", i), Mend("corrected", 0, key.part, key.item, key.comment, key.correction)
+        for i, change in sorted(enumerate(self.rubric), key=lambda pair: pair[1].line):
+            yield ("rubric", i), change.mend
         for i, one in enumerate(self.full_marks):
             yield ("full_marks", i), Mend("full", one.problem, one.part, one.item, one.comment)
         for i, one in enumerate(self.drop):
@@ -142,6 +159,21 @@ class Overrides(OverridesFile, frozen=True):
 
     def ruling_on(self, source: str) -> Ruling | None:
         return next((ruling for ruling in self.submission if ruling.names(source)), None)
+
+    def about(self, student: str) -> "Overrides":
+        """What bears on one student's marks, once their submissions and lateness are known."""
+        key = student.casefold()
+        return replace(
+            self,
+            reviewed=tuple(one for one in self.reviewed if one.casefold() == key),
+            carry=tuple(one for one in self.carry if one.casefold() == key),
+            accept=tuple(one for one in self.accept if one.student.casefold() == key),
+            mark=tuple(one for one in self.mark if one.student.casefold() == key),
+            allowance=(self.allowance_of(student),),
+            submission=(),
+            late=None,
+            at="",
+        )
 
     def on(self, student: str, exam: Exam) -> Iterator[Decision]:
         """The decisions that bear on one student's sheet, other than those of the mends."""
@@ -165,10 +197,15 @@ class Overrides(OverridesFile, frozen=True):
                     yield replace(base, score=as_meant(score, part.points))
 
 
-def load_overrides(store: Store, group: Class, path: Path | None = None) -> Overrides:
-    """From the file named, or else from the class's own if it has one."""
-    if path is None and not store.overrides.exists():
-        return Overrides()
+def load_overrides(
+    store: Store, group: Class, path: Path | None = None, text: str | None = None
+) -> Overrides:
+    """From the file named, or else from the class's own if it has one.
+
+    With a `text`, they are what that file would give if it held that.
+    """
+    if path is None and text is None and not store.overrides.exists():
+        return Overrides(author=account())
     path = path or store.overrides
     written = toml_files.load(
         path,
@@ -178,11 +215,13 @@ def load_overrides(store: Store, group: Class, path: Path | None = None) -> Over
         names=("part", "slip"),
         verbatim=("pairs",),
         may_be_empty=True,
+        text=text,
     )
     if written.late and written.late.times:  # it is named from this file's folder
         times = path.parent / written.late.times.replace("\\", "/")
         written = replace(written, late=replace(written.late, times=str(times)))
-    return Overrides(**asdict(written), author=account(), at=saved_at(path))
+    at = saved_at(path) if text is None else ""
+    return Overrides(**asdict(written), author=account(), at=at)
 
 
 def account() -> str:

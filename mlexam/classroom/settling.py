@@ -19,10 +19,10 @@ from mlexam.errors import FamilyError, warn
 from mlexam.grader import marking
 from mlexam.grader.answer_files import AnswerFile
 from mlexam.grader.answer_files.entries import quote
-from mlexam.grader.deciding import not_lowered
+from mlexam.grader.deciding import all_decided, not_lowered
 from mlexam.grader.rules import under
 from mlexam.records.decisions import Decision, fingerprint
-from mlexam.records.exam import Exam, part_id
+from mlexam.records.exam import Exam, Part, part_id
 from mlexam.records.marks import Marks, PartMark, format_points
 from mlexam.records.results import Effect, Flag, Result, Status
 from mlexam.records.students import Student
@@ -55,13 +55,17 @@ class Job(NamedTuple):
 
 
 class Marked(NamedTuple):
-    """`stages` are the sheet as drawn, and then after each mend. `marks` are for the last."""
+    """`stages` are the sheet as drawn, and then after each mend. `marks` are for the last.
+
+    `judged` are those marks before any decision about a part.
+    """
 
     stages: Sequence[Mended]
     answers: AnswerFile
     decisions: Sequence[Decision]
     marks: Marks
     source: str
+    judged: Marks
 
 
 class Settled(NamedTuple):
@@ -123,13 +127,13 @@ def _best(
         decisions = [_signed(d, sheet, answers, before) for d in overrides.on(student.id, sheet)]
         decisions += [Decision("barred", problem, "") for problem in copied]
         decisions += job.written
-        marks = marking.mark(sheet, answers, [*decisions, *steps[-1].decisions])
+        judged = marking.mark(sheet, answers, [d for d in decisions if not d.part])
+        marks = all_decided(judged, sheet, [*decisions, *steps[-1].decisions])
         for message in marking.family_warnings(sheet, marks):
             warn(message)
         late = job.timing.late.get(source, job.timing.late.get(""))
-        return Marked(
-            steps, answers, decisions, replace(marks, name=str(student), late=late), source
-        )
+        marks = replace(marks, name=str(student), late=late)
+        return Marked(steps, answers, decisions, marks, source, judged)
 
     candidates, flags = [], []
     for one in case.own or case.disputed:
@@ -169,11 +173,18 @@ def _effects(student: Student, one: Marked) -> dict[int, Effect]:
     @cache
     def marks(stage: int) -> Marks:
         exam, decisions = one.stages[stage]
-        found = marking.mark(exam, one.answers, [*one.decisions, *decisions])
+        if _keyed(exam) == _keyed(one.stages[-1].exam):  # judging is the slow step
+            found = all_decided(one.judged, exam, [*one.decisions, *decisions])
+        else:
+            found = marking.mark(exam, one.answers, [*one.decisions, *decisions])
         return replace(found, late=one.marks.late)
 
     changing = [i for i, (a, b) in enumerate(pairwise(one.stages)) if a.decisions != b.decisions]
     return {index: Effect(student, marks(index), marks(index + 1)) for index in changing}
+
+
+def _keyed(exam: Exam) -> list[Part]:
+    return [part for _, part in exam.parts() if not part.is_written]
 
 
 def _unkeyed(source: str, marks: Marks | None) -> Iterator[Flag]:

@@ -96,6 +96,10 @@ class Store:
     def overrides(self) -> Path:
         return self.private / "overrides.toml"
 
+    @property
+    def written(self) -> Path:
+        return self.private / "written.json"
+
     def handout(self, student: Student) -> Path:
         return self.handouts / file_name(student.id)
 

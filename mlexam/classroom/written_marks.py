@@ -1,22 +1,26 @@
-"""Joins the rows of the marking sheets with the marks that earlier runs read from them.
+"""Joins the rows of the marking sheets with the marks that earlier runs read from them, and with
+those that were given in the review.
 
 A sheet is never written twice, and a mark that has been read is kept until a row says otherwise.
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from itertools import combinations, zip_longest
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from mlexam.classroom import mark_cells
 from mlexam.classroom.format_1 import ON_PAPER
-from mlexam.classroom.mark_cells import WITHDRAWN, Award, BadCell
+from mlexam.classroom.mark_cells import WITHDRAWN, BadCell
 from mlexam.classroom.marking_sheets import SheetRow
 from mlexam.classroom.mending import Mended
 from mlexam.classroom.overrides import account
 from mlexam.classroom.questions import question
+from mlexam.classroom.review_marks import Ref, ReviewMark
 from mlexam.errors import warn
 from mlexam.grader.answer_files.entries import quote
 from mlexam.records.base import Record
@@ -28,21 +32,9 @@ from mlexam.records.results import Flag, Result
 from mlexam.writers.marking_sheet import Task
 from mlexam.writers.plain import plain
 
-_REF = re.compile(r"r([0-9a-f]{16})-(\d{1,3}[a-z])-([0-9a-f]{16})")
-
-
-class Ref(NamedTuple):
-    """Names one answer: a hash of whose it is, its part's id, and its fingerprint.
-
-    It is a cell of its own, since a spreadsheet may turn an id into a number.
-    """
-
-    who: str
-    part: str
-    answer: str
-
-    def __str__(self) -> str:
-        return f"r{self.who}-{self.part}-{self.answer}"
+_REF = re.compile(
+    r"r([0-9a-f]{16})-(\d{1,3}[a-z])-([0-9a-f]{16})((?:~\d{1,18}(?:/[1-9]\d{0,17})?)*)"
+)
 
 
 class Entry(Record, frozen=True):
@@ -53,19 +45,40 @@ class Entry(Record, frozen=True):
     decision: Decision | None = None
 
 
+class Claim(NamedTuple):
+    """What the sheets say of one answer, and `where`. With no `decision`, it has a `fault`."""
+
+    ref: Ref
+    where: str
+    decision: Decision | None
+    fault: str = ""
+
+    @property
+    def id(self) -> str:
+        """The same wherever its row is moved to."""
+        d = self.decision
+        said = repr((d.score, d.lines, d.reason)) if d else self.fault
+        return fingerprint(str(self.ref), said)
+
+
 class Gathered(NamedTuple):
-    """`decisions` and `faults` are by `Ref.who`, and `listed` are the answers that have a row."""
+    """`decisions` and `faults` are by `Ref.who`, and `claims` by that and the part's id.
+
+    `listed` are the answers that have a row.
+    """
 
     entries: tuple[Entry, ...]
     decisions: dict[str, list[Decision]]
     faults: dict[str, list[Flag]]
     strays: list[Flag]
     listed: set[str]
+    claims: dict[tuple[str, str], list[Claim]]
 
 
 def to_mark(row: Result, sheet: Mended, who: str) -> Iterator[Task]:
     """The answers that want a mark. A student who handed nothing in may have answered on paper."""
     marks = {(mark.problem, mark.name): mark for mark in row.parts}
+    as_printed = sheet.without("rubric")
     for id, part in sheet.without("full", "dropped").items():
         number = int(id[:-1])
         problem, mark = sheet.exam.problems[number - 1], marks.get((number, part.name))
@@ -78,7 +91,8 @@ def to_mark(row: Result, sheet: Mended, who: str) -> Iterator[Task]:
             asked += f"\nThey answered {theirs}\nThe key is {_in_full(before, before.expected)}"
         shown = typed if row.marks and row.source != ON_PAPER else None
         ref = str(Ref(who, id, fingerprint(typed)))
-        yield Task(ref, id, row.student, shown, asked, part.expected, part.rubric)
+        out_of = None if id in as_printed else part.points
+        yield Task(ref, id, row.student, shown, asked, part.expected, part.rubric, out_of)
 
 
 def _in_full(part: Part, answer: str) -> str:
@@ -90,10 +104,11 @@ def _in_full(part: Part, answer: str) -> str:
 def gather(
     rows: Sequence[SheetRow],
     stored: Sequence[Entry],
+    reviewed: Sequence[ReviewMark],
     parts: Mapping[str, Part],
     people: Mapping[str, Result],
 ) -> Gathered:
-    """`parts` are the written ones, by id. `people` has each student's last row, by `Ref.who`."""
+    """`parts` are the written ones as drawn, by id. `people` has each last row, by `Ref.who`."""
     latest = {entry.ref: entry for entry in stored}
     ids = {row.student.id.casefold(): who for who, row in people.items()}
     by_answer: dict[Ref, list[SheetRow]] = defaultdict(list)
@@ -104,20 +119,80 @@ def gather(
         except BadCell as error:
             strays += [Flag(row.where, str(error))] * (not mark_cells.is_blank(row))
 
-    entries, doubted = list(stored), set()
-    faults: dict[str, list[Flag]] = defaultdict(list)
+    entries, doubts = list(stored), {}
+    claims: dict[tuple[str, str], list[Claim]] = defaultdict(list)
     for ref, same in by_answer.items():
-        entry, flags = _read(ref, same, parts[ref.part], latest.get(ref))
-        if flags:
-            faults[ref.who] += flags
-            doubted.add((ref.who, ref.part))
-        elif entry:
+        said = [(r, _claim(ref, r, parts[ref.part])) for r in same if not mark_cells.is_blank(r)]
+        claims[ref.who, ref.part] += (claim for _, claim in said)
+        if flags := list(_doubts(ref, said)):
+            doubts[ref] = flags
+        elif entry := _entry(ref, same, said, latest.get(ref)):
             entries.append(entry)
-    decisions = defaultdict(list)
+    marks = {}
     for ref, entry in {entry.ref: entry for entry in entries}.items():
-        if entry.decision and (ref.who, ref.part) not in doubted:
-            decisions[ref.who].append(entry.decision)
-    return Gathered(tuple(entries), dict(decisions), dict(faults), strays, {*map(str, by_answer)})
+        if entry.decision:
+            marks[ref] = entry.decision
+            claims[ref.who, ref.part].append(Claim(ref, entry.file, entry.decision))
+    for ref, mark in {mark.ref: mark for mark in reviewed if mark.ref.part in parts}.items():
+        if ref.who not in people:
+            warn(f"{mark.student} is no longer a row, so the review's marks for them are unused.")
+        _weigh(mark, claims[ref.who, ref.part], marks, doubts)
+
+    faults: dict[str, list[Flag]] = defaultdict(list)
+    decisions = defaultdict(list)
+    for ref, flags in doubts.items():
+        faults[ref.who] += flags
+    doubted = {(ref.who, ref.part) for ref in doubts}
+    for ref, decision in marks.items():
+        if (ref.who, ref.part) not in doubted:
+            decisions[ref.who].append(decision)
+    listed = {*map(str, by_answer)}
+    return Gathered(tuple(entries), dict(decisions), dict(faults), strays, listed, dict(claims))
+
+
+def as_decision(ref: Ref, row: SheetRow, part: Part, rubric: Sequence[Fraction]) -> Decision | None:
+    """The mark in a row that is not blank, or None if it withdraws one. Raises `BadCell`."""
+    given = mark_cells.award(row, rubric, part.points)
+    return given and Decision(
+        "marked",
+        int(ref.part[:-1]),
+        part.name,
+        reason=row("comment"),
+        score=given.score,
+        author=row("marker"),
+        at=row.saved,
+        made_on=ref.answer,
+        lines=given.lines,
+        shares=given.shares,
+    )
+
+
+def agree(a: Decision, b: Decision) -> bool:
+    """Lines are compared as shares, since a rubric may have changed between two marks."""
+    if a.shares and b.shares:
+        return all(x == y for x, y in zip_longest(a.shares, b.shares, fillvalue=0))
+    return a.score == b.score
+
+
+def _weigh(
+    mark: ReviewMark,
+    claims: Sequence[Claim],
+    marks: dict[Ref, Decision],
+    doubts: dict[Ref, list[Flag]],
+) -> None:
+    """A mark from the review settles what its marker saw in the sheets, and nothing newer."""
+    unseen = [claim for claim in claims if claim.id not in mark.outweighs]
+    for ref in {claim.ref for claim in claims} - {claim.ref for claim in unseen}:
+        doubts.pop(ref, None)
+    ours = mark.decision
+    theirs = [(c.where, c.decision) for c in unseen if c.decision and c.ref == mark.ref]
+    for where, other in (pair for pair in theirs if not agree(pair[1], ours)):
+        both = f"{_said(other)} here; {_said(ours)} in mlexam review"
+        reason = f"{mark.ref.part} has marks that disagree ({both}). Settle it there."
+        doubts.setdefault(mark.ref, [Flag(where, reason)])
+    comments = _distinct(decision.reason for decision in (ours, *(d for _, d in theirs[-1:])))
+    marks.pop(mark.ref, None)  # so that it is the latest of the part's marks
+    marks[mark.ref] = replace(ours, reason="\n".join(comments))
 
 
 def _ref(
@@ -137,7 +212,7 @@ def _ref(
                 f"Its ref is for {found[2]} of {people[found[1]].student}, unlike its id and part. "
                 "Were only some columns sorted?"
             )
-        return Ref(*found.groups())
+        return Ref(found[1], found[2], found[3])
     if not who:
         raise BadCell(f"It has no ref, and no student has the id {quote(row('id'))}.")
     if part not in parts:
@@ -148,60 +223,57 @@ def _ref(
     return next(earlier, Ref(who, part, fingerprint(shown)))
 
 
-def _read(
-    ref: Ref, rows: Sequence[SheetRow], part: Part, last: Entry | None
-) -> tuple[Entry | None, list[Flag]]:
-    """What the rows for one answer say, if that is new, or else what is wrong with them."""
-    awards, flags = [], []
-    for row in (row for row in rows if not mark_cells.is_blank(row)):
-        try:
-            awards.append((row, mark_cells.award(row, part)))
-        except BadCell as error:
-            flags.append(Flag(row.where, f"{ref.part} is not marked. {error}"))
-    if flags := flags or list(_conflicts(ref, awards)):
-        return None, flags
+def _claim(ref: Ref, row: SheetRow, part: Part) -> Claim:
+    """A row's numbers are out of the points that its ref lists, or else of those as drawn."""
+    rubric = [*map(Fraction, row("ref").split("~")[1:])] or [line.points for line in part.rubric]
+    try:
+        return Claim(ref, row.where, as_decision(ref, row, part, rubric))
+    except BadCell as error:
+        return Claim(ref, row.where, None, str(error))
+
+
+def _doubts(ref: Ref, said: Sequence[tuple[SheetRow, Claim]]) -> Iterator[Flag]:
+    claims = [claim for _, claim in said]
+    if bad := [claim for claim in claims if claim.fault]:
+        yield from (Flag(claim.where, f"{ref.part} is not marked. {claim.fault}") for claim in bad)
+        return
+    pairs = combinations({claim.decision for claim in claims}, 2)
+    if not all(a and b and agree(a, b) for a, b in pairs):
+        marks = "; ".join(_said(claim.decision, row("marker")) for row, claim in said)
+        reason = f"{ref.part} has marks that disagree ({marks}). Change or clear all but one."
+        yield Flag("; ".join(claim.where for claim in claims), reason)
+
+
+def _entry(
+    ref: Ref, rows: Sequence[SheetRow], said: Sequence[tuple[SheetRow, Claim]], last: Entry | None
+) -> Entry | None:
+    """What the rows for one answer agree on, if that is new."""
     then = last.decision if last else None
-    if not awards:
+    if not said:
         for row in (row for row in rows if last and then and row.file == last.file):
             warn(
                 f"{row.where}: this row is now empty, and the mark that it had was kept. "
                 f"To withdraw it, put {WITHDRAWN} under total."
             )
-        return None, []
-    row, given = max(awards, key=lambda pair: bool(pair[1] and pair[1].lines))
-    now = given and Decision(
-        "marked",
-        int(ref.part[:-1]),
-        part.name,
-        reason="\n".join(_distinct("comment", awards)),
-        score=given.score,
-        author=", ".join(_distinct("marker", awards)) or account(),
-        at=row.saved,
-        made_on=ref.answer,
-        lines=given.lines,
+        return None
+    row, claim = max(said, key=lambda pair: bool(pair[1].decision and pair[1].decision.lines))
+    now = claim.decision and replace(
+        claim.decision,
+        reason="\n".join(_distinct(one("comment") for one, _ in said)),
+        author=", ".join(_distinct(one("marker") for one, _ in said)) or account(),
     )
     if last and now and then and row.file != last.file and now.score != then.score:
         warn(f"{row.where}: this replaces the {format_points(then.score)} that {last.file} gave.")
     if last and now and then and replace(now, at=then.at) == then:
         now = then
-    entry = Entry(ref, row.file, now or None)
-    return None if entry == last else entry, []
+    entry = Entry(ref, row.file, now)
+    return None if entry == last else entry
 
 
-def _conflicts(ref: Ref, awards: Sequence[tuple[SheetRow, Award | None]]) -> Iterator[Flag]:
-    def said(row: SheetRow, award: Award | None) -> str:
-        points = (
-            " + ".join(map(format_points, award.lines or [award.score])) if award else WITHDRAWN
-        )
-        return f"{points} by {row('marker')}" if row("marker") else points
-
-    scores = {award and award.score for _, award in awards}
-    lines = {award.lines for _, award in awards if award and award.lines}
-    if len(scores) > 1 or len(lines) > 1:
-        marks = "; ".join(said(*pair) for pair in awards)
-        reason = f"{ref.part} has marks that disagree ({marks}). Change or clear all but one."
-        yield Flag("; ".join(row.where for row, _ in awards), reason)
+def _said(mark: Decision | None, marker: str = "") -> str:
+    points = " + ".join(map(format_points, mark.lines or [mark.score])) if mark else WITHDRAWN
+    return f"{points} by {marker}" if marker else points
 
 
-def _distinct(heading: str, awards: Sequence[tuple[SheetRow, Award | None]]) -> list[str]:
-    return list(dict.fromkeys(row(heading) for row, _ in awards if row(heading)))
+def _distinct(texts: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(filter(None, texts)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import chain, repeat
 from typing import get_args
 
 from msgspec.structs import replace
@@ -9,12 +10,13 @@ from msgspec.structs import replace
 from mlexam import answers
 from mlexam.grader.carrying import Carry
 from mlexam.records.decisions import Decision, OnPart, fingerprint
-from mlexam.records.exam import Form, Part
-from mlexam.records.marks import Marks, PartMark
+from mlexam.records.exam import Exam, Form, Part
+from mlexam.records.marks import Marks, PartMark, format_points
 
 NOTES = {
     "corrected": "The key of this part was corrected.",
     "no-right-option": "None of the options is right, so a marker will settle this part.",
+    "rubric": "The rubric of this part was changed.",
     "credited": "This slip was given credit.",
     "accepted": "This answer was accepted.",
     "set": "This mark was set by the marker.",
@@ -45,14 +47,17 @@ def decided(mark: PartMark, part: Part, decisions: Sequence[Decision]) -> PartMa
                 mark = replace(mark, note=_note(decision)).with_cause("corrected")
             case "no-right-option":
                 mark = replace(_scored(mark, Fraction(0), decision), slip=None, message="")
+            case "rubric":
+                mark = replace(mark, note=_note(decision) + _ceiling(part))
             case "credited" if decision.value == mark.slip and share > mark.score:
                 mark = _scored(mark, share, decision)
             case "accepted" if mark.read_as and _is_same(mark.read_as, decision.value, part.form):
                 mark = _scored(mark, mark.max_score, decision)
                 mark = replace(mark, verdict="correct", slip=None, message="")
             case "marked":
-                mark = replace(mark, score=decision.score, causes=("marked",))
-                mark = replace(mark, lines=decision.lines, comment=decision.reason)
+                score, lines = under_rubric(decision, part)
+                mark = replace(mark, score=score, causes=("marked",))
+                mark = replace(mark, lines=lines, comment=decision.reason)
             case "set":
                 mark = _scored(mark, decision.score, decision)
             case "full":
@@ -62,6 +67,23 @@ def decided(mark: PartMark, part: Part, decisions: Sequence[Decision]) -> PartMa
         if decision.action in ("marked", "set") and decision.made_on != seen:
             mark = mark.with_cause("answer-changed")
     return mark
+
+
+def all_decided(marks: Marks, exam: Exam, decisions: Sequence[Decision]) -> Marks:
+    pairs = zip(marks.parts, exam.parts(), strict=True)
+    return replace(marks, parts=tuple(decided(mark, part, decisions) for mark, (_, part) in pairs))
+
+
+def under_rubric(marked: Decision, part: Part) -> tuple[Fraction, tuple[Fraction, ...]]:
+    """A written mark's score and lines, by the rubric as it now is. The part's points are the most.
+
+    A line that was added since earns nothing. A bare total that names no lines stays as it is.
+    """
+    if not marked.shares:
+        return marked.score, marked.lines
+    shares = chain(marked.shares, repeat(Fraction(0)))
+    lines = tuple(line.points * share for line, share in zip(part.rubric, shares, strict=False))
+    return min(sum(lines, Fraction(0)), part.points), lines if marked.lines else ()
 
 
 def not_lowered(marks: Marks, before: Marks) -> Marks:
@@ -89,6 +111,11 @@ def not_lowered(marks: Marks, before: Marks) -> Marks:
             now = replace(now, score=now.score + back, note=note).with_cause("kept")
         parts.append(now)
     return replace(marks, parts=tuple(parts))
+
+
+def _ceiling(part: Part) -> str:
+    is_over = sum(line.points for line in part.rubric) > part.points
+    return f" Its lines together earn at most {format_points(part.points)}." * is_over
 
 
 def _is_same(typed: str, accepted: str, form: Form) -> bool:

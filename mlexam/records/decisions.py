@@ -8,7 +8,15 @@ from mlexam.records.base import Record
 
 # In the order in which they apply, so that a later one outweighs an earlier.
 OnPart = Literal[
-    "corrected", "no-right-option", "credited", "accepted", "marked", "set", "full", "dropped"
+    "corrected",
+    "no-right-option",
+    "rubric",
+    "credited",
+    "accepted",
+    "marked",
+    "set",
+    "full",
+    "dropped",
 ]
 
 
@@ -17,6 +25,7 @@ class Decision(Record, frozen=True):
 
     corrected        the part was marked against a corrected key
     no-right-option  the corrected key is none of its options, so a person must settle it
+    rubric           a line of its rubric was changed
     credited         `score` is the share of the points for an answer that shows the slip `value`
     accepted         `value` is another right answer
     marked           `score` is a written part's mark, and `lines` what each rubric line earned
@@ -27,6 +36,7 @@ class Decision(Record, frozen=True):
     barred           none is, unless they are also `carried`; no `part`
 
     `made_on` is the fingerprint of the answer that its author had seen, if it depends on one.
+    `shares` are the `lines` as shares of their points, by which a changed rubric is applied.
     """
 
     action: OnPart | Literal["carried", "barred"]
@@ -39,6 +49,7 @@ class Decision(Record, frozen=True):
     at: str = ""
     made_on: str = ""
     lines: tuple[Fraction, ...] = ()
+    shares: tuple[Fraction, ...] = ()
 
 
 class Correction(Record, frozen=True):
@@ -58,19 +69,28 @@ class Correction(Record, frozen=True):
     solution: str = ""
 
 
+class NewLine(Record, frozen=True):
+    """What changes in a rubric's line with this `number`. One past the last is added."""
+
+    number: int = 0
+    points: Fraction | None = None
+    text: str = ""
+
+
 class Mend(Record, frozen=True):
     """A change to every sheet, for one of a `problem`, a `part` such as "2b", or a concept `item`.
 
     `reworded` vouches that a family whose words have changed still asks the same thing.
     """
 
-    action: Literal["re-marked", "corrected", "full", "dropped"]
+    action: Literal["re-marked", "corrected", "rubric", "full", "dropped"]
     problem: int = 0
     part: str = ""
     item: str = ""
     reason: str = ""
     correction: Correction = Correction()
     reworded: bool = False
+    line: NewLine = NewLine()
 
     def names(self, part: str, item: str) -> bool:
         """Whether it is about the part with this id, which asks this item or none."""
@@ -82,6 +102,7 @@ class Mend(Record, frozen=True):
         return {
             "re-marked": f"Re-marked {what}",
             "corrected": f"Corrected the key of {what}",
+            "rubric": f"Changed line {self.line.number} of the rubric of {what}",
             "full": f"Gave full marks for {what}",
             "dropped": f"Dropped {what}",
         }[self.action]

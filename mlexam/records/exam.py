@@ -94,7 +94,7 @@ class Part(Record, frozen=True):
     before the prompt.
 
     A written part has no key. Its `work` is the model answer, `expected` is that as plain text, and
-    its `rubric` adds up to its points. `item` is the id of a concept item that was chosen by id.
+    its `rubric`, as drawn, adds up to its points. `item` is the id of a concept item chosen by id.
     An instructor's decimal key may be `rounded`, so an exact answer need only be near it.
     """
 

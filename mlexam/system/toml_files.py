@@ -35,12 +35,13 @@ def load(
     names: tuple[str, ...] = (),
     verbatim: tuple[str, ...] = (),
     may_be_empty: bool = False,
+    text: str | None = None,
 ) -> S:
     """`faults` checks what types cannot. Keys, and the values of `names`, may be in any case.
 
-    The tables under the keys in `verbatim` keep their case.
+    The tables under the keys in `verbatim` keep their case. A `text` stands in for the file's.
     """
-    text = _text(path)
+    text = "\n".join((read_text(path) if text is None else text).splitlines())
     try:
         document = tomllib.loads(text)
         document = _in_lower_case(document, names, verbatim)
@@ -69,11 +70,12 @@ def load(
 def located(path: Path, fault: Fault) -> str:
     """A fault in a file that has been loaded, with its line."""
     place, cause = fault
-    return f"{path}, line {line_of(_text(path), place)}: {cause}"
+    text = "\n".join(read_text(path).splitlines())
+    return f"{path}, line {line_of(text, place)}: {cause}"
 
 
-def _text(path: Path) -> str:
-    return "\n".join(files.decode(files.read_bytes(path, MAX_BYTES)).splitlines())
+def read_text(path: Path) -> str:
+    return files.decode(files.read_bytes(path, MAX_BYTES))
 
 
 def _in_lower_case(value: Any, names: Sequence[str], verbatim: Sequence[str], key: str = "") -> Any:

@@ -29,7 +29,10 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]")
 
 
 class Task(NamedTuple):
-    """One answer to mark. `typed` is None if nothing was handed in."""
+    """One answer to mark. `typed` is None if nothing was handed in.
+
+    If its rubric was changed, it is still marked `out_of` the part's points.
+    """
 
     ref: str
     part: str
@@ -38,6 +41,7 @@ class Task(NamedTuple):
     question: str
     model: str
     rubric: tuple[RubricLine, ...]
+    out_of: Fraction | None = None
 
 
 def workbooks(tasks: Sequence[Task]) -> Iterator[bytes]:
@@ -62,9 +66,11 @@ def _row(task: Task, lines: int) -> dict[str, str]:
     rubric = [f"{plain(line.text)} ({wording.points(line.points)})" for line in task.rubric]
     for number, text in enumerate([*rubric, *[""] * (lines - len(rubric))], 1):
         row |= {f"line {number}": text, f"mark {number}": ""}
-    most = wording.points(sum((line.points for line in task.rubric), Fraction(0)))
+    most = wording.points(task.out_of or sum((line.points for line in task.rubric), Fraction(0)))
     row |= {"total": "", "out of": most.split()[0], "comment": "", "marker": ""}
     row |= {"question": task.question, "model answer": task.model, "ref": task.ref}
+    if task.out_of:  # so that a number in the row keeps its meaning if the rubric changes again
+        row["ref"] += "".join(f"~{line.points}" for line in task.rubric)
     return {name: inert(_CONTROLS.sub("", text)[:MAX_CELL]) for name, text in row.items()}
 
 
