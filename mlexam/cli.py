@@ -20,6 +20,7 @@ COMMANDS = (
     "progress",
     "generate",
     "grade",
+    "scan",
     "review",
     "gradebook",
     "export",

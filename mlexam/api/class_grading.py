@@ -27,6 +27,8 @@ from mlexam.classroom.timing import timings
 from mlexam.classroom.uploads import find_uploads
 from mlexam.errors import InputError, warn
 from mlexam.families import registry
+from mlexam.paper.folder import is_in_scans
+from mlexam.paper.submissions import scanned
 from mlexam.records import stored
 from mlexam.records.decisions import fingerprint
 from mlexam.records.exam import Exam, Rules
@@ -107,8 +109,10 @@ def grade_class(store: Store, request: Request) -> GradedClass:
         gradebooks.check_column(request.column)
     # The marking sheets are read in any case, and are nobody's submission.
     sheets = (out / MARKING).resolve()
-    paths = [path for path in request.paths if not path.resolve().is_relative_to(sheets)]
-    if request.fresh and not paths:
+    named = [path for path in request.paths if not path.resolve().is_relative_to(sheets)]
+    # So are the scanned scripts, all together.
+    paths = [path for path in named if not is_in_scans(store.root, path)]
+    if request.fresh and not named:
         raise InputError("--fresh forgets every submission, so name those that are to be marked.")
     given = _read(paths, store, out) if paths else []
     with files.locked(out):
@@ -126,8 +130,7 @@ def prepare(
     """Read, check and match everything. Nothing is written."""
     group = store.load()
     exam, before = store.exam(group.sheets[0]), read.ledger(out, group)
-    load = partial(read.overrides, store, group)
-    overrides, named, kept, given = _inputs(load, group, request, before, given)
+    overrides, named, kept, given = _inputs(read, store, group, request, before, given)
     if request.never_lower and not before.rows:
         warn(f"{out}: there are no earlier marks here to keep from being lowered.")
 
@@ -240,24 +243,38 @@ def _mend_reports(overrides: Overrides, outcomes: Sequence[Outcome]) -> list[Men
 
 
 def _inputs(
-    load: Callable[[Path | None], Overrides],
+    read: Readers,
+    store: Store,
     group: Class,
     request: Request,
     before: Ledger,
     given: list[Submission],
 ) -> tuple[Overrides, Path | None, list[Submission], list[Submission]]:
     """The overrides, their file if one was named, and the earlier and the new submissions."""
+    load = partial(read.overrides, store, group)
     stored_work = () if request.fresh else before.submissions
+    on_paper = [one for one in stored_work if one.is_scanned]
     last = Path(before.overrides) if before.overrides and (stored_work or not given) else None
     likely = request.overrides or (last if last and last.exists() else None)
     overrides = load(likely)
-    kept, given = ledger.merged(group, overrides, stored_work, given)
-    named = request.overrides or (_applied_again(last) if last and (kept or not given) else None)
+    typed = [one for one in stored_work if not one.is_scanned]
+    kept, given = ledger.merged(group, overrides, typed, given)
+    is_added_to = kept or on_paper or not given
+    named = request.overrides or (_applied_again(last) if last and is_added_to else None)
     if named != likely:  # nothing was kept, so the last run's file no longer applies
         overrides = load(None)
     never_lower = overrides.never_lower or request.never_lower
     rules = request.rules or overrides.rules or before.rules
-    return replace(overrides, never_lower=never_lower, rules=rules), named, kept, given
+    overrides = replace(overrides, never_lower=never_lower, rules=rules)
+    unchanged, changed = scanned(store, overrides, on_paper)
+    return overrides, named, [*kept, *unchanged], [*given, *changed]
+
+
+def likely_overrides(store: Store, group: Class, before: Ledger) -> Overrides:
+    """Those that a run would apply if it were given no submissions and no options."""
+    last = Path(before.overrides) if before.overrides else None
+    overrides = load_overrides(store, group, last if last and last.exists() else None)
+    return replace(overrides, rules=overrides.rules or before.rules)
 
 
 def mark_all(jobs: list[Job], run: Callable[[list[Job], str], Iterable[Outcome]]) -> list[Outcome]:
@@ -315,6 +332,7 @@ def _read(paths: Sequence[Path], store: Store, out: Path) -> list[Submission]:
             or (file.is_relative_to(private) and not wants_private)
             or (is_result or file.parent == results / "feedback")
             or file.is_relative_to(results / MARKING)
+            or is_in_scans(store.root, file)
         )
 
     uploads = parallel.track(find_uploads(paths, is_ours), None, "Reading")

@@ -57,6 +57,7 @@ class Submission(Record, frozen=True):
     run: int = 0
     flags: tuple[Flag, ...] = ()
     at: str = ""
+    is_scanned: bool = False
 
     @property
     def is_row(self) -> bool:

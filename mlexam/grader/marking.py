@@ -19,10 +19,12 @@ from mlexam.records.blocks import Table, Text
 from mlexam.records.decisions import Decision
 from mlexam.records.exam import Credit, Exam, Form, Part, Problem, part_id
 from mlexam.records.marks import Marks, PartMark
+from mlexam.records.scans import WAITING
 from mlexam.writers.arrange import is_worked
 from mlexam.writers.plain import plain
 
 NOTHING = Answer("", "")
+_WAITS = Judgement("unreadable", message="This waits for `mlexam review`.", doubts=("waiting",))
 
 
 def mark(exam: Exam, sheet: AnswerFile, decisions: Sequence[Decision] = ()) -> Marks:
@@ -85,6 +87,10 @@ def mark_problem(
         p.name: choosing.meaning(p, readings[p.name]) for p in problem.parts if p.name in readings
     }
     judgements = judge(posed, meant, credit, follow_through, carry)
+    if _WAITS in read and not is_keyed_alone:  # the others may follow from the answer that waits
+        unsure = {name for name, one in judgements.items() if one.verdict != "correct"}
+        judgements |= dict.fromkeys(unsure, _WAITS)
+        readings = {name: one for name, one in readings.items() if name not in unsure}
     marks = []
     for index, (part, answer, outcome) in enumerate(zip(problem.parts, typed, read, strict=True)):
         reading = readings.get(part.name)
@@ -131,6 +137,8 @@ def read_part(problem: Problem, part: Part, answer: Answer) -> Reading | Judgeme
     """
     if part.is_written:
         return Judgement("written", doubts=("to-be-marked",))
+    if answer.text == WAITING:
+        return _WAITS
     if answer.fault:
         return _unreadable(answer.fault)
 

@@ -16,6 +16,7 @@ Doubt = Literal[
     "unreadable",
     "not-handed-in",
     "to-be-marked",
+    "waiting",
     "no-right-option",
     "no-follow-through",
     "not-carried",
@@ -27,13 +28,14 @@ STATES: dict[Decided | Doubt, State] = {
     "unreadable": "pending",
     "not-handed-in": "pending",
     "to-be-marked": "pending",
+    "waiting": "pending",
     "no-right-option": "pending",
     "no-follow-through": "provisional",
     "not-carried": "provisional",
     "answer-changed": "provisional",
     "submission": "provisional",
 }
-_UNMARKED = frozenset({"to-be-marked", "no-right-option"})
+_UNMARKED = frozenset({"to-be-marked", "waiting", "no-right-option"})
 
 
 class PartMark(Record, frozen=True):

@@ -77,7 +77,7 @@ def show_generated(exam: Exam, folder: Path, blueprint: Path | None = None) -> N
         f"{format_points(exam.points)} points, {exam.minutes} minutes.\n"
         f"  1. Open {' or '.join(sheets)}\n"
         f"  2. Type your answers into {answers}\n"
-        f"  3. Run: mlexam grade {_quoted(answers)}{_naming(blueprint)}",
+        f"  3. Run: mlexam grade {quoted(answers)}{naming(blueprint)}",
         soft_wrap=True,
     )
 
@@ -86,15 +86,15 @@ def show_example(family: Path, bank: Path, blueprint: Path) -> None:
     console().print(
         f"Wrote a family, a concept bank and a blueprint in {family.parent}.\n"
         f"  1. Edit {family} or {bank}\n"
-        f"  2. Run: mlexam check {_quoted(family)} {_quoted(bank)}\n"
-        f"  3. Run: mlexam generate --blueprint {_quoted(blueprint)}",
+        f"  2. Run: mlexam check {quoted(family)} {quoted(bank)}\n"
+        f"  3. Run: mlexam generate --blueprint {quoted(blueprint)}",
         soft_wrap=True,
     )
 
 
 def show_class(store: "Store", blueprint: Path | None = None) -> None:
     sheets = store.load().sheets
-    exam, private = store.exam(sheets[0]), _quoted(store.private)
+    exam, private = store.exam(sheets[0]), quoted(store.private)
     # A wrong encoding shows only in names with letters outside ASCII, so those come first.
     names = sorted(filter(None, (sheet.student.name for sheet in sheets)), key=str.isascii)
     some = "; ".join(names[:MAX_NAMES]) + f"; and {len(names[MAX_NAMES:])} more" * (
@@ -107,7 +107,7 @@ def show_class(store: "Store", blueprint: Path | None = None) -> None:
         f"{format_points(exam.points)} points, {exam.minutes} minutes.\n"
         f"{listed}  1. Hand out what is in {store.handouts}\n"
         f"  2. Keep {store.private} to yourself, and back it up\n"
-        f"  3. Run: mlexam grade SUBMISSIONS --key {private}{_naming(blueprint)}",
+        f"  3. Run: mlexam grade SUBMISSIONS --key {private}{naming(blueprint)}",
         soft_wrap=True,
     )
 
@@ -126,15 +126,15 @@ def show_results(graded: "GradedClass") -> None:
         out.print(f"Mean {statistics.mean:.1f} and median {statistics.median:.1f}, of {most}.")
     _show_backlog(out, graded)
     mends = [f"{report.mend}. {report.summary()}" for report in graded.mends]
-    _show_some(out, "Mends", mends, graded.out / "mends.csv")
+    show_some(out, "Mends", mends, graded.out / "mends.csv")
     review = [f"{id or status}: {why} [{at}]" for id, _, status, at, why in review_rows(results)]
-    _show_some(out, "To review", review, graded.out / "review.csv")
+    show_some(out, "To review", review, graded.out / "review.csv")
     changes = [
         f"{change.student}: {_total(change.before)} to {_total(change.after)}. {change.why}"
         for change in graded.changes
     ]
     heading = "Changed by the mends" if graded.is_first else "Changed since the last run"
-    _show_some(out, heading, changes, graded.out / "changes.csv")
+    show_some(out, heading, changes, graded.out / "changes.csv")
     sent = exported(results)
     waiting = sum(bool(row.marks and row.marks.unmarked) for row in results.rows)
     out.print(
@@ -198,11 +198,11 @@ def show_check(report: "Report", name: str) -> None:
     for fault in report.faults:
         out.print(f"     ! {fault}", style="red", soft_wrap=True)
     if name and report.seeds:
-        command = f"mlexam check {_quoted(Path(name))} --seed {report.seeds[0]}"
+        command = f"mlexam check {quoted(Path(name))} --seed {report.seeds[0]}"
         out.print(f"       To see that draw: {command}", soft_wrap=True)
 
 
-def _show_some(out: Console, heading: str, lines: list[str], whole: Path) -> None:
+def show_some(out: Console, heading: str, lines: list[str], whole: Path | str) -> None:
     if lines:
         out.print(f"\n{heading} ({len(lines)}):", style="bold")
     for line in lines[:MAX_LISTED]:
@@ -256,9 +256,9 @@ def _balance(keys: Counter[str]) -> str:
     return ", ".join(f"{key} {count / keys.total():.0%}" for key, count in keys.most_common())
 
 
-def _naming(blueprint: Path | None) -> str:
-    return f" --blueprint {_quoted(blueprint)}" if blueprint else ""
+def naming(blueprint: Path | None) -> str:
+    return f" --blueprint {quoted(blueprint)}" if blueprint else ""
 
 
-def _quoted(path: Path) -> str:
+def quoted(path: Path) -> str:
     return f'"{path}"' if " " in str(path) else str(path)

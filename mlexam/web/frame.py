@@ -17,6 +17,8 @@ ASSETS = {
     "app.css": ("app", "text/css"),
     "app.js": ("app", "text/javascript"),
     "review.css": ("review", "text/css"),
+    "paper.css": ("review", "text/css"),
+    "paper.js": ("review", "text/javascript"),
     "keys.js": ("review", "text/javascript"),
     "maths.woff2": ("font", "font/woff2"),
 }

@@ -1,0 +1,52 @@
+"""Whose the unnamed scripts are."""
+
+from flask import Blueprint, abort, request
+from flask.typing import ResponseReturnValue as Reply
+
+from mlexam.classroom.store import Class
+from mlexam.errors import InputError
+from mlexam.paper import deciding
+from mlexam.web.review import paper
+from mlexam.web.review.shell import Area, go_to, say
+
+routes = Blueprint("names", __name__)
+
+
+@routes.get("/names")
+def index() -> Reply:
+    """With `all`, those that have been matched too."""
+    state, shows_all = paper.state(), "all" in request.args
+    unnamed = state.unnamed()
+    matched = [s for s in state.scripts.values() if s.is_shared or s.named]
+    matched = [script for script in matched if not state.owners[script.key].doubt]
+    return paper.page(
+        "names",
+        scripts=matched if shows_all else unnamed,
+        shows_all=shows_all,
+        matched=len(matched),
+        absent=deciding.without_script(_group(), state),
+        suggested=deciding.suggested,
+    )
+
+
+@routes.post("/names")
+def name() -> Reply:
+    typed = request.form.get("chosen") or request.form.get("student", "")
+    try:
+        paper.record(deciding.named(_group(), paper.script_in_form(), typed))
+    except InputError as error:
+        say(str(error), "warning")
+    return go_to(".index")
+
+
+def _group() -> Class:
+    return paper.opened().scans.folder.group or abort(404)
+
+
+def _count() -> int | None:
+    state = paper.state()
+    is_needed = state.unnamed() or any(s.is_shared or s.named for s in state.scripts.values())
+    return len(state.unnamed()) if is_needed else None
+
+
+area = Area("Names", routes, _count, "Say whose each unnamed script is.")
