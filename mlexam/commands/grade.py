@@ -88,7 +88,9 @@ def command(
             report = out / ("report.html" if len(paths) == 1 else f"report-{number}.html")
             grading.write_report(one, report)
             click.echo(f"Report: {report}", err=as_json)
-        if history:
+        if history and one.marks.waits:
+            echo_warning("Not added to your history yet: confirm the readings in `mlexam review`.")
+        elif history:
             from mlexam.practice import exams
 
             if exams.add_to_history(*one):

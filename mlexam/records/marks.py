@@ -132,6 +132,11 @@ class Marks(Record, frozen=True):
         return sum((part.max_score for part in self.parts if part.is_unmarked), Fraction(0))
 
     @property
+    def waits(self) -> bool:
+        """Whether a person has still to read some of it from paper."""
+        return any("waiting" in part.causes for part in self.parts)
+
+    @property
     def so_far(self) -> "Marks":
         """Without those parts, so that the score is out of the rest."""
         return replace(self, parts=tuple(part for part in self.parts if not part.is_unmarked))

@@ -173,7 +173,9 @@ def show_marks(exam: Exam, marks: Marks) -> None:
     out.print(f"\nTotal: {_total(rest)}{share}", style="bold")
     if marks.unmarked:
         left = format_points(marks.unmarked)
-        out.print(f"This leaves out {left} for written parts, which a person marks.")
+        what = "written parts, which a person marks"
+        what = "parts that wait for `mlexam review`" if marks.waits else what
+        out.print(f"This leaves out {left} for {what}.")
 
 
 def show_check(report: "Report", name: str) -> None:
@@ -219,9 +221,12 @@ def _show_backlog(out: Console, graded: "GradedClass") -> None:
     if graded.backlog:
         counts = ", ".join(f"{students} of {part}" for part, _, students in graded.backlog)
         out.print(f"\nStill to be marked: {counts}.", style="bold", soft_wrap=True)
+    parts = [part for row in graded.results.rows for part in row.parts]
+    if waiting := sum("waiting" in part.causes for part in parts):
+        out.print(f"Answers on paper that wait for `mlexam review`: {waiting}.")
     for path in graded.sheets:
         out.print(f"New marking sheet: {path}", soft_wrap=True)
-    if graded.sheets or any(row.status == "to-be-marked" for row in graded.results.rows):
+    if graded.sheets or any("to-be-marked" in part.causes for part in parts):
         again = "and run this again. The submissions need not be named."
         out.print(f"Fill in the sheets in {graded.out / 'marking'}, {again}", soft_wrap=True)
 
@@ -238,6 +243,9 @@ def _show_written(out: Console, mark: PartMark, part: Part) -> None:
 
 
 def _show_part(out: Console, mark: PartMark) -> None:
+    if "waiting" in mark.causes:  # its key could sway the person who is still to read it
+        out.print(Text.assemble(f"  {mark.id:<4}", ("waiting", "dim")))
+        return
     score = f"{format_points(mark.score)}/{format_points(mark.max_score)}"
     details = [f"read as {mark.read_as}"] if mark.read_as else []
     if mark.verdict == "unreadable":
