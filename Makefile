@@ -26,6 +26,7 @@ sweep: $(VENV)/.has-test
 	MLEXAM_DRAWS=200 MLEXAM_DECIMAL_DRAWS=40 $(BIN)/pytest -q -n auto tests/problems
 	$(BIN)/mlexam check --draws 1000
 	$(BIN)/python -m tests.exam.guessing
+	$(BIN)/python -m tests.writers.printed 3
 	$(BIN)/python -m tests.grader.fairness 20
 
 $(BIN)/python:

@@ -14,7 +14,7 @@ MM = 72 / 25.4
 # The margins of a sheet, less what a glyph's ink may overhang.
 SIDE, TOP, BOTTOM = 19 * MM, 17 * MM, 19.5 * MM
 
-_STREAM = re.compile(rb"/FlateDecode[^\n]*\n?stream\r?\n")
+_STREAM = re.compile(rb"/FlateDecode[^\n]*\nstream\n")
 # A string is two bytes a glyph, written plain, escaped or in hexadecimal. Glyph 0 is the box.
 _BYTE = rb"(?:\\[0-7]{3}|\\[^0-7]|[^\\()])"
 _BOX = re.compile(rb"\((?:%b{2})*?\\000\\000|<(?:[0-9A-F]{4})*?0000" % _BYTE)

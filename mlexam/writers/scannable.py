@@ -1,84 +1,67 @@
 """Makes a typeset exam into a sheet that can be scanned: finds its boxes, and stamps its pages."""
 
 import base64
-import ctypes
 import hashlib
-import io
 import re
-import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing
 from string import digits
-
-import pypdfium2
-from pypdfium2 import raw
 
 from mlexam.records.exam import Exam
 from mlexam.records.layout import FORMAT, NAME, NUMBER, Box, Layout, Tag
 from mlexam.writers import bubbles, stamps
+from mlexam.writers.pdf_objects import Objects, numbers, references, stream
 
-_SPOT = re.compile(r"mlexam:(\w+)/(\d+)/(\d*)")  # as templates/typst/answers.typ writes it
-_FILE_ID = re.compile(rb"/ID\[(.*)<([0-9A-F]{32})>\]", re.DOTALL)
-
-_pdfium = threading.Lock()  # it may be used by only one thread at a time
+_SPOT = re.compile(rb"/URI\(mlexam:(\w+)/(\d+)/(\d*)\)")  # as typst/answers.typ writes it
 
 
 def scannable(typeset: bytes, exam: Exam) -> Layout:
+    document = Objects(typeset)
+    pages = document.pages()
+    width, height = (round(edge, 2) for edge in numbers(document[pages[0]], b"MediaBox")[2:])
     options = {id: bubbles.options(part.form) for id, part in exam.parts()}
     options |= {NAME: (), NUMBER: tuple(digits)}
     order = {part: place for place, part in enumerate(options)}
-    with _pdfium, closing(pypdfium2.PdfDocument(typeset)) as document:
-        pages = list(document)
-        width, height = pages[0].get_size()
-        found = [box for n, page in enumerate(pages, 1) for box in _take_boxes(page, n, options)]
-        found.sort(key=lambda box: (order[box.part], box.entry))
-        corners, qr = stamps.corners(width, height), stamps.qr(height)
-        digest = hashlib.sha256(typeset + repr((corners, qr)).encode()).digest()
-        id = base64.b32encode(digest)[:6].decode()
-        for number, page in enumerate(pages, 1):
-            stamps.add_corners(page)
-            stamps.add_tag(page, Tag(exam.code, id, 0, number))
-            page.gen_content()
-        pdf = _saved(document, digest)
+    found = sorted(_boxes(document, height, options), key=lambda box: (order[box.part], box.entry))
+    corners, qr = stamps.corners(width, height), stamps.qr(height)
+    digest = hashlib.sha256(typeset + repr((corners, qr)).encode()).digest()
+    id = base64.b32encode(digest)[:6].decode()
+    for number, page in enumerate(pages, 1):
+        stamp = document.add(stream(stamps.drawing(Tag(exam.code, id, 0, number), width, height)))
+        unlinked = re.sub(rb"/Annots\[[^]]*\]", b"", document[page])
+        document[page] = re.sub(rb"/Contents (\d+ 0 R)", rb"/Contents[%d 0 R \1]" % stamp, unlinked)
     return Layout(
         format=FORMAT,
         exam=exam.code,
         boxes=tuple(box for box in found if box.part not in (NAME, NUMBER)),
         id=id,
         pages=len(pages),
-        size=(round(width, 2), round(height, 2)),
+        size=(width, height),
         corners=corners,
         qr=qr,
         signature=tuple(box for box in found if box.part in (NAME, NUMBER)),
-        pdf=pdf,
+        pdf=bytes(document),
     )
 
 
-def _take_boxes(
-    page: pypdfium2.PdfPage, number: int, options: Mapping[str, Sequence[str]]
-) -> Iterator[Box]:
-    """The boxes that the page's links stand for. The links are removed."""
-    height, area, address = page.get_height(), raw.FS_RECTF(), ctypes.create_string_buffer(64)
-    while raw.FPDFPage_GetAnnotCount(page):
-        note = raw.FPDFPage_GetAnnot(page, 0)
-        raw.FPDFAnnot_GetRect(note, area)
-        action = raw.FPDFLink_GetAction(raw.FPDFAnnot_GetLink(note))
-        raw.FPDFAction_GetURIPath(page.pdf, action, address, len(address))
-        raw.FPDFPage_CloseAnnot(note)
-        raw.FPDFPage_RemoveAnnot(page, 0)
-        spot = _SPOT.fullmatch(address.value.decode())
-        assert spot, "a sheet has no other links"
-        part, entry, index = spot.groups()
-        edges = (area.left, height - area.top, area.right, height - area.bottom)
-        left, top, right, bottom = (round(edge, 2) for edge in edges)
-        option = options[part][int(index)] if index else None
-        yield Box(part, int(entry), option, number, (left, top, right, bottom))
+def numbered_copy(layout: Layout, copy: int) -> bytes:
+    """The sheet as it was printed, with a copy's number in each page's code and footer."""
+    document = Objects(layout.pdf)
+    pages = document.pages()
+    for number, page in enumerate(pages, 1):
+        stamp, _ = references(document[page], b"Contents")
+        tag = Tag(layout.exam, layout.id, copy, number)
+        document[stamp] = stream(stamps.drawing(tag, *layout.size))
+    for resources in {one for page in pages for one in references(document[page], b"Resources")}:
+        document[resources] = document[resources].replace(b"/Font<<", b"/Font<<" + stamps.FONT)
+    return bytes(document)
 
 
-def _saved(document: pypdfium2.PdfDocument, digest: bytes) -> bytes:
-    """PDFium ends a file with a random id, and the same sheet should give the same bytes."""
-    buffer = io.BytesIO()
-    document.save(buffer)
-    body, mark, trailer = buffer.getvalue().rpartition(b"trailer")
-    fixed = b"/ID[<%b><%b>]" % ((digest[:16].hex().encode(),) * 2)
-    return body + mark + _FILE_ID.sub(fixed, trailer)
+def _boxes(document: Objects, height: float, options: Mapping[str, Sequence[str]]) -> Iterator[Box]:
+    """The boxes that the document's links stand for."""
+    for number, page in enumerate(document.pages(), 1):
+        for link in references(document[page], b"Annots"):
+            [(part, entry, index)] = _SPOT.findall(document[link])
+            x0, y0, x1, y1 = numbers(document[link], b"Rect")
+            rect = (round(x0, 2), round(height - y1, 2), round(x1, 2), round(height - y0, 2))
+            option = options[part.decode()][int(index)] if index else None
+            yield Box(part.decode(), int(entry), option, number, rect)

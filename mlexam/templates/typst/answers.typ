@@ -6,7 +6,7 @@
 #let cell-height = 14mm
 #let cell-gap = 2mm
 #let bubble-size = 4.4mm
-#let label-width = 28mm
+#let label-width = 27mm
 #let label-gap = 5mm
 
 // A link's rectangle is where its content ends up on the page, however that was scaled.
@@ -32,19 +32,38 @@
 // A bubble in a line of text.
 #let tick(part, option) = box(baseline: 1mm, inset: (right: 0.6mm), bubble(part, option))
 
-// The words go before boxes of this width, or above them if there is no room.
-#let labelled(words, width, room, boxes) = {
+// A frame keeps the working away from the boxes.
+#let working(height) = block(
+  width: 100%,
+  height: height,
+  spacing: 0pt,
+  inset: 1.8mm,
+  radius: 2mm,
+  stroke: (paint: luma(150), thickness: 0.5pt, dash: "dashed"),
+  align(top, text(size: 8pt, fill: luma(110))[Working]),
+)
+
+// The words go before boxes of this width, or above them if there is no room. What is left of the
+// row is framed for working, which a page hides if it has room for a tall frame above.
+#let labelled(words, width, room, boxes, height: cell-height) = {
   let label(between) = aside(strong[Answer:] + between + words)
-  align(right, if width + label-gap + label-width <= room {
-    grid(columns: (1fr, width), column-gutter: label-gap, align: right + bottom,
-      block(inset: (bottom: 3.5mm), label(linebreak())), boxes)
+  let spare = room - width - label-width - label-gap
+  align(right, if spare >= 0pt {
+    grid(
+      columns: (1fr, label-width, width),
+      column-gutter: (0pt, label-gap),
+      align: (left + bottom, right + bottom, left),
+      if spare > 40mm [#working(height)<beside>],
+      block(inset: (left: 3mm, bottom: 2mm), label(linebreak())),
+      boxes,
+    )
   } else {
     block(below: 3mm, sticky: true, label[ ])
     shrink(block(width: width, boxes), room)
   })
 }
 
-#let row-width(count, width) = count * (width + cell-gap) - cell-gap
+#let span(count, each) = count * (each + cell-gap) - cell-gap
 
 #let one-box(part, words, width: 48mm) = layout(size => {
   labelled(words, width, size.width, answer-box(part, width: width))
@@ -53,7 +72,7 @@
 #let answer-grid(part, words, rows, columns) = layout(size => {
   let cell(entry) = answer-box(part, entry: entry, width: cell-width)
   let cells = grid(columns: columns, gutter: cell-gap, ..range(rows * columns).map(cell))
-  labelled(words, row-width(columns, cell-width), size.width, cells)
+  labelled(words, span(columns, cell-width), size.width, cells, height: span(rows, cell-height))
 })
 
 // A row of cells, each under its caption. If it must wrap, its lines are of about equal length.
@@ -67,7 +86,7 @@
     ..if caption != none { (caption,) },
     answer-box(part, entry: entry, width: width),
   ))
-  labelled(words, row-width(columns, width), size.width, grid(
+  labelled(words, span(columns, width), size.width, grid(
     columns: (width,) * columns,
     column-gutter: cell-gap,
     row-gutter: 3mm,
@@ -111,7 +130,8 @@
 #let bubble-run(part, options) = {
   advice[Fill the bubble of each one that belongs.]
   set par(leading: 3mm)
-  options.enumerate().map(((index, option)) => box[#tick(part, index)#h(0.5em)#option]).join(h(1.6em, weak: true) + sym.zws)
+  let each((index, option)) = box[#tick(part, index)#h(0.4em)#option]
+  options.enumerate().map(each).join(h(1.15em, weak: true) + sym.zws)
 }
 
 #let ruled(part, entry, lines) = {
@@ -122,17 +142,6 @@
 #let sketch(part, entry, axes) = centred(width => {
   (spot(part, entry, box(axes(width).first())), none)
 })
-
-// A frame keeps the working away from the boxes.
-#let working(height) = block(
-  width: 100%,
-  height: height,
-  spacing: 0pt,
-  inset: 1.8mm,
-  radius: 2mm,
-  stroke: (paint: luma(150), thickness: 0.5pt, dash: "dashed"),
-  text(size: 8pt, fill: luma(110))[Working],
-)
 
 // A column of bubbles for each digit, under a cell to write it in.
 #let id-bubbles(digits) = {

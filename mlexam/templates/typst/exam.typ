@@ -49,6 +49,7 @@
       } else {
         v(answer-gap + room)
       }
+      show <beside>: if room > cell-height + 3mm { none } else { it => it }
       half(piece.answer)
     }
     edge

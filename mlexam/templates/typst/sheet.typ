@@ -151,7 +151,7 @@
 // Each is a mark and a drawing. Any options in words come `after` them.
 #let picture-options(columns, items, after) = {
   let cell((mark, item)) = layout(size => stack(
-    spacing: 0.4em,
+    spacing: 0.7em,
     mark,
     align(center, shrink(item(size.width).first(), size.width)),
   ))
