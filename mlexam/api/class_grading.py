@@ -33,6 +33,7 @@ from mlexam.records import stored
 from mlexam.records.decisions import fingerprint
 from mlexam.records.exam import Exam, Rules
 from mlexam.records.results import Effect, MendReport, Result
+from mlexam.records.students import Student
 from mlexam.system import files, parallel
 from mlexam.writers import gradebooks, html, marking_sheet
 
@@ -281,12 +282,25 @@ def mark_all(jobs: list[Job], run: Callable[[list[Job], str], Iterable[Outcome]]
     """Mark everyone, and then again those whose answers turn out to fit another sheet."""
     first = list(run(jobs, "Marking"))
     again = {
-        index: jobs[index]._replace(copied=Copied(first[found.owner].row.student, found.parts))
-        for index, found in enumerate(lookalikes.find([one.prints for one in first]))
-        if found
+        index: jobs[index]._replace(copied=copied)
+        for index, copied in enumerate(_copied(jobs, first))
+        if copied
     }
     second = dict(zip(again, run([*again.values()], ""), strict=True))
     return [second.get(index, one) for index, one in enumerate(first)]
+
+
+def _copied(jobs: Sequence[Job], outcomes: Sequence[Outcome]) -> Iterator[Copied | None]:
+    """All the copies of a variant count as one sheet, which is no one student's."""
+    sheets: dict[int | str, tuple[Student, lookalikes.Prints]] = {}
+    for place, (job, one) in enumerate(zip(jobs, outcomes, strict=True)):
+        if not job.case.has_copy:
+            sheets[place] = one.row.student, one.prints
+        elif one.row.marks and (variant := job.case.unnamed.get(one.row.marks.exam)):
+            sheets[variant.id] = variant, one.prints
+    owners, keys = [who for who, _ in sheets.values()], [own for _, own in sheets.values()]
+    for found in lookalikes.find([one.prints for one in outcomes], keys):
+        yield Copied(owners[found.owner], found.parts) if found else None
 
 
 def _with_pages(store: Store, run: Run, jobs: list[Job], doing: str) -> Iterator[Outcome]:
@@ -312,7 +326,9 @@ def mark_one(store: Store, overrides: Overrides, job: Job) -> tuple[Outcome, Exa
     tasks = list(written_marks.to_mark(row, sheet, job.who))
     if row.status == "excused":  # nobody need mark it, and it is not among the class's results
         script, tasks = [], []
-    prints = lookalikes.prints(own, row.marks)
+    prints = lookalikes.prints(
+        sheet.exam if sheet.exam.code in job.case.unnamed else own, row.marks
+    )
     return Outcome(row, prints, script, effects, tasks, sheet.most), sheet.exam
 
 

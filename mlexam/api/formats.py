@@ -58,14 +58,15 @@ def package(request: Request, exams: Sequence[Exam], store: Store | None) -> Fil
 
 
 def _marker_key(exams: Sequence[Exam], store: Store | None) -> Files:
-    """A page for one exam or for each variant, and a row for each student of a roster."""
+    """A page for one exam or for each variant, and a row for each student and each spare."""
+    from mlexam.classroom.handouts import handed_out
     from mlexam.writers import marker_key as writer
 
     if store is None:
         return {writer.PAGES: writer.pages(exams, [""])}
     group = store.load()
-    students = [sheet.student for sheet in group.sheets]
-    if group.variants:
+    students = [handout.sheet.student for handout in handed_out(group)]
+    if group.variants or group.copies:
         return {writer.PAGES: writer.pages(exams, [student.id for student in students])}
     return {writer.WORKBOOK: writer.workbook(exams, students)}
 

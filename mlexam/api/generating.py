@@ -42,6 +42,8 @@ def generate(
     variants: int | None = None,
     title: str | None = None,
     encoding: str | None = None,
+    copies: int | None = None,
+    spares: int | None = None,
 ) -> Path:
     """Write an exam, its solutions, its key and a blank answer file, and return their folder.
 
@@ -51,8 +53,8 @@ def generate(
     for format in formats:
         if format not in SHEETS:
             raise InputError(unknown("format", format, SHEETS))
-    if roster is not None and variants is not None:
-        raise InputError("Give a roster or a number of variants, not both.")
+    if roster is not None or (variants, copies, spares) != (None, None, None):
+        _check_audience(roster is not None, variants, copies, spares, formats)
     if title is not None and not 0 < len(title.strip()) <= MAX_TITLE:
         raise InputError(f"A title has from 1 to {MAX_TITLE} characters.")
     if encoding is not None:
@@ -62,10 +64,11 @@ def generate(
         if title:  # a shell can pass bytes that are no text
             wanted = msgspec.structs.replace(wanted, title=title.encode(errors="replace").decode())
         if roster is not None or variants is not None:
-            from mlexam.api.classes import generate_class
+            from mlexam.api.classes import Audience, generate_class
             from mlexam.classroom.roster import read_roster
 
-            who = read_roster(Path(roster), encoding) if roster is not None else variants or 0
+            students = read_roster(Path(roster), encoding) if roster is not None else None
+            who = Audience(students, variants or 0, copies or 0, spares or 0)
             folder = Path(out or "class")
             generate_class(folder, wanted, who, None if seed is None else str(seed), formats)
             return folder
@@ -73,6 +76,28 @@ def generate(
     folder = Path(out or f"practice-{exam.code}")
     _write(exam, folder, formats)
     return folder
+
+
+def _check_audience(
+    has_roster: bool,
+    variants: int | None,
+    copies: int | None,
+    spares: int | None,
+    formats: Sequence[str],
+) -> None:
+    from mlexam.classroom.roster import MAX_STUDENTS
+
+    for count, what in ((variants, "variants"), (copies, "copies"), (spares, "spares")):
+        if count is not None and not 1 <= count <= MAX_STUDENTS:
+            raise InputError(f"There can be from 1 to {MAX_STUDENTS:,} {what}.")
+    if copies and not variants:
+        raise InputError("Copies are of variants, so give a number of variants too.")
+    if copies and "pdf" not in formats:
+        raise InputError("Copies are for printing, so they need the format pdf.")
+    if has_roster and variants and not copies:
+        raise InputError("Give a roster or a number of variants, not both, unless you give copies.")
+    if spares and (variants or not has_roster):
+        raise InputError("Spares go with a roster's named sheets. For variants, give more copies.")
 
 
 def _check_encoding(encoding: str, roster: object) -> None:

@@ -1,7 +1,7 @@
 """Gives each new student a sheet that nobody else has, and leaves the others as they are."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import partial
 from itertools import product
@@ -35,29 +35,42 @@ def enrol(store: Store, group: Class, students: Sequence[Student]) -> Class:
         details = replace(listed[name], id=sheets[name].student.id)
         sheets[name] = replace(sheets[name], student=details)
 
-    taken = {name for sheet in group.sheets for name in (sheet.code, sheet.digest) if name}
+    added = _new_sheets(store, group, new)
+    return replace(group, sheets=(*sheets.values(), *added))
+
+
+def add_unnamed(store: Store, group: Class, labels: Sequence[Student]) -> Class:
+    """Write the keys of the spares or variants that a roster's class does not have yet."""
+    added = _new_sheets(store, group, labels[len(group.unnamed) :])
+    return replace(group, unnamed=(*group.unnamed, *added))
+
+
+def _new_sheets(store: Store, group: Class, new: Sequence[Student]) -> Iterator[Sheet]:
+    taken = {name for sheet in group.every_sheet for name in (sheet.code, sheet.digest) if name}
+    ids = {sheet.student.id.casefold() for sheet in group.every_sheet}
+    if shared := next((student.id for student in new if student.id.casefold() in ids), None):
+        raise InputError(f"The roster's id {shared!r} is the name of an unnamed sheet. Change it.")
     is_random = any(place.is_random for place in group.layout)
-    draw = partial(_draw, replace(group, sheets=()))
-    for sheet, key in parallel.each(draw, new, "Drawing", least=40):
+    draw = partial(_draw, replace(group, sheets=(), unnamed=()))
+    for made, (sheet, key) in enumerate(parallel.each(draw, new, "Drawing", least=40), len(ids)):
         repeats = 0
         # Where nothing is drawn, everyone is meant to have the same content.
         while taken & {sheet.code, sheet.digest if is_random else sheet.code}:
             repeats += 1
             if repeats > MAX_REPEATS:
                 raise InputError(
-                    f"These problems make only about {len(sheets)} different sheets. Add a problem."
+                    f"These problems make only about {made} different sheets. Add a problem."
                 )
             sheet, key = draw(sheet.student, repeats)
         taken |= {sheet.code, sheet.digest}
         if not store.key(sheet.code).exists():
             files.write(store.key(sheet.code), key)
-        sheets[sheet.student.id.casefold()] = sheet
-    return replace(group, sheets=tuple(sheets.values()))
+        yield sheet
 
 
 def restore_keys(store: Store, group: Class) -> None:
     """Draw any missing key again from the secret."""
-    for sheet in (sheet for sheet in group.sheets if not store.key(sheet.code).exists()):
+    for sheet in (sheet for sheet in group.every_sheet if not store.key(sheet.code).exists()):
         draws = (_exam(group, sheet.student, repeats) for repeats in range(MAX_REPEATS + 1))
         exam = next((exam for exam in draws if exam.code == (sheet.digest or sheet.code)), None)
         if exam is None:

@@ -1,9 +1,10 @@
 """Writes what students are given: a folder each, and every sheet in one PDF for the printer."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
+from itertools import chain, cycle, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from mlexam.records.exam import Exam
 from mlexam.records.students import Student
 from mlexam.system import files, parallel
 from mlexam.writers import answer_file, html, pdf
+from mlexam.writers.scannable import numbered_copy
 
 MAX_BYTES = 100 * files.MEGABYTE
 VOLUME = 500  # sheets in one file, which is held in memory while it is joined
@@ -44,9 +46,13 @@ def render(store: Store, exam: Exam, handout: Handout, name: str) -> bytes | str
     student = handout.sheet.student
     if name != "exam.pdf":
         return (html.exam_html if name == "exam.html" else answer_file.blank_answers)(exam, student)
-    printed = pdf.exam_layout(exam, student, handout.digits)
+    return _printed(store, exam, handout).pdf
+
+
+def _printed(store: Store, exam: Exam, handout: Handout) -> layout.Layout:
+    printed = pdf.exam_layout(exam, handout.sheet.student, handout.digits)
     layout.save(store.layout(exam.code), printed)
-    return printed.pdf
+    return printed
 
 
 def withdraw_outdated(store: Store, before: Class, after: Class) -> None:
@@ -55,7 +61,11 @@ def withdraw_outdated(store: Store, before: Class, after: Class) -> None:
     An answer file goes only if nothing has been typed into it.
     """
     wrong = []
-    for old, new in zip(before.sheets, after.sheets, strict=False):
+    if after.variants and before.digits != after.digits:  # the variants gain bubbles for an id
+        for sheet in before.sheets:
+            (store.handout(sheet.student) / "exam.pdf").unlink(missing_ok=True)
+    unnamed = ((sheet, sheet) for sheet in before.unnamed)
+    for old, new in (*zip(before.sheets, after.sheets, strict=False), *unnamed):
         folder = store.handout(new.student)
         if store.handout(old.student).is_dir() and not folder.exists():
             store.handout(old.student).rename(folder)
@@ -92,27 +102,43 @@ def write_missing(store: Store, group: Class, names: set[str]) -> None:
         for path, content in documents.items():
             files.write(path, content)
     if "exam.pdf" in names:
-        write_volumes(store.handouts, group.sheets)
+        write_volumes(store, group, store.handouts)
 
 
-def write_volumes(folder: Path, sheets: Sequence[Sheet], name: str = "exam.pdf") -> list[Path]:
-    """Join the PDFs in the students' folders within this one."""
-    paths = [folder / file_name(sheet.student.id) / name for sheet in sheets]
-    volumes = []
-    for number, start in enumerate(range(0, len(paths), VOLUME), 1):
+def write_volumes(store: Store, group: Class, folder: Path, name: str = "exam.pdf") -> list[Path]:
+    """Join the numbered copies, or else the PDFs in the students' folders within this one."""
+    given = handed_out(group)
+    if group.copies and name == "exam.pdf":
+        count, sheets = group.copies, _copies(store, given, group.copies)
+    else:
+        paths = (folder / file_name(one.sheet.student.id) / name for one in given)
+        count, sheets = len(given), map(_opened, paths)
+    volumes, left = [], iter(parallel.track(sheets, count, "Joining"))
+    for number, first in enumerate(left, 1):
         volumes.append(folder / ("all.pdf" if number == 1 else f"all-{number}.pdf"))
-        files.write(volumes[-1], _joined_for_duplex(paths[start : start + VOLUME]))
+        files.write(volumes[-1], _joined_for_duplex(chain([first], islice(left, VOLUME - 1))))
     return volumes
 
 
-def _joined_for_duplex(paths: Sequence[Path]) -> bytes:
+def _copies(store: Store, given: Sequence[Handout], count: int) -> Iterator[pypdfium2.PdfDocument]:
+    """The variants in rotation, so that neighbours differ. Each is typeset once."""
+    variants = [_printed(store, store.exam(one.sheet), one) for one in given[:count]]
+    dealt = zip(cycle(variants), range(1, count + 1))
+    for variant, copy in dealt:
+        yield pypdfium2.PdfDocument(numbered_copy(variant, copy))
+
+
+def _opened(path: Path) -> pypdfium2.PdfDocument:
+    try:
+        return pypdfium2.PdfDocument(files.read_bytes(path, MAX_BYTES))
+    except pypdfium2.PdfiumError:
+        raise InputError(f"{path}: it is damaged. Delete it, and generate again.") from None
+
+
+def _joined_for_duplex(sheets: Iterable[pypdfium2.PdfDocument]) -> bytes:
     """A blank page follows a sheet of odd length, so that no leaf has two students on it."""
     joined, buffer = pypdfium2.PdfDocument.new(), io.BytesIO()
-    for path in paths:
-        try:
-            sheet = pypdfium2.PdfDocument(files.read_bytes(path, MAX_BYTES))
-        except pypdfium2.PdfiumError:
-            raise InputError(f"{path}: it is damaged. Delete it, and generate again.") from None
+    for sheet in sheets:
         joined.import_pages(sheet)
         if len(sheet) % 2:
             joined.new_page(*sheet.get_page_size(0))

@@ -39,7 +39,7 @@ class Prints(NamedTuple):
 
 
 class Lookalike(NamedTuple):
-    """`owner` is the place of the other sheet in the class, and `parts` are right for it."""
+    """`owner` is the place of the other sheet among the sheets, and `parts` are right for it."""
 
     owner: int
     parts: list[str]
@@ -57,10 +57,10 @@ def prints(exam: Exam, marks: Marks | None) -> Prints:
     return Prints(keys, frozenset(others), frozenset(one for one in others if not others[one]))
 
 
-def find(found: Sequence[Prints]) -> Iterator[Lookalike | None]:
-    """For each student, the one other sheet that explains their wrong answers, if there is one."""
+def find(students: Sequence[Prints], sheets: Sequence[Prints]) -> Iterator[Lookalike | None]:
+    """For each student, the one of the sheets that explains their wrong answers, if any does."""
     owners = defaultdict(list)
-    for index, sheet in enumerate(found):
+    for index, sheet in enumerate(sheets):
         for key in sheet.keys:
             owners[key].append(index)
 
@@ -71,18 +71,18 @@ def find(found: Sequence[Prints]) -> Iterator[Lookalike | None]:
         chances = []
         for wrong in (own.unexplained, *groups):
             matches = [one for one in wrong if one in other.keys]
-            each = (max(other.keys[one], (len(owners[one]) - 1) / len(found)) for one in matches)
+            each = (max(other.keys[one], (len(owners[one]) - 1) / len(sheets)) for one in matches)
             chances.append(comb(len(wrong), len(matches)) * prod(each))
-        return min(chances) * (len(found) - 1)
+        return min(chances) * (len(sheets) - 1)
 
-    for own in found:
+    for own in students:
         # A sheet with several matches is found through any of them, so common keys can be skipped.
         holders = (owners.get(one, []) for one in own.unexplained)
         suspects = {index for each in holders if len(each) <= MAX_HOLDERS for index in each}
         chance, owner = min(
-            ((luck(own, found[index]), index) for index in suspects), default=(1, 0)
+            ((luck(own, sheets[index]), index) for index in suspects), default=(1, 0)
         )
-        parts = [one.part for one in found[owner].keys if one in own.others]
+        parts = [one.part for one in sheets[owner].keys if one in own.others]
         yield Lookalike(owner, parts) if chance < LUCK else None
 
 

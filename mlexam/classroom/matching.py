@@ -1,8 +1,12 @@
-"""Decides whose each submission is. The sheet code decides, and any disagreement is flagged."""
+"""Decides whose each submission is, and flags any disagreement.
+
+The sheet code decides, unless it is that of a roster's spare or shared variant.
+"""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from dataclasses import replace as replace_field
 
 from msgspec.structs import replace
 
@@ -29,6 +33,8 @@ class Case:
     flags: list[Flag] = field(default_factory=list)
     seen: list[tuple[str, str]] = field(default_factory=list)
     borrowed: set[str] = field(default_factory=set)  # the codes of other sheets that they worked
+    unnamed: Mapping[str, Student] = field(default_factory=dict)  # the class's, by code
+    has_copy: bool = False  # they were to be given a copy of a variant
 
 
 def match(
@@ -42,7 +48,10 @@ def match(
     `withdrawn` are the codes of sheets that are no longer anyone's, but still have a key.
     """
     directory = Directory(group)
-    cases = {sheet: Case(sheet) for sheet in group.sheets}
+    cases = {
+        sheet: Case(sheet, unnamed=directory.unnamed, has_copy=bool(group.copies))
+        for sheet in group.sheets
+    }
     strays = []
     knows_submitters = any(map(directory.named_by, _submitters(submissions)))
     for submission in submissions:
@@ -60,12 +69,19 @@ def match(
                 doubt = f"It is for the withdrawn sheet {code}, and was marked against that."
             if knows_submitters and not all(map(directory.named_by, _submitters([submission]))):
                 doubt = f"{doubt} Gradescope says that someone not on the roster sent it.".strip()
+        # Where copies were handed out, a student's own sheet is one that they never saw.
+        is_known = code in directory.by_code or code in directory.unnamed or code in withdrawn
+        is_astray = bool(group.copies and group.unnamed) and not is_known
+        if is_astray:
+            doubt = f"{_without_sheet(code)} Give it the code of the variant that was sat."
         problem = _sentence(submission.fault or doubt)
         reasons = {owner: [problem] * bool(problem)} if owner else {}
         rivals = [(claim, found) for claim, found in claims if owner not in found]
         for claim, found in rivals:
             others = " or ".join(str(sheet.student) for sheet in found[:3])
-            whose = f"is for the sheet of {owner.student}" if owner else "was matched to nobody"
+            is_unnamed = code in directory.unnamed and not group.variants
+            whose = "was taken for the work of" if is_unnamed else "is for the sheet of"
+            whose = f"{whose} {owner.student}" if owner else "was matched to nobody"
             for sheet in filter(None, (owner, *found)):
                 said = reasons.setdefault(sheet, [])
                 if said in ([], [problem]):
@@ -77,11 +93,11 @@ def match(
             strays.append(Flag(source, f"Nobody could be matched to it. {problem}"))
             continue
         case = cases[owner]
-        if code in directory.by_code or code in withdrawn:
+        if is_known:
             case.borrowed.add(code)
         if submission.late and not overrides.late:  # a late rule says more
             case.flags.append(Flag(source, "Canvas marks it as late.", note=True))
-        if submission.answers:
+        if submission.answers and not is_astray:
             (case.disputed if rivals else case.own).append(submission)
     return [one for case in cases.values() for one in _by_person(case, group.variants)], strays
 
@@ -91,6 +107,8 @@ class Directory:
 
     def __init__(self, group: Class) -> None:
         self.by_code = {sheet.code: sheet for sheet in group.sheets}
+        unnamed = group.sheets if group.variants and group.copies else group.unnamed
+        self.unnamed = {sheet.code: sheet.student for sheet in unnamed}
         self._by_id = {sheet.student.id.casefold(): sheet for sheet in group.sheets}
         self._by_alias: dict[str, list[Sheet]] = defaultdict(list)
         self._by_name: dict[str, list[Sheet]] = defaultdict(list)
@@ -146,16 +164,23 @@ class Directory:
 def _owner(
     submission: Submission, named: Sequence[list[Sheet]], directory: Directory
 ) -> tuple[Sheet | None, str]:
-    """The sheet to mark it against, and why that is in doubt if it is."""
+    """Whose it is, by their own sheet, and why that is in doubt if it is."""
     code = submission.answers.exam if submission.answers else ""
     if code in directory.by_code:
         return directory.by_code[code], ""
+    if code in directory.unnamed:
+        owner = next((found[0] for found in named if len(found) == 1), None)
+        label = directory.unnamed[code].id
+        return owner, "" if owner else f"It is for the unnamed sheet {label}, and names no student."
     leads = [directory.near(code), *named]
     owner = next((found[0] for found in leads if len(found) == 1), None)
     if owner and not submission.asks_code:
         return owner, ""
-    doubt = f"Its code, {quote(code)}, is no sheet's." if code else "It has no sheet code."
-    return owner, doubt + (f" It was marked as sheet {owner.code}." if owner else "")
+    return owner, _without_sheet(code) + (f" It was marked as sheet {owner.code}." if owner else "")
+
+
+def _without_sheet(code: str) -> str:
+    return f"Its code, {quote(code)}, is no sheet's." if code else "It has no sheet code."
 
 
 def _by_person(case: Case, variants: bool) -> Iterator[Case]:
@@ -170,7 +195,7 @@ def _by_person(case: Case, variants: bool) -> Iterator[Case]:
     rest = [flag for flag in case.flags if flag.source not in sources]
     if rest or case.disputed:
         seen = [entry for entry in case.seen if entry[0] not in sources]
-        yield Case(case.sheet, [], case.disputed, rest, seen, case.borrowed)
+        yield replace_field(case, own=[], flags=rest, seen=seen)
     for person, own in people.items():
         variant = case.sheet.student.id
         row = f"{variant} {person or 'unsigned'}" if len(people) > 1 or rest else variant
@@ -178,7 +203,7 @@ def _by_person(case: Case, variants: bool) -> Iterator[Case]:
         theirs = {submission.source for submission in own}
         flags = [flag for flag in case.flags if flag.source in theirs]
         seen = [entry for entry in case.seen if entry[0] in theirs]
-        yield Case(sheet, own, [], flags, seen, case.borrowed)
+        yield replace_field(case, sheet=sheet, own=own, disputed=[], flags=flags, seen=seen)
 
 
 def _submitters(submissions: Iterable[Submission]) -> list[Claim]:

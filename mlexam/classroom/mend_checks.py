@@ -21,7 +21,7 @@ _BY_ITEM = "Correct it with [[key]] and its item, whose id is in report.html."
 def mend_faults(store: Store, group: Class, mends: Mapping[Place, Mend]) -> Iterator[Fault]:
     """Only the first is asked for, so each check can rely on those before it."""
     differ = any(mend.item or mend.action == "re-marked" for mend in mends.values())
-    sheets = group.sheets if differ else group.sheets[:1]
+    sheets = group.every_sheet if differ else group.sheets[:1]
     exams = [store.exam(sheet) for sheet in sheets]
     keyed, relined = set(), exams[0]
     for place, mend in mends.items():

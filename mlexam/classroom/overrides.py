@@ -282,7 +282,7 @@ def _faults(store: Store, group: Class, overrides: OverridesFile) -> Iterator[Fa
             yield ("mark", index, "score"), f"Part {mark.part} is marked out of {most}."
     for index, credit in enumerate(overrides.credit):
         known: set[str] = set()
-        for sheet in group.sheets:
+        for sheet in group.every_sheet:
             exam = mended(store.exam(sheet), overrides.mends).exam
             known |= {slip.id for slip in dict(exam.parts())[credit.part].slips}
             if credit.slip in known:
@@ -294,8 +294,13 @@ def _faults(store: Store, group: Class, overrides: OverridesFile) -> Iterator[Fa
         assert theirs is not None
         if parts[accept.part].is_written:
             yield ("accept", index, "part"), f"{accept.part} is a written part. Use [[mark]]."
-        form = dict(store.exam(theirs).parts())[accept.part].form
-        try:
-            answers.read(form.kind, accept.answer, form.options, form.entries)
-        except answers.Unreadable as error:
-            yield ("accept", index, "answer"), f"This answer cannot be read. {error}"
+        errors = []
+        for sheet in (theirs, *group.unnamed):  # any of which they may have sat
+            form = dict(store.exam(sheet).parts())[accept.part].form
+            try:
+                answers.read(form.kind, accept.answer, form.options, form.entries)
+                break
+            except answers.Unreadable as error:
+                errors.append(error)
+        else:
+            yield ("accept", index, "answer"), f"This answer cannot be read. {errors[0]}"

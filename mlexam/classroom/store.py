@@ -11,6 +11,7 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
+from mlexam.classroom.roster import MAX_STUDENTS
 from mlexam.errors import InputError
 from mlexam.exam.blueprint import Blueprint, Place
 from mlexam.grader.answer_files.entries import Parts, exam_code, parts_of
@@ -23,7 +24,6 @@ from mlexam.system import files
 FORMAT = 2  # as format 1, with the rules, and the keys that blueprints have gained
 MAX_BYTES = 20 * files.MEGABYTE
 CLASS_FILE = "class.json"
-MAX_COPIES = 10_000
 MAX_DIGITS = 20  # columns of bubbles that fit across a page
 
 _SAFE = re.compile(r"[A-Za-z0-9](?:[\w@.+-]{0,78}[A-Za-z0-9])?", re.ASCII)
@@ -56,7 +56,7 @@ class Class(Record, frozen=True):
     sheets: tuple[Sheet, ...]
     rules: Rules = 1
     unnamed: tuple[Sheet, ...] = ()
-    copies: Annotated[int, Meta(ge=0, le=MAX_COPIES)] = 0
+    copies: Annotated[int, Meta(ge=0, le=MAX_STUDENTS)] = 0
     digits: Annotated[int, Meta(ge=0, le=MAX_DIGITS)] = 0
 
     @property
@@ -64,8 +64,12 @@ class Class(Record, frozen=True):
         """Names the class, and gives nothing away."""
         return hashlib.sha256(f"class {self.secret}".encode()).hexdigest()[:16]
 
+    @property
+    def every_sheet(self) -> tuple[Sheet, ...]:
+        return self.sheets + self.unnamed
+
     def sheet_with(self, code: str) -> Sheet | None:
-        return next((sheet for sheet in self.sheets + self.unnamed if sheet.code == code), None)
+        return next((sheet for sheet in self.every_sheet if sheet.code == code), None)
 
     def is_unnamed(self, code: str) -> bool:
         """Whether it is the code of a sheet that anyone may have sat."""
@@ -125,7 +129,7 @@ class Store:
     def withdrawn(self, group: Class, codes: Iterable[str]) -> set[str]:
         """Those of the codes that are nobody's now, but have a key here with the class's parts."""
         typed = {code for code in codes if code and exam_code(code) == code}
-        others = typed - {sheet.code for sheet in group.sheets}
+        others = typed - {sheet.code for sheet in group.every_sheet}
         found = [self.exam_with(code) for code in others if self.key(code).exists()]
         usual = outline(self.exam(group.sheets[0])) if found else None
         return {exam.code for exam in found if outline(exam) == usual}

@@ -20,6 +20,8 @@ from mlexam.commands.options import PATH, Command, course_option, family_option,
 @click.option("--roster", type=PATH, help="Make a class, with a sheet for each student listed.")
 @click.option("--encoding", metavar="NAME", help="The roster's, such as gbk, if names are garbled.")
 @click.option("--variants", type=click.IntRange(min=1), help="Make a class of unnamed sheets.")
+@click.option("--copies", type=click.IntRange(min=1), help="Deal the variants into so many sheets.")
+@click.option("--spares", type=click.IntRange(min=1), help="Add unnamed sheets to a roster's.")
 @click.option("-o", "--out", type=PATH, help="The folder.  [default: practice-CODE, or class]")
 def command(formats: str, **choices: Any) -> None:
     """Make an exam, with solutions and an answer file."""
@@ -33,8 +35,12 @@ def command(formats: str, **choices: Any) -> None:
         raise click.UsageError("Give --course or --blueprint, not both.")
     if choices["count"] and choices["minutes"]:
         raise click.UsageError("Give -n or --minutes, not both.")
-    if choices["roster"] and choices["variants"]:
-        raise click.UsageError("Give --roster or --variants, not both.")
+    if choices["roster"] and choices["variants"] and not choices["copies"]:
+        raise click.UsageError("Give --roster or --variants, not both, unless you add --copies.")
+    if choices["copies"] and not choices["variants"]:
+        raise click.UsageError("--copies needs --variants.")
+    if choices["spares"] and (choices["variants"] or not choices["roster"]):
+        raise click.UsageError("--spares needs --roster. With --variants, give more --copies.")
     wanted = formats.lower().replace(",", " ").split()
     if not wanted or not set(wanted) <= {"pdf", "html"}:
         raise click.BadParameter("choose pdf, html or pdf,html.", param_hint="--format")

@@ -77,6 +77,7 @@ class BlueprintFile(Section, frozen=True):
     multiple_choice: bool = False
     choices: Choices = Choices()
     concepts: Concepts = Concepts()
+    titles: bool = True
 
 
 class Blueprint(BlueprintFile, frozen=True):

@@ -162,6 +162,7 @@ def assemble(
         paper=blueprint.paper,
         credit=_credit(blueprint.credit, rules),
         problems=tuple(problems),
+        titles=blueprint.titles,
     )
     return key_file.with_code(exam)
 

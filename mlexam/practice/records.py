@@ -1,13 +1,15 @@
 """What the history holds."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
+from msgspec import structs
+
 from mlexam.records.base import Record
 from mlexam.records.blocks import Block, Image, Picture, Table
-from mlexam.records.exam import Part, Problem
+from mlexam.records.exam import Exam, Part, Problem
 from mlexam.records.items import explained_by
 from mlexam.records.marks import Verdict, format_points
 from mlexam.writers import wording
@@ -166,6 +168,13 @@ class Attempt:
     @property
     def title(self) -> str:
         return self.task.problem.title or f"Question {self.task.place or self.position}"
+
+    def as_sat(self, sheet: Exam | None) -> "Attempt":
+        """As a mock shows it. A sheet that hides its titles hides its topics too."""
+        if sheet is None or sheet.titles:
+            return self
+        problem = structs.replace(self.task.problem, title="", topic="")
+        return replace(self, task=self.task._replace(problem=problem))
 
     @property
     def to_mark(self) -> list[int]:

@@ -6,6 +6,7 @@ from string import ascii_lowercase
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from mlexam.records.base import Record
 from mlexam.records.blocks import Block, Picture
@@ -170,6 +171,7 @@ class Exam(Record, frozen=True):
     """`title` and `instructions` are a user's plain text, not markup.
 
     `code` names the sheet. `digest` is the hash of its content, unless the code is that hash.
+    Without `titles`, students see the problems' titles only once they have sat it.
     """
 
     format: int
@@ -183,10 +185,17 @@ class Exam(Record, frozen=True):
     credit: Credit
     problems: Annotated[tuple[Problem, ...], Meta(min_length=1, max_length=MAX_PROBLEMS)]
     digest: str = ""
+    titles: bool = True
 
     @property
     def points(self) -> Fraction:
         return sum((problem.points for problem in self.problems), Fraction(0))
+
+    def as_sat(self) -> "Exam":
+        """What may be shown to a student who is sitting it."""
+        if self.titles:
+            return self
+        return replace(self, problems=tuple(replace(one, title="") for one in self.problems))
 
     def parts(self) -> Iterator[tuple[str, Part]]:
         """Each part with its id, in the order printed."""

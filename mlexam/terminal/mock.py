@@ -43,6 +43,7 @@ class Mock:
 
     def _sit(self, attempt: Attempt, parts: list[int]) -> None:
         if parts and self._left() > 0:
+            attempt = attempt.as_sat(self.sheet)
             screen.show_section(self.out, self.sections.get(attempt.position))
             screen.show_problem(self.out, attempt, f"{self._left():.0f} min left")
             self.ask.show_stem(attempt)

@@ -93,7 +93,15 @@ def show_example(family: Path, bank: Path, blueprint: Path) -> None:
 
 
 def show_class(store: "Store", blueprint: Path | None = None) -> None:
-    sheets = store.load().sheets
+    group = store.load()
+    sheets, count = group.sheets, len(group.unnamed or group.sheets)
+    made = f"{len(sheets)} sheet{'s' * (len(sheets) > 1)}"
+    if group.copies:
+        made = f"{group.copies} sheet{'s' * (group.copies > 1)}"
+        made += f" from {count} variant{'s' * (count > 1)}"
+    elif group.unnamed:
+        made += f" and {count} spare{'s' * (count > 1)}"
+    handouts = store.handouts / "all.pdf" if group.copies else store.handouts
     exam, private = store.exam(sheets[0]), quoted(store.private)
     # A wrong encoding shows only in names with letters outside ASCII, so those come first.
     names = sorted(filter(None, (sheet.student.name for sheet in sheets)), key=str.isascii)
@@ -103,9 +111,9 @@ def show_class(store: "Store", blueprint: Path | None = None) -> None:
     advice = "" if some.isascii() else " If these are garbled, repeat this with --encoding."
     listed = printable(f"Students: {some}.{advice}") + "\n" if names else ""
     console().print(
-        f"{len(sheets)} sheet{'s' * (len(sheets) > 1)}: {len(exam.problems)} problems, "
+        f"{made}: {len(exam.problems)} problems, "
         f"{format_points(exam.points)} points, {exam.minutes} minutes.\n"
-        f"{listed}  1. Hand out what is in {store.handouts}\n"
+        f"{listed}  1. Hand out what is in {handouts}\n"
         f"  2. Keep {store.private} to yourself, and back it up\n"
         f"  3. Run: mlexam grade SUBMISSIONS --key {private}{naming(blueprint)}",
         soft_wrap=True,

@@ -105,8 +105,9 @@ def show_round(history: History, round: Round) -> Reply:
     attempts = history.attempts(round)
     if round.finished is None and round.kind == "practice":
         return _to_attempt(round, attempts[-1] if attempts else rounds.advance(history, round, 0))
-    head = _head(history.sheet(round))
+    head = _head(sheet := history.sheet(round))
     if round.finished is None:
+        attempts = [attempt.as_sat(sheet) for attempt in attempts]
         unfinished = exams.unfinished_parts(attempts) if "review" in request.args else {}
         return page("mock", round=round, attempts=attempts, unfinished=unfinished, **head)
     chosen, blueprint = history.syllabus(), _blueprint()

@@ -22,7 +22,8 @@ _ENV.globals["fence_length"] = _fence_length
 
 def blank_answers(exam: Exam, student: Student | None = None) -> str:
     """An answer file to fill in, with each question in a comment."""
-    return _ENV.get_template("answers.txt.jinja").render(exam=exam, student=student, filled=False)
+    template = _ENV.get_template("answers.txt.jinja")
+    return template.render(exam=exam.as_sat(), student=student, filled=False)
 
 
 def model_answers(exam: Exam, student: Student | None = None) -> str:

@@ -29,7 +29,7 @@ _PRIME = re.compile("<mo>(?=[′″‴]<)")
 
 def exam_html(exam: Exam, student: Student | None = None) -> str:
     """The worksheet. It holds no answer, and has hints only when it is for practice."""
-    return render("exam", exam=exam, student=student)
+    return render("exam", exam=exam.as_sat(), student=student)
 
 
 def solutions_html(exam: Exam) -> str:

@@ -55,7 +55,7 @@ def exam_layout(exam: Exam, student: Student | None = None, digits: int | None =
             stacklevel=2,
         )
         student = replace(student, name="")
-    return scannable(_prepared("exam", exam, student, digits=digits)(), exam)
+    return scannable(_prepared("exam", exam.as_sat(), student, digits=digits)(), exam)
 
 
 def solutions_pdf(exam: Exam) -> bytes:

@@ -19,7 +19,7 @@ def self_check_html(exam: Exam) -> str:
     """The questions, with a check, a hint and the solution for each part. It makes no request."""
     targets = {id: target(part) for id, part in exam.parts()}
     stakes = {id: _stakes(part, exam.credit) for id, part in exam.parts()}
-    return render("self_check", exam=exam, targets=targets, stakes=stakes)
+    return render("self_check", exam=exam.as_sat(), targets=targets, stakes=stakes)
 
 
 def _stakes(part: Part, credit: Credit) -> Json:

@@ -55,6 +55,16 @@ def test_a_mock_shows_nothing_until_it_is_handed_in(history):
     in_order(shown, "✓ Correct 2/2", "It rises.", "Its slope", "This round: 2/8", "1/4 by your own")
 
 
+def test_a_mock_hides_titles_and_topics_until_it_is_handed_in():
+    Path("plan.toml").write_text('titles = false\nfamilies = ["normal-equations"]')
+    sitting, marked = practise("/review", "/hand-in", options="--blueprint plan.toml --mock").split(
+        "to change it"
+    )
+    assert "Question 1" in sitting
+    for words in ("normal equations", "regression"):
+        assert words in marked.lower() and words not in sitting.lower()
+
+
 def test_a_mock_is_handed_in_when_its_time_is_up(history, monkeypatch):
     practise(options="--mock --family normal-equations --minutes 7")
     monkeypatch.setattr(Mock, "_left", lambda _: 0)

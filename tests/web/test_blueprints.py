@@ -54,6 +54,15 @@ def test_a_model_answer_comes_only_after_the_students_own(client):
     assert post(client, "/rounds/1/1", action="another").status_code == 400
 
 
+def test_a_mock_hides_titles_until_it_is_handed_in():
+    Path("plan.toml").write_text('titles = false\nfamilies = ["lsh"]')
+    with open_blueprint(Path("plan.toml")) as blueprint:
+        client = create_app(default_path(), blueprint).test_client()
+        sitting = post(client, "/rounds", blueprint="named", kind="mock").text
+        assert "Question 1" in sitting and "Locality-sensitive hashing" not in sitting
+        assert "Locality-sensitive hashing" in post(client, "/rounds/1/hand-in").text
+
+
 def test_no_template_is_given_a_rubric_or_an_options_value(client, monkeypatch):
     given = []
     monkeypatch.setattr(Template, "render", lambda _, values, **more: given.append(values) or "")

@@ -51,7 +51,8 @@ class Bank:
 
 
 def gather(exams: Sequence[Exam]) -> Bank:
-    exams = sorted(exams, key=lambda exam: exam.code)  # so that no roster's order shows
+    # They are sorted so that no roster's order shows.
+    exams = sorted(map(Exam.as_sat, exams), key=lambda exam: exam.code)
     first = exams[0]
     for exam in exams:
         if _layout(exam) != _layout(first):
