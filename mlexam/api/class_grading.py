@@ -61,6 +61,7 @@ class Outcome(NamedTuple):
     effects: dict[int, Effect]
     tasks: list[marking_sheet.Task]
     most: Fraction
+    is_withheld: bool
 
 
 def last_run(out: Path, group: Class) -> Ledger:
@@ -82,6 +83,9 @@ class Readers(NamedTuple):
     ledger: Callable[[Path, Class], Ledger] = last_run
     overrides: Callable[[Store, Class, Path | None], Overrides] = load_overrides
     sheets: Callable[[Path], Sequence[SheetRow]] = read_sheets
+    scanned: Callable[
+        [Store, Overrides, Sequence[Submission]], tuple[list[Submission], list[Submission]]
+    ] = scanned
 
 
 class Run(NamedTuple):
@@ -267,14 +271,15 @@ def _inputs(
     never_lower = overrides.never_lower or request.never_lower
     rules = request.rules or overrides.rules or before.rules
     overrides = replace(overrides, never_lower=never_lower, rules=rules)
-    unchanged, changed = scanned(store, overrides, on_paper)
+    unchanged, changed = read.scanned(store, overrides, on_paper)
     return overrides, named, [*kept, *unchanged], [*given, *changed]
 
 
-def likely_overrides(store: Store, group: Class, before: Ledger) -> Overrides:
+def likely_overrides(store: Store, group: Class, out: Path, read: Readers) -> Overrides:
     """Those that a run would apply if it were given no submissions and no options."""
+    before = read.ledger(out, group)
     last = Path(before.overrides) if before.overrides else None
-    overrides = load_overrides(store, group, last if last and last.exists() else None)
+    overrides = read.overrides(store, group, last if last and last.exists() else None)
     return replace(overrides, rules=overrides.rules or before.rules)
 
 
@@ -321,15 +326,14 @@ def feedback_page(exam: Exam, row: Result) -> str:
 
 def mark_one(store: Store, overrides: Overrides, job: Job) -> tuple[Outcome, Exam]:
     """A student's outcome, and the sheet that they were marked against, as mended."""
-    row, sheet, own, effects = settle(store, overrides, job)
+    row, sheet, own, effects, is_withheld = settle(store, overrides, job)
     script = answered(sheet.exam, row.marks) if row.marks else []
     tasks = list(written_marks.to_mark(row, sheet, job.who))
     if row.status == "excused":  # nobody need mark it, and it is not among the class's results
         script, tasks = [], []
-    prints = lookalikes.prints(
-        sheet.exam if sheet.exam.code in job.case.unnamed else own, row.marks
-    )
-    return Outcome(row, prints, script, effects, tasks, sheet.most), sheet.exam
+    sat = sheet.exam if sheet.exam.code in job.case.unnamed else own
+    prints = lookalikes.prints(sat, row.marks)
+    return Outcome(row, prints, script, effects, tasks, sheet.most, is_withheld), sheet.exam
 
 
 def _read(paths: Sequence[Path], store: Store, out: Path) -> list[Submission]:

@@ -1,24 +1,156 @@
-"""A class that is open for review."""
+"""A class that is open for review: its marks as they stand, and decisions that change them."""
 
-from collections.abc import Sequence
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
-from mlexam.api.class_grading import Request, grade_class, last_run, results_folder
+from mlexam.api import class_grading
+from mlexam.api.class_grading import Request
+from mlexam.api.class_results import MARKS, feedback
+from mlexam.api.standing import Bench, Standing
+from mlexam.classroom.changes import Shift, shifts
+from mlexam.classroom.entries import Edit, Entry, edited, entries
+from mlexam.classroom.overrides import FORMAT, Overrides
+from mlexam.classroom.scripts import Script
 from mlexam.classroom.store import Store
-from mlexam.records.results import Results
+from mlexam.errors import InputError
+from mlexam.records.decisions import fingerprint
+from mlexam.records.exam import Exam
+from mlexam.records.results import Result
+from mlexam.system import files, parallel, toml_files
+
+
+class Preview(NamedTuple):
+    """What an `edit` would do: the overrides' new `text`, whose rows change, and new `warnings`."""
+
+    edit: Edit
+    text: str
+    shifts: list[Shift]
+    warnings: list[str]
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.edit.added or self.edit.removed)
+
+    @property
+    def id(self) -> str:
+        """The same for as long as it would do the same, whatever its comment."""
+        rows = [
+            row and (row.student.id, row.status, row.seen, [(p.score, p.typed) for p in row.parts])
+            for shift in self.shifts
+            for row in (shift.before, shift.after)
+        ]
+        return fingerprint(repr((self.edit.with_comment(""), rows)))
 
 
 class Desk:
-    """`exam` is any one of the class's sheets, and `out` is the folder of its results."""
+    """`exam` is any one of the class's sheets as drawn, and `out` is the folder of its results."""
 
     def __init__(self, store: Store, out: Path | None = None) -> None:
-        self.store, self.out = store, results_folder(store, out)
+        self.store, self.out = store, class_grading.results_folder(store, out)
         self.exam = store.exam(store.load().sheets[0])
+        self._bench = Bench(store, self.out)
+        self._has_written = False
 
-    def results(self) -> Results:
-        """They have no rows until the class has been graded."""
-        return last_run(self.out, self.store.load())
+    def standing(self) -> Standing | None:
+        """None until the class has been graded."""
+        return self._bench.now()
+
+    def graded(self) -> Standing:
+        if not (standing := self.standing()):
+            raise InputError("Nothing has been graded here yet. Start from the overview.")
+        return standing
 
     def grade(self, paths: Sequence[Path] = ()) -> None:
-        """Add any submissions to those of the earlier runs, and write the results."""
-        grade_class(self.store, Request(paths, self.out))
+        """As `mlexam grade` does, with any submissions to add to those of the earlier runs."""
+        class_grading.grade_class(self.store, Request(paths, self.out))
+
+    def overrides(self) -> tuple[Path, Overrides]:
+        """The file that the last run used, and what it holds."""
+        named = self.graded().results.overrides
+        path = Path(named) if named else None
+        return path or self.store.overrides, self._bench.overrides(path)
+
+    def applied(self) -> Overrides:
+        """Those that `grade` would apply, even before its first run."""
+        return self._bench.applied()
+
+    def decisions(self) -> list[Entry]:
+        return entries(self.overrides()[1])
+
+    def preview(self, edit: Edit) -> Preview:
+        """Nothing is written."""
+        now, (path, overrides) = self.graded(), self.overrides()
+        edit = edit.within(entries(overrides))
+        text = toml_files.read_text(path) if path.exists() else f"format = {FORMAT}\n"
+        text = edited(text, overrides, edit)
+        if len(text.encode()) > toml_files.MAX_BYTES:
+            raise InputError(f"{path}: this would take it past the limit of 1 MB.")
+        try:
+            changed = self._bench.overrides(path, text)
+        except InputError as error:  # its line is not yet in the file
+            raise InputError(re.sub(r"^.*?, line \d+: ", "", str(error))) from None
+        wanted = [*(one for one in entries(overrides) if one not in edit.removed), *edit.added]
+        if Counter(map(repr, entries(changed))) != Counter(map(repr, wanted)):
+            raise InputError(f"{path}: this cannot be changed safely as it is laid out. Edit it.")
+        then = self._bench.trying(changed)
+        said = [message for message in then.warnings if message not in now.warnings]
+        return Preview(edit, text, shifts(now.results, then.results), said)
+
+    def decide(self, edit: Edit, shown: str) -> Preview:
+        """Save it, unless it would no longer do what the preview with the id `shown` did."""
+        with self.locked():
+            preview = self.preview(edit)
+            if preview.id == shown and not preview.is_empty:
+                files.write(self.overrides()[0].resolve(), preview.text)
+            self._publish()
+        return preview
+
+    def publish(self) -> None:
+        """Bring the files of the results up to date, if they are not."""
+        if (standing := self.standing()) and not standing.is_published:
+            with self.locked():
+                self._publish()
+
+    def finish(self) -> None:
+        """Publish what was decided here. A review that only looked leaves the results alone."""
+        if self._has_written:
+            self.publish()
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Decisions are kept in `private`, which reviews of other results folders share."""
+        self._has_written = True
+        with ExitStack() as stack:
+            for folder in dict.fromkeys([self.out.resolve(), self.store.private.resolve()]):
+                stack.enter_context(files.locked(folder))
+            yield
+
+    def _publish(self) -> None:
+        if (standing := self.graded()).is_published:
+            return
+        files.remove_drafts(self.out)
+        stale = [(one.exam, one.row) for one in self._with_stale_pages(standing)]
+        for (_, row), page in zip(stale, parallel.each(_page, stale, "Writing", 80), strict=True):
+            files.write(self.out / feedback(row.student.id), page)
+        class_grading.publish(standing.run, standing.outcomes, standing.results)
+
+    def _with_stale_pages(self, standing: Standing) -> Iterator[Script]:
+        """A page that is newer than the marks was left by a run that never finished."""
+        before, finished = standing.run.before, (self.out / MARKS).stat().st_mtime_ns
+        is_same_exam = before.mended == standing.results.mended
+        shown = {row.student.id: row.marks for row in before.rows if is_same_exam}
+        for id, script in standing.scripts.items():
+            with suppress(OSError):
+                written = (self.out / feedback(id)).stat().st_mtime_ns
+                if written <= finished and shown.get(id) == script.row.marks:
+                    continue
+            if script.row.marks:
+                yield script
+
+
+def _page(marked: tuple[Exam, Result]) -> str:
+    return class_grading.feedback_page(*marked)

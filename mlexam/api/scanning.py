@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from mlexam.api.class_grading import last_run, likely_overrides, results_folder
+from mlexam.api.class_grading import Readers, likely_overrides, results_folder
 from mlexam.classroom.overrides import Overrides
 from mlexam.errors import InputError
 from mlexam.paper import extra
@@ -34,12 +34,12 @@ def scan(root: Path, paths: Sequence[Path]) -> Scanned:
     return Scanned(folder, Scans(folder).update(overrides), *taken)
 
 
-def overrides_of(folder: Folder, out: Path | None = None) -> Overrides:
+def overrides_of(folder: Folder) -> Overrides:
     """Those that `grade` would apply."""
     if not (folder.store and folder.group):
         return Overrides()
-    before = last_run(results_folder(folder.store, out), folder.group)
-    return likely_overrides(folder.store, folder.group, before)
+    out = results_folder(folder.store, None)
+    return likely_overrides(folder.store, folder.group, out, Readers())
 
 
 def _why_no_layout(folder: Folder) -> str:

@@ -1,12 +1,35 @@
 """Whose marks differ from the last run's, and why."""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from mlexam.records.marks import Marks, PartMark, format_points
 from mlexam.records.results import Change, Result, Results
 from mlexam.records.students import Student
+
+
+class Shift(NamedTuple):
+    """A student's row without a decision and with it. It may make a variant's row, or end one."""
+
+    student: Student
+    before: Result | None
+    after: Result | None
+
+    @property
+    def gain(self) -> Fraction:
+        """In their share of the maximum, over the parts that have been marked."""
+        sides = (row and row.marks for row in (self.before, self.after))
+        then, now = (m.so_far.out_of(Fraction(1)) if m else Fraction(0) for m in sides)
+        return now - then
+
+    @property
+    def parts(self) -> list[tuple[str, str, str]]:
+        """The id of each part whose mark differs, with both marks."""
+        pairs = zip(*(r.parts if r else () for r in (self.before, self.after)), strict=False)
+        return [(a.id, _out_of(a), _out_of(b)) for a, b in pairs if _standing(a) != _standing(b)]
 
 
 def person(sheet: str, student: Student, variants: bool) -> str:
@@ -28,6 +51,17 @@ def changes(before: Results, after: Results, variants: bool) -> list[Change]:
             found.append(Change(now.student, then.marks, now.marks, why))
     gone = (row for row in earlier.values() if row.marks)
     return found + [Change(row.student, row.marks, None, "This row is gone.") for row in gone]
+
+
+def shifts(before: Results, after: Results) -> list[Shift]:
+    """Those whose marks or status differ."""
+
+    def seen(row: Result | None) -> object:
+        return row and (row.status, row.marks and row.marks.score, [*map(_standing, row.parts)])
+
+    then, now = ({row.student.id: row for row in side.rows} for side in (before, after))
+    pairs = ((row.student, then.get(id), now.get(id)) for id, row in (then | now).items())
+    return [Shift(who, a, b) for who, a, b in pairs if a is not b and seen(a) != seen(b)]
 
 
 def by_mends(rows: Sequence[Result], unmended: Sequence[Marks | None]) -> list[Change]:

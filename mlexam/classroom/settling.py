@@ -71,13 +71,15 @@ class Marked(NamedTuple):
 class Settled(NamedTuple):
     """`sheet` is the one that they were marked against, and `own` is theirs, both as mended.
 
-    `effects` are by the mend's place in the overrides' list.
+    `effects` are by the mend's place in the overrides' list. Follow-through `is_withheld` for want
+    of a sign of work, or because their answers fit another sheet.
     """
 
     row: Result
     sheet: Mended
     own: Exam
     effects: dict[int, Effect]
+    is_withheld: bool = False
 
 
 def settle(store: Store, overrides: Overrides, job: Job) -> Settled:
@@ -110,7 +112,8 @@ def settle(store: Store, overrides: Overrides, job: Job) -> Settled:
     row = Result(student, status, marks, source, tuple(flags), seen, exam.code, signed)
     if not best:
         return Settled(row, own[-1], exam, {})
-    return Settled(row, best.stages[-1], exam, _effects(student, best))
+    is_withheld = bool(job.copied) or any("not-carried" in p.causes for p in best.marks.parts)
+    return Settled(row, best.stages[-1], exam, _effects(student, best), is_withheld)
 
 
 def _best(

@@ -62,9 +62,9 @@ class Claim(NamedTuple):
 
 
 class Gathered(NamedTuple):
-    """`decisions` and `faults` are by `Ref.who`, and `claims` by that and the part's id.
+    """`decisions` and `faults` are by `Ref.who`, and `listed` are the answers that have a row.
 
-    `listed` are the answers that have a row.
+    `claims`, and the answers whose marks are `doubted`, are by that and the part's id.
     """
 
     entries: tuple[Entry, ...]
@@ -73,6 +73,7 @@ class Gathered(NamedTuple):
     strays: list[Flag]
     listed: set[str]
     claims: dict[tuple[str, str], list[Claim]]
+    doubted: set[tuple[str, str]]
 
 
 def to_mark(row: Result, sheet: Mended, who: str) -> Iterator[Task]:
@@ -147,7 +148,7 @@ def gather(
         if (ref.who, ref.part) not in doubted:
             decisions[ref.who].append(decision)
     listed = {*map(str, by_answer)}
-    return Gathered(tuple(entries), dict(decisions), dict(faults), strays, listed, dict(claims))
+    return Gathered(tuple(entries), {**decisions}, {**faults}, strays, listed, {**claims}, doubted)
 
 
 def as_decision(ref: Ref, row: SheetRow, part: Part, rubric: Sequence[Fraction]) -> Decision | None:

@@ -1,11 +1,12 @@
 """`mlexam review`."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import click
 
 from mlexam.commands.options import PATH, Command, browser_option, port_option
-from mlexam.errors import InputError
+from mlexam.errors import InputError, MlexamError
 
 USUAL_PORT = 8643
 
@@ -29,8 +30,12 @@ def command(
     if not (store := Store.find(folder)):
         raise InputError(f"{folder}: there is no class here. Name the folder that `generate` made.")
     with families_of(blueprint):
-        listening = server.listen(class_app(Desk(store, out)), port, USUAL_PORT)
+        desk = Desk(store, out)
+        listening = server.listen(class_app(desk), port, USUAL_PORT)
+        with suppress(MlexamError):  # the overview shows it
+            desk.standing()  # the slow first marking, while there is a terminal for its progress
         server.serve(listening, not no_browser, _greet)
+        desk.finish()
 
 
 def _greet(address: str) -> None:

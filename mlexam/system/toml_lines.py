@@ -28,9 +28,23 @@ def line_of(text: str, place: Place) -> int:
     return next((lines[place[:n]] for n in range(len(place), 0, -1) if place[:n] in lines), 1)
 
 
+def headers(text: str) -> dict[int, Place]:
+    r"""By line, the place that each table's header opens.
+
+    >>> headers("a = 1\n[[b]]\n[b.c]\n[[B]]")
+    {2: ('b', 0), 3: ('b', 0, 'c'), 4: ('b', 1)}
+    """
+    return _Scanner(text).headers
+
+
+def comments(text: str) -> list[str]:
+    return [token for token in _TOKEN.findall(text) if token[0] == "#"]
+
+
 class _Scanner:
     def __init__(self, text: str) -> None:
         self.lines: dict[Place, int] = {}
+        self.headers: dict[int, Place] = {}
         self.tokens: deque[tuple[str, int]] = deque()
         self.tables: Counter[Place] = Counter()  # how long each array of tables is so far
         line = 1
@@ -55,6 +69,7 @@ class _Scanner:
             self.tables[place] += 1
             place = (*place, self.tables[place] - 1)
             self.lines[place] = line
+        self.headers[line] = place
         return place
 
     def key(self, place: Place, end: str) -> Place:

@@ -1,5 +1,5 @@
-// Keyboard shortcuts. A key does what a click on the element with that `data-key` would do.
-// In a field, only Enter and Escape are shortcuts, and the other keys are while Alt is held.
+// Keyboard shortcuts. A key does what a click on the element with that `data-key` would do,
+// or goes to it if it is a field. In a field, only Enter and Escape are shortcuts, unless Alt is held.
 {
   const NAMES = { ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓", Escape: "Esc" };
   const FIELDS = "textarea, select, input:not([type=checkbox], [type=radio])";
@@ -10,7 +10,8 @@
     const hint = document.createElement("kbd");
     hint.textContent = NAMES[element.dataset.key] ?? element.dataset.key;
     hint.ariaHidden = "true";
-    (element.querySelector("[data-hint]") ?? element).append(hint);
+    const label = element.labels?.[0] ?? element; // a field cannot hold its own hint
+    (label.querySelector("[data-hint]") ?? label).append(hint);
     (element.control ?? element).ariaKeyShortcuts = element.dataset.key;
   }
 
@@ -20,9 +21,10 @@
 
   addEventListener("keydown", (event) => {
     const { target } = event;
-    if (event.ctrlKey || event.metaKey || event.isComposing) return;
+    if (event.ctrlKey || event.metaKey || event.isComposing || target.closest("dialog")) return;
     const key = keyOf(event);
     if (key.startsWith("Arrow") && (event.altKey || target.matches(".scrolls, [type=radio]"))) return;
+    if (key === "Escape" && target.matches("textarea")) return target.blur(); // and keep its text
     if (key === "Enter" && (event.shiftKey || target.matches("a, button, summary"))) return;
     const inField = target.matches(FIELDS);
     if (inField && !event.altKey && key !== "Enter" && key !== "Escape") return;
@@ -32,7 +34,9 @@
     if (!element) return inField && key === "Escape" ? target.blur() : undefined;
     event.preventDefault();
     // A key that is held down must not act on pages that nobody has seen.
-    if (!event.repeat && !isLeaving) element.click();
+    if (event.repeat || isLeaving) return;
+    if (element.matches(FIELDS)) element.focus();
+    else element.click();
   });
 
   addEventListener("submit", (event) => {

@@ -6,7 +6,7 @@ from flask import Blueprint, abort, request, send_file
 from flask.typing import ResponseReturnValue as Reply
 
 from mlexam.api.class_results import LISTS, MENDS, WORKBOOK, feedback
-from mlexam.web.review.opened import desk
+from mlexam.web.review.opened import desk, graded, standing
 from mlexam.web.review.shell import Area, go_to, page, showing_warnings
 
 # These pages carry their own script and font, so they are kept apart from the app's origin.
@@ -20,7 +20,7 @@ routes = Blueprint("gradebook", __name__)
 
 @routes.get("/gradebook")
 def index() -> Reply:
-    return page("gradebook", results=desk().results(), files=_files(), feedback=feedback)
+    return page("gradebook", standing=standing(), files=_files(), feedback=feedback)
 
 
 @routes.post("/gradebook")
@@ -31,9 +31,18 @@ def grade() -> Reply:
     return go_to(".index")
 
 
+@routes.post("/gradebook/files")
+def publish() -> Reply:
+    with showing_warnings():
+        desk().publish()
+    return go_to(".index")
+
+
 @routes.get("/results/<path:name>")
 def file(name: str) -> Reply:
-    pages = (feedback(row.student.id) for row in desk().results().rows if row.marks)
+    if not graded().is_published:
+        abort(409, "The files are behind the marks. Bring them up to date in the gradebook.")
+    pages = (feedback(row.student.id) for row in graded().results.rows if row.marks)
     if not ((name in _files() or name in pages) and (path := desk().out / name).is_file()):
         abort(404)
     response = send_file(path.resolve(), as_attachment=path.suffix != ".html")
@@ -46,7 +55,7 @@ def _files() -> list[str]:
 
 
 def _panel() -> dict[str, object]:
-    return {"results": desk().results()}
+    return {"standing": standing()}
 
 
 area = Area("Gradebook", routes, panel="review/grading.html.jinja", values=_panel)

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from flask import Blueprint, Flask, current_app, redirect, request, url_for
@@ -71,15 +71,20 @@ def _overview() -> Reply:
 
 
 def _open_areas() -> list[tuple[Area, int]]:
-    counts = ((area, area.waiting()) for area in current_app.config["AREAS"])
+    counts = ((area, _count(area)) for area in current_app.config["AREAS"])
     return [(area, count) for area, count in counts if count is not None]
 
 
+def _count(area: Area) -> int | None:
+    """A fault in one area's files must not close the others. Its own pages show the cause."""
+    try:
+        return area.waiting()
+    except MlexamError:
+        return 0
+
+
 def _error_page(title: str, message: str, status: int) -> str:
-    """The fault may be one that keeps the areas from being counted."""
-    areas = []
-    with suppress(MlexamError):
-        areas = [] if status == 403 else _open_areas()
+    areas = [] if status == 403 else _open_areas()
     values: dict[str, object] = {"base": BASE, "title": title, "message": message, "typed": ()}
     return _render("app/error", values, areas, is_private=status == 403)
 
