@@ -16,13 +16,16 @@
   body,
 )
 
-#let answer-box(part, entry: 0, width: 48mm, height: cell-height) = spot(
+// One with nothing in it for a screen reader.
+#let empty-spot(..which) = pdf.artifact(spot(..which))
+
+#let answer-box(part, entry: 0, width: 48mm, height: cell-height) = empty-spot(
   part,
   entry,
   box(width: width, height: height, stroke: 0.5pt),
 )
 
-#let bubble(part, option, entry: 0, size: bubble-size) = spot(
+#let bubble(part, option, entry: 0, size: bubble-size) = empty-spot(
   part,
   entry,
   option: option,
@@ -136,7 +139,7 @@
 
 #let ruled(part, entry, lines) = {
   let rule = block(width: 100%, height: 8.5mm, stroke: (bottom: 0.4pt + luma(130)))
-  if lines > 0 { block(spot(part, entry, box(width: 100%, stack(..(rule,) * lines)))) }
+  if lines > 0 { block(empty-spot(part, entry, box(width: 100%, stack(..(rule,) * lines)))) }
 }
 
 #let sketch(part, entry, axes) = centred(width => {
