@@ -61,8 +61,8 @@ def match(
             continue
         code = submission.answers.exam if submission.answers else ""
         claims = [(c, found) for c in submission.claims if (found := directory.named_by(c))]
-        if ruling and ruling.student:
-            owner, doubt, claims = directory.with_id(ruling.student), "", []
+        if student := (ruling and ruling.student) or submission.student:
+            owner, doubt, claims = directory.with_id(student), "", []
         else:
             owner, doubt = _owner(submission, [found for _, found in claims], directory)
             if owner and code in withdrawn:

@@ -45,6 +45,7 @@ class Submission(Record, frozen=True):
     `asks_code` is false for a form that did not. `run` counts the run that it was last given to.
     `flags` are those of results that were stored without their submissions.
     `at` is when it was handed in, in the words of its download, if that says.
+    One that `is_scanned` has the `student` that its sheet, its bubbles or a reviewer gave it.
     """
 
     source: str
@@ -58,6 +59,7 @@ class Submission(Record, frozen=True):
     flags: tuple[Flag, ...] = ()
     at: str = ""
     is_scanned: bool = False
+    student: str = ""
 
     @property
     def is_row(self) -> bool:

@@ -38,7 +38,7 @@ def write(folder: Path, changed: Mapping[str, str], sheets: Iterable[str]) -> No
             warn(
                 f"{path}: it has been typed in, so it was kept. Delete it to have it written again."
             )
-    for path in set(folder.rglob("*.txt")) - {folder / f"{sheet}.txt" for sheet in sheets}:
+    for path in set(folder.glob("*.txt")) - {folder / f"{sheet}.txt" for sheet in sheets}:
         if _is_untouched(path):
             path.unlink()
 

@@ -27,6 +27,7 @@ SUFFIXES = (".pdf", ".tif", ".tiff", ".jpg", ".jpeg", ".png", ".heic", ".heif", 
 
 _NO_CODE = "No page code could be read on it."
 _NOT_LINED_UP = "It could not be lined up with its sheet. Are all four corner squares in view?"
+_HIDDEN = "Some of it is hidden, or too faint to see."
 _CONTENTS: dict[str, Content] = {"box": "number", "cells": "number", "grid": "number"}
 
 
@@ -146,11 +147,18 @@ def _read(
     flat = locating.flatten(picture, code, layout, blank)
     if flat is None:
         return replace(page, fault=_NOT_LINED_UP), picture
-    sights = read_page(flat, blank, layout.on(page.tag.page), contents(folder.exam(layout.exam)))
+    boxes = layout.on(page.tag.page)
+    read = zip(
+        boxes, read_page(flat, blank, boxes, _contents(folder.exam(layout.exam))), strict=True
+    )
+    sights = (
+        sight if locating.is_in_view(flat, blank, box.rect) else replace(sight, doubt=_HIDDEN)
+        for box, sight in read
+    )
     return replace(page, sights=tuple(sights)), flat
 
 
-def contents(exam: Exam) -> dict[str, Content]:
+def _contents(exam: Exam) -> dict[str, Content]:
     found: dict[str, Content] = {NAME: "prose"}
     for id, part in exam.parts():
         typed = _CONTENTS.get(KINDS[part.form.kind].input, "formula")

@@ -36,8 +36,7 @@ def owners(group: Class | None, scripts: Iterable[Script]) -> dict[str, Owner]:
             doubt = f"Its id bubbles say {owner.student}, who has another script."
             owner = Owner(None, key, doubt, owner.digits)
         files[owner.sheet] += 1
-        # `grade` takes a folder's name for an id too, and then reports the two as duplicates.
-        again = f"/again-{files[owner.sheet]}" * (files[owner.sheet] > 1)
+        again = f" ({files[owner.sheet]})" * (files[owner.sheet] > 1)  # `grade` reports duplicates
         settled[key] = owner._replace(sheet=owner.sheet + again)
     return settled
 
@@ -46,7 +45,7 @@ def _owner(group: Class | None, script: Script, by_digits: dict[str, list[Studen
     if group is None:
         return Owner(None, "answers")
     sheet = group.sheet_with(script.code)
-    if sheet and not script.is_shared and not script.key.endswith("+"):
+    if sheet and not (script.is_shared or script.named or script.key.endswith("+")):
         return Owner(sheet.student, file_name(sheet.student.id))
     digits, doubt = _bubbled(script)
     if sheet and group.variants:  # there is no roster, so a name or a number is all that there is

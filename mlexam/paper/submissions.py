@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
@@ -31,12 +32,21 @@ def scanned(
         warn(f"These marks leave out scanned {what}. Run: mlexam review {folder.root}")
     uploads = (
         Upload(path.relative_to(folder.root).parts, partial(files.read_bytes, path))
-        for path in sorted(folder.answers.rglob("[!.]*.txt"))
+        for path in sorted(folder.answers.glob("[!.]*.txt"))
     )
-    now = [replace(one, run=1, is_scanned=True) for one in read_submissions(uploads, store.parts())]
+    has_roster = not (folder.group and folder.group.variants)
+    ids = {o.sheet: o.student.id for o in state.owners.values() if o.student and has_roster}
+    now = [
+        replace(one, run=1, is_scanned=True, student=ids.get(_sheet(one.source), ""))
+        for one in read_submissions(uploads, store.parts())
+    ]
     then = {one.source: one for one in earlier}
     is_same = [then.get(one.source) == one for one in now]
     return (
         [one for one, same in zip(now, is_same, strict=True) if same],
         [one for one, same in zip(now, is_same, strict=True) if not same],
     )
+
+
+def _sheet(source: str) -> str:
+    return PurePosixPath(source).stem

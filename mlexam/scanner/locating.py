@@ -33,6 +33,7 @@ def find_tags(picture: Grey) -> list[Found]:
             for code in zxingcpp.read_barcodes(version, formats=_QR)
             if (tag := Tag.read(code.text))
         }
+        found = {tag: one for tag, one in found.items() if _is_on_this_side(picture, one.corners)}
         if found:
             return [found[tag] for tag in sorted(found)]
     return []
@@ -61,6 +62,21 @@ def flatten(picture: Grey, code: Points | None, layout: Layout, blank: Grey) -> 
         if (page := straightening.straightened(picture, guess, blank)) is not None:
             return page
     return None
+
+
+def is_in_view(page: Grey, blank: Grey, rect: Rect) -> bool:
+    """Whether a box's own print is on a flattened page. A fold or a glare would look blank."""
+    left, top, right, bottom = (round(edge * SCALE) for edge in rect)
+    around = np.s_[max(top - 6, 0) : bottom + 6, max(left - 6, 0) : right + 6]
+    printed, darkest = blank[around] < 170, cv2.erode(page[around], np.ones((9, 9)))
+    return not printed.any() or bool(np.mean(darkest[printed] < 232) > 0.85)
+
+
+def _is_on_this_side(picture: Grey, corners: Points) -> bool:
+    """A code can be read even where it only shows through from the other side of the paper."""
+    x, y, width, height = cv2.boundingRect(corners.clip(0).astype(np.int32))
+    dark, light = np.percentile(picture[y : y + height, x : x + width], (10, 90))
+    return bool(dark < 0.7 * light)
 
 
 def _versions(picture: Grey) -> Iterator[Grey]:

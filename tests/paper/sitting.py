@@ -10,6 +10,7 @@ from mlexam.paper.pile import Pile
 from mlexam.records import layout
 from mlexam.records.scans import FORMAT, Page, Sight
 from mlexam.scanner import simulating
+from mlexam.scanner.pictures import SCALE
 from tests.running import read_csv, run
 
 VECTORS = """
@@ -39,7 +40,7 @@ lines = 8
 rubric = [{{ text = "Counts the positives.", points = 2 }}]
 """
 RIGHT = {"1a": ["3", "8"], "1b": ["-12", "15"], "1c": ["-13"], "1d": ["84"]}
-RIGHT |= {"2a": ["B"], "2b": ["4/7"], "2c": ["four of seven"]}
+RIGHT |= {"2a": ["B"], "2b": ["0.571"], "2c": ["four of seven"]}
 
 
 def make_class(students, more="", blueprint=QUIZ):
@@ -107,3 +108,9 @@ def graded():
     sent = [row["ID number"] for row in read_csv("quiz/results/moodle.csv")]
     assert sent == [row["SIS User ID"] for row in read_csv("quiz/results/canvas.csv")[1:]]
     return marks, sent
+
+
+def covered(page, rect, grey=255):
+    left, top, right, bottom = (round(edge * SCALE) for edge in rect)
+    page[top - 20 : bottom + 20, left - 20 : right + 20] = grey
+    return page

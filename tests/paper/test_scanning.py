@@ -13,15 +13,15 @@ from mlexam.paper import extra, intake
 from mlexam.paper.samples import as_pdf
 from mlexam.scanner import simulating
 from mlexam.scanner.pen import Pen
-from mlexam.scanner.pictures import SCALE, printed
+from mlexam.scanner.pictures import printed
 from mlexam.scanner.simulating import photocopied, photographed, scanned, shrunk
-from tests.paper.sitting import layout_of, readings, save, waiting, written
+from tests.paper.sitting import covered, layout_of, readings, save, waiting, written
 from tests.running import refusal, run
 from tests.web.reviewing import Reviewer, words
 
 pytestmark = pytest.mark.usefixtures("quiz")
 
-SECOND_PAGE = {"2a": ("confirmed", "B"), "2b": ("confirmed", "4/7")}
+SECOND_PAGE = {"2a": ("confirmed", "B"), "2b": ("confirmed", "0.571")}
 
 
 def second_page(student="101"):
@@ -30,12 +30,6 @@ def second_page(student="101"):
 
 def box_of(part):
     return next(box for box in layout_of("101").boxes if box.part == part)
-
-
-def covered(page, rect, grey=255):
-    left, top, right, bottom = (round(edge * SCALE) for edge in rect)
-    page[top - 20 : bottom + 20, left - 20 : right + 20] = grey
-    return page
 
 
 def causes(part):
@@ -55,7 +49,12 @@ def test_a_feeders_pages_are_read_in_any_order_with_a_blank_back_and_a_repeat():
     assert "1 script and 1 blank page" in said
     assert "Missing" not in said
     assert "Student A (101): page 2, in a.pdf, page 1 and b.tif, page 2. One is used." in said
-    assert [text for _, text in readings("101").values()][:4] == ["[3, 8]", "[-12, 15]", "-13", "84"]
+    assert [text for _, text in readings("101").values()][:4] == [
+        "[3, 8]",
+        "[-12, 15]",
+        "-13",
+        "84",
+    ]
     assert second_page() == SECOND_PAGE
     assert originals == {name: Path(name).read_bytes() for name in originals}
 

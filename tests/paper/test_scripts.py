@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from mlexam.paper.folder import Folder
-from tests.paper.sitting import as_read, graded, readings, waiting
+from tests.paper.sitting import as_read, graded, layout_of, readings, waiting
 from tests.running import answer_text, exams, read_csv, run
 from tests.web.reviewing import Reviewer, words
 
@@ -117,3 +117,15 @@ def test_typed_and_scanned_work_add_up_in_any_order():
     run("grade 103.txt --key quiz/private")
     as_read("102")
     assert set(statuses().values()) == {"to-be-marked"}
+
+
+def test_two_students_who_swapped_sheets_get_their_own_work():
+    as_read("101", _2a=["A"])
+    as_read("102")
+    tab = Reviewer("quiz")
+    for owner, writer in (("101", "102"), ("102", "101")):
+        tab.open("/names?all=1")
+        tab.press("Save", within=f"form:has([value^='{layout_of(owner).exam}'])", student=writer)
+    marks, _ = graded()
+    assert (marks["101"]["2a"], marks["102"]["2a"]) == (1, 0)
+    assert statuses()["101"] == statuses()["102"] == "to-be-marked"

@@ -26,7 +26,7 @@ class Reviewer:
     def follow(self, text, within="body"):
         return self.open(self._find("a", text, within)["href"])
 
-    def press(self, text, within="body", status=200, **typed):
+    def press(self, text, /, within="body", status=200, **typed):
         """Send the form of the first button that starts with `text`, with some fields changed."""
         button = self._find("button", text, within)
         form, data = button.find_parent("form"), MultiDict()

@@ -16,12 +16,10 @@ routes = Blueprint("names", __name__)
 def index() -> Reply:
     """With `all`, those that have been matched too."""
     state, shows_all = paper.state(), "all" in request.args
-    unnamed = state.unnamed()
-    matched = [s for s in state.scripts.values() if s.is_shared or s.named]
-    matched = [script for script in matched if not state.owners[script.key].doubt]
+    matched = [script for key, script in state.scripts.items() if not state.owners[key].doubt]
     return paper.page(
         "names",
-        scripts=matched if shows_all else unnamed,
+        scripts=matched if shows_all else state.unnamed(),
         shows_all=shows_all,
         matched=len(matched),
         absent=deciding.without_script(_group(), state),
@@ -43,10 +41,9 @@ def _group() -> Class:
     return paper.opened().scans.folder.group or abort(404)
 
 
-def _count() -> int | None:
-    state = paper.state()
-    is_needed = state.unnamed() or any(s.is_shared or s.named for s in state.scripts.values())
-    return len(state.unnamed()) if is_needed else None
-
-
-area = Area("Names", routes, _count, "Say whose each unnamed script is.")
+area = Area(
+    "Names",
+    routes,
+    paper.count(lambda state: len(state.unnamed())),
+    "Say whose each unnamed script is.",
+)
