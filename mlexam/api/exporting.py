@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from mlexam.api import folders
-from mlexam.api.formats import DOCUMENTS, FORMATS, PACKAGES, Request, package, render
+from mlexam.api.formats import DOCUMENTS, FORMATS, PACKAGES, SAMPLE_SCANS, Request, package, render
 from mlexam.classroom.store import Store
 from mlexam.errors import InputError, unknown, warn
 from mlexam.exam.blueprint_file import families_of
@@ -24,9 +24,9 @@ def export(
     """Write the exam in `folder` in a format, and return the files.
 
     The formats are the sheets "pdf" and "html", model "answers", the "self-check" page, the
-    "marker-key", and the packages "moodle", "canvas" and "gradescope". `solutions` adds the worked
-    solutions to a sheet, and has Gradescope show the keys with the marks. Gradescope's zip carries
-    the families that `blueprint` includes.
+    "marker-key", "sample-scans" to try `mlexam scan` on, and the packages "moodle", "canvas" and
+    "gradescope". `solutions` adds the worked solutions to a sheet, and has Gradescope show the keys
+    with the marks. Gradescope's zip carries the families that `blueprint` includes.
 
     The files go to `out`, which is by default the exam's folder, or `model` within it for answers.
     A class's folder gives files for each student, or one package for them all. Those that hold
@@ -34,6 +34,10 @@ def export(
     """
     if format not in FORMATS:
         raise InputError(unknown("format", format, FORMATS))
+    if format == SAMPLE_SCANS:
+        from mlexam.api.scanning import export_samples
+
+        return export_samples(Path(folder), Path(out) if out else None)
     request = Request(format, solutions, Path(blueprint) if blueprint else None)
     if store := Store.find(Path(folder)):
         from mlexam.api.classes import export_class

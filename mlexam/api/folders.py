@@ -4,14 +4,14 @@ from pathlib import Path
 
 from mlexam.errors import InputError
 from mlexam.grader.answer_files import read_answer_file
-from mlexam.records import key_file
+from mlexam.records import key_file, layout
 from mlexam.records.exam import Exam
 from mlexam.system import files
 from mlexam.system.home import data_folder
 
-KEY = "key.json"
+KEY = key_file.KEY
 ANSWERS = "answers.txt"
-LAYOUT = "layout.json"
+LAYOUT = layout.LAYOUT
 
 
 def saved_key(code: str) -> Path:

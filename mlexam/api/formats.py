@@ -40,7 +40,8 @@ DOCUMENTS: dict[str, Document] = {
     "self-check": Document("", "self-check.html", lambda exam, _: self_check_html(exam)),
 }
 PACKAGES = ("moodle", "canvas", "gradescope", "marker-key")
-FORMATS = (*SHEETS, *DOCUMENTS, *PACKAGES)
+SAMPLE_SCANS = "sample-scans"
+FORMATS = (*SHEETS, *DOCUMENTS, *PACKAGES, SAMPLE_SCANS)
 
 
 def package(request: Request, exams: Sequence[Exam], store: Store | None) -> Files:

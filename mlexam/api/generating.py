@@ -74,7 +74,7 @@ def generate(
             return folder
         exam = draw_exam(wanted, secrets.token_hex(8) if seed is None else str(seed))
     folder = Path(out or f"practice-{exam.code}")
-    _write(exam, folder, formats)
+    write_exam(exam, folder, formats)
     return folder
 
 
@@ -151,7 +151,7 @@ def _documents(exam: Exam, formats: Sequence[str]) -> tuple[Files, Layout | None
         return {**paper, **dict(others), "solutions.pdf": solutions.result()}, printed
 
 
-def _write(exam: Exam, folder: Path, formats: Sequence[str]) -> None:
+def write_exam(exam: Exam, folder: Path, formats: Sequence[str]) -> None:
     folders.refuse_file(folder)
     (documents, printed), key = _documents(exam, formats), key_file.dumps(exam)
     once: dict[str, bytes | str] = {folders.KEY: key, folders.ANSWERS: blank_answers(exam)}

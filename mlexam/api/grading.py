@@ -77,7 +77,7 @@ def grade_file(path: Path, key: Path | None, rules: Rules | None = None) -> Grad
     """Mark a file, or the answer file of an exam's folder."""
     path = path / folders.ANSWERS if path.is_dir() else path
     sheet = read_answer_file(path)
-    key = folders.key_in(key) if key else _find_key(sheet, path.parent / folders.KEY)
+    key = folders.key_in(key) if key else _find_key(sheet, _exam_folder(path) / folders.KEY)
     exam = key_file.load(key)
     edited = marking.check_keys(exam, str(key))
     if any(parts_of(exam).values()):  # only now is it known which answers are prose
@@ -91,6 +91,11 @@ def write_report(graded: Graded, path: Path) -> None:
     from mlexam.writers.html import report_html  # most runs write no report
 
     files.write(path, report_html(*graded))
+
+
+def _exam_folder(answers: Path) -> Path:
+    folder = answers.resolve().parent
+    return folder.parent.parent if folder.parts[-2:] == ("scans", "answers") else answers.parent
 
 
 def _find_key(sheet: AnswerFile, beside: Path) -> Path:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from mlexam.api import folders
 from mlexam.api.class_grading import Readers, likely_overrides, results_folder
 from mlexam.classroom.overrides import Overrides
 from mlexam.errors import InputError
@@ -23,10 +24,7 @@ class Scanned(NamedTuple):
 
 
 def scan(root: Path, paths: Sequence[Path]) -> Scanned:
-    folder = Folder(root)
-    if not folder.has_layouts():
-        raise InputError(_why_no_layout(folder))
-    extra.require()
+    folder = _scannable(root)
     from mlexam.paper.intake import take
 
     overrides = overrides_of(folder)  # a fault in them is better found before the long part
@@ -40,6 +38,26 @@ def overrides_of(folder: Folder) -> Overrides:
         return Overrides()
     out = results_folder(folder.store, None)
     return likely_overrides(folder.store, folder.group, out, Readers())
+
+
+def export_samples(root: Path, out: Path | None) -> list[Path]:
+    """They hold the answers, so a class's go by default within `private`."""
+    folder = _scannable(root)
+    from mlexam.paper.samples import sample_scans
+
+    out = out or (folder.store.private if folder.store else folder.root) / "sample-scans"
+    if folder.store:
+        folder.store.refuse_handouts(out)
+    folders.refuse_file(out)
+    return folders.write_all(out, dict(sample_scans(folder)))
+
+
+def _scannable(root: Path) -> Folder:
+    folder = Folder(root)
+    if not folder.has_layouts():
+        raise InputError(_why_no_layout(folder))
+    extra.require()
+    return folder
 
 
 def _why_no_layout(folder: Folder) -> str:

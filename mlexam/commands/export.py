@@ -9,7 +9,17 @@ from mlexam.commands.options import (
     Command,
 )
 
-EXPORTS = ("pdf", "html", "answers", "self-check", "moodle", "canvas", "gradescope", "marker-key")
+EXPORTS = (
+    "pdf",
+    "html",
+    "answers",
+    "self-check",
+    "moodle",
+    "canvas",
+    "gradescope",
+    "marker-key",
+    "sample-scans",
+)
 
 
 @click.command("export", cls=Command)
@@ -18,7 +28,8 @@ EXPORTS = ("pdf", "html", "answers", "self-check", "moodle", "canvas", "gradesco
     "--format",
     required=True,
     type=click.Choice(EXPORTS, case_sensitive=False),
-    help="A sheet, the model answers, a page that marks itself, an LMS package or a marker's key.",
+    help="A sheet, the model answers, a page that marks itself, an LMS package, a marker's key, "
+    "or filled-in pages to try `scan` on.",
 )
 @click.option("--solutions", is_flag=True, help="Add the solutions. On Gradescope, show the keys.")
 @click.option("--blueprint", type=PATH, help="For Gradescope: carry the families that it includes.")

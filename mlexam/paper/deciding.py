@@ -87,7 +87,7 @@ def placed(folder: Folder, state: State, page: Page, where: str, number: int | N
 
 
 def likely_place(state: State, page: Page) -> tuple[str, int | None]:
-    """A script that lies next to it in its file: a missing page of that, or else an extra one."""
+    """The script that lies next to it in its file, and its number there if that is missing."""
     beside = {
         one.number - page.number: (script, number)
         for script in state.scripts.values()

@@ -9,9 +9,8 @@ from mlexam.classroom.store import Class, Sheet, Store
 from mlexam.errors import InputError
 from mlexam.records import key_file, layout
 from mlexam.records.exam import Exam
-from mlexam.records.layout import Layout
-
-KEY, LAYOUT = "key.json", "layout.json"
+from mlexam.records.key_file import KEY
+from mlexam.records.layout import LAYOUT, Layout
 
 
 def has_scans(root: Path) -> bool:

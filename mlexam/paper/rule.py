@@ -19,6 +19,7 @@ from mlexam.paper.spelling import joined, spelt
 from mlexam.records.exam import Credit, Exam, Part, part_id
 from mlexam.records.marks import PartMark
 from mlexam.records.scans import PartReading, Status
+from mlexam.writers.bubbles import NO_MEMBERS
 
 TWO_BUBBLES = "More than one bubble is filled."
 NO_ANSWER = "What it holds could not be read as an answer."
@@ -82,7 +83,8 @@ class Sitting:
 
 
 def cell(part: Part, entry: Entry) -> Cell:
-    if len(entry.chosen) > 1 and KINDS[part.form.kind].input in ("radio", "menus"):
+    takes_one = KINDS[part.form.kind].input in ("radio", "menus") or NO_MEMBERS in entry.chosen
+    if len(entry.chosen) > 1 and takes_one:
         return Cell(entry, "", entry.doubt or TWO_BUBBLES)
     try:
         text = spelt(part.form, entry, entry.text)

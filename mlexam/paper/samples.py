@@ -7,7 +7,6 @@ from random import Random
 from PIL import Image
 
 from mlexam import answers
-from mlexam.errors import InputError
 from mlexam.paper.folder import Folder
 from mlexam.records import layout
 from mlexam.records.exam import Part
@@ -20,8 +19,6 @@ SLIPS = 0.2  # the share of parts with a known slip in which it is made
 
 def sample_scans(folder: Folder) -> Iterator[tuple[str, bytes]]:
     """A file from a sheet feeder for each of the first sheets, by its name."""
-    if not folder.has_layouts():
-        raise InputError(f"{folder.root}: these sheets have no PDF that scans. Export one first.")
     codes = [sheet.code for sheet in folder.sheets()] or [folder.first_code]
     for number, code in enumerate(codes[:MAX_SHEETS], 1):
         rng, written = Random(code), {}
@@ -30,7 +27,7 @@ def sample_scans(folder: Folder) -> Iterator[tuple[str, bytes]]:
             written[id] = entries(part, rng.choice(part.slips).value if is_slip else part.key)
         pages = simulating.fill(layout.load(folder.layout_file(code)), written, code)
         fed = [simulating.scanned(page, code, upside_down=number % 4 == 0) for page in pages]
-        yield f"scan-{number}.pdf", as_pdf(fed)
+        yield f"sample-scan-{number}.pdf", as_pdf(fed)
 
 
 def entries(part: Part, answer: str) -> list[simulating.Entry]:
@@ -41,7 +38,7 @@ def entries(part: Part, answer: str) -> list[simulating.Entry]:
     read = answers.read_key(form.kind, answer, form.options)
     if read.names:
         return [*read.names] if kind.has_entries else [set(read.names)]
-    if not read.numbers:
+    if not read.numbers:  # a formula, or the empty set
         return [read.text]
     return [str(x) if x.denominator < 100 else f"{float(x):.4g}" for x in read.numbers]
 

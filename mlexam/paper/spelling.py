@@ -6,6 +6,7 @@ from mlexam import answers
 from mlexam.answers import KINDS
 from mlexam.paper.scripts import Entry
 from mlexam.records.exam import Form
+from mlexam.writers.bubbles import NO_MEMBERS
 
 GAP = "?"
 
@@ -21,7 +22,7 @@ def spelt(form: Form, entry: Entry, text: str) -> str:
             return answers.read("number", text).text
         if kind.input == "menus":
             return answers.read("label", text, form.options).text
-        if entry.chosen and text == entry.text and kind.is_list:
+        if entry.chosen and text == entry.text and kind.is_list and text != NO_MEMBERS:
             text = kind.written([entry.chosen])
         return answers.read(form.kind, text, form.options, form.entries, form.shape).text
     except answers.Blank:

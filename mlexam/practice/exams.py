@@ -1,6 +1,7 @@
 """Whole exams in the history: timed mocks, and graded answer files that a student adds."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from mlexam.exam.drawing import draw_exam
 from mlexam.practice import answering, blueprints, scopes
@@ -51,13 +52,13 @@ def late_answers(round: Round, attempts: Sequence[Attempt]) -> int:
     return len(late) if round.kind == "mock" else 0
 
 
-def add_to_history(exam: Exam, marks: Marks) -> bool:
+def add_to_history(exam: Exam, marks: Marks, path: Path | None = None) -> bool:
     """Say whether it was added. Only the first marking counts, since it showed the keys."""
     prose = [mark for mark in marks.parts if mark.verdict == "written"]
     has_answers = any(mark.read_as for mark in marks.parts) or any(mark.typed for mark in prose)
     if not has_answers and len(prose) < len(marks.parts):  # or else all of it may be on paper
         return False
-    with open_history() as history, history.transaction():
+    with open_history(path) as history, history.transaction():
         round = history.add_round(exam.code, "exam", Scope(), exam.minutes)
         attempts = history.add_whole(round, exam)
         if round.finished is not None:

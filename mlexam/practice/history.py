@@ -73,6 +73,9 @@ class History:
         )
         return self._rounds("AND token = ?", token)[0]
 
+    def round_with(self, token: str) -> Round | None:
+        return next(iter(self._rounds("AND token = ?", token)), None)
+
     def finish(self, round: Round) -> None:
         query = "UPDATE round SET finished = ? WHERE id = ? AND finished IS NULL"
         self._db.execute(query, (self.now(), round.id))

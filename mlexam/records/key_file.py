@@ -9,6 +9,7 @@ from mlexam.records import stored
 from mlexam.records.exam import Exam
 from mlexam.system import files
 
+KEY = "key.json"  # in the folder of one exam
 FORMAT = 2  # as format 1, with marking rules that a release which reads only that would ignore
 MAX_BYTES = 20 * files.MEGABYTE
 

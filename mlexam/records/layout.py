@@ -12,6 +12,7 @@ from mlexam.records.exam import Code
 from mlexam.system import files
 
 FORMAT = 1
+LAYOUT = "layout.json"  # in the folder of one exam
 MAX_BYTES = 100 * files.MEGABYTE
 NAME, NUMBER = "name", "id"  # what stands for a part in the boxes that say whose a sheet is
 

@@ -6,16 +6,23 @@ from pathlib import Path
 from flask import Flask, request
 
 from mlexam.exam.blueprint import Blueprint
+from mlexam.paper.folder import Folder
+from mlexam.web import guards, papers
 from mlexam.web.frame import new_app
 from mlexam.web.pages import page
 from mlexam.web.practice import routes
 
 
-def create_app(history: Path, blueprint: Blueprint | None = None) -> Flask:
+def create_app(
+    history: Path, blueprint: Blueprint | None = None, exam: Folder | None = None
+) -> Flask:
+    """`exam` is a folder to offer beside the exams that are printed here."""
     app = new_app(_error_page)
     app.config["BLUEPRINT"] = blueprint
     app.config["HISTORY"] = history
+    app.config["MAX_UPLOAD"] = guards.MAX_UPLOAD_BYTES
     app.register_blueprint(routes)
+    papers.add_to(app, exam)
     return app
 
 

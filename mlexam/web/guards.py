@@ -3,6 +3,7 @@
 from flask import Response, abort, request
 
 MAX_REQUEST_BYTES = 500_000
+MAX_UPLOAD_BYTES = 300_000_000  # for photos of an exam
 POLICY = (
     "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; "
     "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"

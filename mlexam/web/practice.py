@@ -15,6 +15,7 @@ from mlexam.practice.history import History, open_history
 from mlexam.practice.records import Attempt, Kind, Round, Scope, score, total
 from mlexam.records.exam import MAX_PARTS, Exam, part_id
 from mlexam.records.topics import TOPICS
+from mlexam.web import papers
 from mlexam.web.pages import page
 from mlexam.writers import arrange, wording
 
@@ -54,6 +55,7 @@ def home(history: History) -> Reply:
         minutes=syllabus.usual(history)[1],
         open_rounds=history.unfinished("mock") + history.unfinished("practice"),
         summary=progress.summary(history),
+        papers=[(exam, papers.address(exam.code)) for exam in papers.unmarked(history)],
         blueprint=blueprint and blueprints.scope_of(blueprint),
         **_picker(history),
     )
@@ -86,8 +88,11 @@ def start(history: History) -> Reply:
     # The same form sent twice is one round.
     sent = " ".join(value for _, value in form.items(multi=True))
     token, minutes = f"web {sent}" if "token" in form else None, form.get("minutes", 0, type=int)
+    is_on_paper = form.get("kind") == "paper"
     if "blueprint" in form:
         blueprint = _blueprint() or abort(404, "Start mlexam serve with --blueprint for this.")
+        if is_on_paper:
+            return _to(papers.start(blueprint, token or seed))
         return _to_round(blueprints.start(history, blueprint, kind, seed, token))
     if "choose" in form:
         scope = _choose(history)
@@ -95,6 +100,8 @@ def start(history: History) -> Reply:
         topics, families = tuple(form.getlist("topic")), tuple(form.getlist("family"))
         asked = Scope(form.get("course") or None, topics, families, once="once" in form)
         scope = syllabus.scope_for(history, asked)
+    if is_on_paper:
+        return _to(papers.start(scopes.blueprint(scope, minutes), token or seed))
     begin = exams.start_mock if kind == "mock" else rounds.start
     return _to_round(begin(history, scope, minutes, seed, token))
 

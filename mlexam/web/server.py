@@ -12,9 +12,11 @@ from mlexam.system import desktop
 LOOPBACK = "127.0.0.1"
 
 
-def serve(server: BaseWSGIServer, browse: bool, greet: Callable[[str], None]) -> None:
+def serve(
+    server: BaseWSGIServer, browse: bool, greet: Callable[[str], None], path: str = "/"
+) -> None:
     """`greet` is given the address."""
-    address = f"http://{LOOPBACK}:{server.getsockname()[1]}/"
+    address = f"http://{LOOPBACK}:{server.getsockname()[1]}{path}"
     greet(address)
     if browse:
         desktop.open_page(address)
@@ -30,7 +32,7 @@ def listen(app: Flask, port: int | None, usual: int = 0) -> BaseWSGIServer:
             host=LOOPBACK,
             port=usual if port is None else port,
             threads=1,  # mpmath's precision is shared between threads
-            max_request_body_size=app.config["MAX_CONTENT_LENGTH"],
+            max_request_body_size=app.config.get("MAX_UPLOAD", app.config["MAX_CONTENT_LENGTH"]),
         )
     except OSError as error:
         if port is None:

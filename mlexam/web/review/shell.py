@@ -65,9 +65,10 @@ def showing_warnings() -> Iterator[None]:
 
 
 def _overview() -> Reply:
-    areas = _open_areas()
-    values = {name: value for area, _ in areas for name, value in area.values().items()}
-    return _render("review/overview", values, areas)
+    panelled = [area for area in current_app.config["AREAS"] if area.panel]
+    values = {name: value for area in panelled for name, value in area.values().items()}
+    values["panels"] = [area.panel for area in panelled]
+    return _render("review/overview", values, _open_areas())
 
 
 def _open_areas() -> list[tuple[Area, int]]:
