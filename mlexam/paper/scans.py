@@ -61,6 +61,7 @@ class Scans:
     def __init__(self, folder: Folder) -> None:
         self.folder, self.pile = folder, Pile(folder.scans)
         self._file = folder.scans / "readings.json"
+        self._scripts: dict[str, Script] = {}
 
     def exam(self, code: str, overrides: Overrides) -> Exam:
         """As it will be marked, so that a corrected key sends its readings to a person."""
@@ -73,6 +74,9 @@ class Scans:
         with files.locked(self.folder.scans):
             steps, before = self.pile.steps(), self._stored()
             scripts, strays, empty = sort(self.folder, self.pile.pages(), steps)
+            # One that has not changed keeps the entries that were worked out for it.
+            scripts |= {key: old for key, old in self._scripts.items() if scripts.get(key) == old}
+            self._scripts = scripts
             whose, first = owners(self.folder.group, scripts.values()), self.folder.first_code
             rekeyed = [m for m in overrides.mends if m.action in ("corrected", "re-marked")]
             exam = self.folder.exam(first)
