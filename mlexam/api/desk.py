@@ -1,9 +1,9 @@
 """A class that is open for review: its marks as they stand, and decisions that change them."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,6 +21,8 @@ from mlexam.records.decisions import fingerprint
 from mlexam.records.exam import Exam
 from mlexam.records.results import Result
 from mlexam.system import files, parallel, toml_files
+
+_KEY = attrgetter("key")
 
 
 class Preview(NamedTuple):
@@ -94,7 +96,7 @@ class Desk:
         except InputError as error:  # its line is not yet in the file
             raise InputError(re.sub(r"^.*?, line \d+: ", "", str(error))) from None
         wanted = [*(one for one in entries(overrides) if one not in edit.removed), *edit.added]
-        if Counter(map(repr, entries(changed))) != Counter(map(repr, wanted)):
+        if sorted(entries(changed), key=_KEY) != sorted(wanted, key=_KEY):
             raise InputError(f"{path}: this cannot be changed safely as it is laid out. Edit it.")
         then = self._bench.trying(changed)
         said = [message for message in then.warnings if message not in now.warnings]

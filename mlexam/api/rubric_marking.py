@@ -40,8 +40,7 @@ class Answer(NamedTuple):
 
     @property
     def waits(self) -> bool:
-        mark = self.mark
-        return not mark or self.is_doubted or mark.is_unmarked or "answer-changed" in mark.causes
+        return self.is_doubted or self.ref.part in self.script.to_mark
 
     @property
     def state(self) -> str:
@@ -64,7 +63,11 @@ def queue(standing: Standing, id: str) -> list[Answer]:
     if any(one.row.seen for one in scripts):
         scripts = [one for one in scripts if one.row.marks]
     answers = (answer(standing, script, id) for script in scripts)
-    return [a for a in answers if not a.mark or {"dropped", "full"}.isdisjoint(a.mark.causes)]
+    return [
+        one
+        for one in answers
+        if one.waits or (one.mark and {"dropped", "full"}.isdisjoint(one.mark.causes))
+    ]
 
 
 def answer(standing: Standing, script: Script, id: str) -> Answer:

@@ -92,6 +92,7 @@ class Bench:
     def now(self) -> Standing | None:
         """None until the class has been graded."""
         store, out = self._store, self._out
+        self._once("keys", stamp(store.private / "keys"), self._forget)
         with _caught():  # they are given again with the results
             before = self._ledger(out, self._group())
             if not before.rows:
@@ -99,7 +100,8 @@ class Bench:
             late = self.applied().late
         times = [Path(late.times)] if late and late.times else []
         named = Path(before.overrides or store.overrides)
-        files = stamp(out / MARKS, out / MARKING, store.written, named, *times), self._scans()
+        own = (store.private / CLASS_FILE, store.written, named)
+        files = stamp(out / MARKS, out / MARKING, *own, *times), self._scans()
         return self._once("standing", files, partial(self._work_out, self._readers, self._marked))
 
     def trying(self, overrides: Overrides) -> Standing:
@@ -121,13 +123,11 @@ class Bench:
         return load_overrides(self._store, group, path, text)
 
     def _group(self) -> Class:
-        private = self._store.private
-        return self._once("class", stamp(private / CLASS_FILE, private / "keys"), self._start_again)
+        return self._once("class", stamp(self._store.private / CLASS_FILE), self._store.load)
 
-    def _start_again(self) -> Class:
+    def _forget(self) -> None:
         for kept in (self._store.exams, self._read, self._marked, self._tried):
             kept.clear()
-        return self._store.load()
 
     def _work_out(self, read: Readers, into: _Marks) -> Standing:
         scripts: dict[str, Script] = {}
@@ -138,7 +138,10 @@ class Bench:
                 key = student, bool(job.copied)
                 into[key] = one = self._mark(key, job, run.overrides)
                 got = one.outcome
-                scripts[student] = Script(got.row, one.exam, job.who, got.script, got.is_withheld)
+                unmarked = {task.part for task in got.tasks}
+                scripts[student] = Script(
+                    got.row, one.exam, job.who, got.script, unmarked, got.is_withheld
+                )
                 said.extend(one.warnings)
                 yield got
 
@@ -158,11 +161,12 @@ class Bench:
         return _Marked(job, theirs, outcome, exam, said)
 
     def _ledger(self, out: Path, group: Class) -> Ledger:
-        return self._once("ledger", stamp(out / MARKS), partial(class_grading.last_run, out, group))
+        load = partial(class_grading.last_run, out, group)
+        return self._once("ledger", (stamp(out / MARKS), group), load)
 
     def _overrides(self, store: Store, group: Class, path: Path | None) -> Overrides:
         load = partial(load_overrides, store, group, path)
-        return self._once("overrides", stamp(path or store.overrides), load)
+        return self._once("overrides", (stamp(path or store.overrides), group), load)
 
     def _sheets(self, folder: Path) -> Sequence[SheetRow]:
         return self._once("sheets", stamp(folder), partial(read_sheets, folder))

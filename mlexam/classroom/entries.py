@@ -22,6 +22,7 @@ from mlexam.records.decisions import fingerprint
 from mlexam.records.marks import format_points
 from mlexam.system import toml_edits
 from mlexam.system.toml_files import Section
+from mlexam.writers import wording
 
 
 class Entry(NamedTuple):
@@ -79,11 +80,11 @@ class Entry(NamedTuple):
             case ReMark(problem):
                 return f"Work out the keys of problem {problem} again"
             case RubricChange(part, line, points, text):
-                new = [f"be worth {_number(points)}"] if points is not None else []
-                new += [f"read “{text}”"] * bool(text)
-                return f"Make line {line} of the rubric of {part} {' and '.join(new)}"
+                new = [] if points is None else [wording.points(Fraction(points))]
+                new += [f"“{text}”"] * bool(text)
+                return f"Set line {line} of the rubric of {part} to {' for '.join(new)}"
             case SlipCredit(part, slip, share):
-                return f"Give {_number(100 * share)}% of {part} for the slip {slip}"
+                return f"Give {_number(100 * share)}% of {part} for the slip “{slip}”"
             case Accept(student, part, answer):
                 return f"Accept “{answer}” for {part} from {student}"
             case SetMark(student, part, score):

@@ -75,6 +75,8 @@ def merged(
     It also does when its whole run is given again: some of the same files, and one for each of
     that run's students. What could be read never gives way to what cannot.
     """
+    if not given:
+        return list(earlier), []
     people = partial(Directory(group).people_behind, rulings)
     by_person, by_mark = defaultdict(list), defaultdict(list)
     for one in given:

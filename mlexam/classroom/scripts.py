@@ -13,13 +13,15 @@ from mlexam.records.results import Result
 class Script(NamedTuple):
     """A student's row, and their sheet as mended. Written marks know them as `who`.
 
-    `answered` is empty if they have no marks, or are excused. Some follow-through `is_withheld`.
+    `answered` is empty if they have no marks, or are excused. `to_mark` has the ids of the written
+    parts that want a mark, and some follow-through `is_withheld`.
     """
 
     row: Result
     exam: Exam
     who: str
     answered: list[Answered]
+    to_mark: set[str]
     is_withheld: bool
 
     def attempts(self) -> list["Attempt"]:

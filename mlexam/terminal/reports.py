@@ -237,6 +237,7 @@ def _show_backlog(out: Console, graded: "GradedClass") -> None:
     if graded.sheets or any("to-be-marked" in part.causes for part in parts):
         again = "and run this again. The submissions need not be named."
         out.print(f"Fill in the sheets in {graded.out / 'marking'}, {again}", soft_wrap=True)
+        out.print("Or mark them in the browser, with `mlexam review`.")
 
 
 def _show_written(out: Console, mark: PartMark, part: Part) -> None:

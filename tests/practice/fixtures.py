@@ -1,4 +1,5 @@
 import threading
+from contextlib import contextmanager
 
 import pytest
 
@@ -21,14 +22,22 @@ def history():
         yield opened
 
 
-@pytest.fixture
-def address(page):
-    """The app's own server. A request to anywhere else, or a blocked one, fails the test."""
-    listening = server.listen(create_app(default_path()), 0)
+@contextmanager
+def running(app, page):
+    """Yield the app's address. A request to anywhere else, or a blocked one, fails the test."""
+    listening = server.listen(app, 0)
     threading.Thread(target=listening.run, daemon=True).start()
     address, strays = f"http://127.0.0.1:{listening.getsockname()[1]}", []
     page.on("request", lambda r: r.url.startswith(address) or strays.append(r.url))
     page.on("console", lambda m: "Content Security" in m.text and strays.append(m.text))
-    yield address
-    listening.trigger.pull_trigger(listening.close)
+    try:
+        yield address
+    finally:
+        listening.trigger.pull_trigger(listening.close)
     assert strays == []
+
+
+@pytest.fixture
+def address(page):
+    with running(create_app(default_path()), page) as served:
+        yield served

@@ -8,10 +8,29 @@ from werkzeug.datastructures import MultiDict
 from mlexam.api.desk import Desk
 from mlexam.classroom.store import Store
 from mlexam.web.review.app import class_app
+from tests.running import contents, read_csv, run
 
 
 def words(html):
     return " ".join(BeautifulSoup(html, "html.parser").body.get_text(" ").split())
+
+
+def scores(folder="class"):
+    """Each student's status and score, as the gradebook on disk has them."""
+    rows = read_csv(f"{folder}/results/gradebook.csv")
+    return {row["id"]: f"{row['status']} {row['score']}".strip() for row in rows}
+
+
+def assert_grade_agrees(folder="class"):
+    """A whole run changes no result, other than those that list what it changed."""
+
+    def results():
+        found = contents(f"{folder}/results").items()
+        return {p: data for p, data in found if p.name not in ("changes.csv", "report.html")}
+
+    before = results()
+    run(f"grade --key {folder}")
+    assert results() == before
 
 
 class Reviewer:
@@ -20,11 +39,17 @@ class Reviewer:
     def __init__(self, folder, client=None):
         self.client = client or class_app(Desk(Store.find(Path(folder)))).test_client()
 
+    def tab(self):
+        """Another, on the same page."""
+        other = Reviewer(None, self.client)
+        other.page = self.page
+        return other
+
     def open(self, address, status=200):
         return self._show(self.client.get(address, follow_redirects=True), status)
 
     def follow(self, text, within="body"):
-        return self.open(self._find("a", text, within)["href"])
+        return self.open(self._find("a", text, within)["href"].partition("#")[0])
 
     def press(self, text, /, within="body", status=200, **typed):
         """Send the form of the first button that starts with `text`, with some fields changed."""
@@ -37,7 +62,7 @@ class Reviewer:
                 data.add(field["name"], shown.get("value", shown.get_text()))
         for name, value in typed.items():
             data.setlist(name, value if isinstance(value, list) else [value])
-        address = button.get("formaction") or form["action"]
+        address = form["action"]
         if form.get("method") == "post":
             return self._show(self.client.post(address, data=data, follow_redirects=True), status)
         return self._show(self.client.get(address, query_string=data), status)

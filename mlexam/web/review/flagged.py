@@ -13,10 +13,9 @@ routes = Blueprint("flagged", __name__)
 @routes.get("/flagged")
 def index() -> Reply:
     results = graded().results
-    flagged = students(results)
     return page(
         "flagged",
-        flagged=flagged,
+        flagged=students(results),
         noted=[row for row in results.rows if row.flags and not _is_flagged(row)],
         strays=[flag for flag in results.strays if not flag.note],
         submissions={one.source: one for one in results.submissions},

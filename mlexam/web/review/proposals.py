@@ -16,6 +16,7 @@ from mlexam.records.exam import Part
 from mlexam.records.marks import format_points
 from mlexam.web.review.opened import desk, graded, script
 from mlexam.web.review.parts import attempts
+from mlexam.writers.plain import plain
 
 
 class Proposal(NamedTuple):
@@ -49,7 +50,8 @@ def _accept() -> Proposal:
         asked = (a for a in attempts() if (a.answered.item == item if item else a.mark.id == id))
         alike = [one for one in asked if one.can_be_accepted and one.likeness == likeness] or alike
     accepts = (Accept(one.script.row.student.id, one.mark.id, one.mark.read_as) for one in alike)
-    return _adding(*(Entry("accept", accept) for accept in accepts))
+    notes = (f"That answer is: {plain('; '.join(theirs.chosen))}",) if theirs.chosen else ()
+    return Proposal(Edit([Entry("accept", accept) for accept in accepts]), notes)
 
 
 def _mark() -> Proposal:
@@ -97,7 +99,7 @@ def _rubric() -> Proposal:
         if last and (_is_same(points, last.points), text) == (True, " ".join(last.text.split())):
             continue
         if last:
-            was.append(f"Before, line {line} is worth {format_points(last.points)}: {last.text}")
+            was.append(f"Line {line} has been worth {format_points(last.points)}: {last.text}")
         new_points = None if first and _is_same(points, first.points) else points
         new_text = "" if first and text == " ".join(first.text.split()) else text
         entry = Entry("rubric", RubricChange(id, line, new_points, new_text))
