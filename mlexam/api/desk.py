@@ -98,17 +98,18 @@ class Desk:
         wanted = [*(one for one in entries(overrides) if one not in edit.removed), *edit.added]
         if sorted(entries(changed), key=_KEY) != sorted(wanted, key=_KEY):
             raise InputError(f"{path}: this cannot be changed safely as it is laid out. Edit it.")
-        then = self._bench.trying(changed)
+        then = self._bench.trying(changed, now)
         said = [message for message in then.warnings if message not in now.warnings]
         return Preview(edit, text, shifts(now.results, then.results), said)
 
     def decide(self, edit: Edit, shown: str) -> Preview:
         """Save it, unless it would no longer do what the preview with the id `shown` did."""
         with self.locked():
+            self._publish()  # a decision is taken to be about the work in the last run
             preview = self.preview(edit)
             if preview.id == shown and not preview.is_empty:
                 files.write(self.overrides()[0].resolve(), preview.text)
-            self._publish()
+                self._publish()
         return preview
 
     def publish(self) -> None:

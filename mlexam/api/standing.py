@@ -104,9 +104,10 @@ class Bench:
         files = stamp(out / MARKS, out / MARKING, *own, *times), self._scans()
         return self._once("standing", files, partial(self._work_out, self._readers, self._marked))
 
-    def trying(self, overrides: Overrides) -> Standing:
-        """With other overrides. The marks are kept, for if those are saved."""
-        read = self._readers._replace(overrides=lambda *_: overrides)
+    def trying(self, overrides: Overrides, now: Standing) -> Standing:
+        """With other overrides, once `now` is published. The marks are kept for when they count."""
+        last = now.run.before if now.is_published else now.results
+        read = self._readers._replace(ledger=lambda *_: last, overrides=lambda *_: overrides)
         standing = self._work_out(read, self._tried)
         # A decision about one student is signed with the time at which it was saved.
         unsigned = {row.student.id for row in standing.results.rows if _has_unsigned(row)}

@@ -16,7 +16,7 @@ routes = Blueprint("students", __name__)
 def show() -> Reply:
     now, theirs = graded(), script()
     row = theirs.row
-    job = next(job for job in now.run.jobs if job.who == theirs.who)
+    job = next(job for job in now.run.jobs if job.case.sheet.student == row.student)
     sources = dict(job.case.seen)
     submissions = [one for one in now.results.submissions if one.source in sources]
     # Someone who is flagged is gone through with the others who are.
