@@ -3,11 +3,11 @@
 python -m benchmarks.review [STUDENTS]
 """
 
+import os
 import random
 import resource
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from contextlib import chdir
 from functools import partial
@@ -37,10 +37,12 @@ def make_class(students: int) -> None:
 
 
 def timed(what: str, step: Callable[[], object], times: int = 1) -> None:
-    start = time.perf_counter()
+    """Processor time, over all the cores, does not depend on what else the machine is doing."""
+    before = os.times()
     for _ in range(times):
         step()
-    print(f"{(time.perf_counter() - start) / times:6.2f} s  {what}", flush=True)
+    *used, waited = ((b - a) / times for a, b in zip(before, os.times(), strict=True))
+    print(f"{waited:6.2f} s {sum(used):6.2f} s of processor time  {what}", flush=True)
 
 
 def measure() -> None:

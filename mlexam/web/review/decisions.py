@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue as Reply
 from mlexam.api.desk import Preview
 from mlexam.classroom.entries import Entry
 from mlexam.classroom.overrides import Accept
+from mlexam.errors import InputError
 from mlexam.web.review.opened import desk, standing
 from mlexam.web.review.proposals import KINDS, Proposal
 from mlexam.web.review.shell import Area, page, say, showing_warnings
@@ -53,6 +54,13 @@ def save(kind: str) -> Reply:
         count = len(done.shifts)
         say(f"Saved. It changed the results of {count} student{'s' * (count != 1)}.")
     return redirect(_back(), 303)
+
+
+@routes.errorhandler(InputError)
+def refuse(error: InputError) -> Reply:
+    """A mistyped mark should not cost someone their place."""
+    back = _back() if "back" in request.args else url_for("overview")
+    return page("refused", message=str(error), back=back), 400
 
 
 def _proposal(kind: str) -> Proposal:
