@@ -61,4 +61,4 @@ def test_the_overview_lists_the_areas_that_are_open_in_order():
 
 def test_a_folder_with_no_class_is_refused(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert "there is no class here" in refusal("review .")
+    assert "holds no exam and no class" in refusal("review .")
