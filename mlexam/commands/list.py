@@ -30,7 +30,7 @@ def command(
 ) -> None:
     """List the problem families, or show one.
 
-    One family is shown with a sample, its answers, and its givens to paste into a blueprint.
+    One family is shown with its method card, a sample, and its givens to paste into a blueprint.
     """
     from mlexam.api.naming import families_named
     from mlexam.families import registry
@@ -48,11 +48,17 @@ def command(
     from mlexam.terminal import reports
 
     if name:
+        from mlexam.exam.cards import checked_card
         from mlexam.families import drawing
+        from mlexam.practice.lessons import Lesson
+        from mlexam.terminal.cards import show_card
+        from mlexam.terminal.console import console
 
         family = registry.load(ids[name])
         sample = drawing.sample(family, seed)
         reports.show_family(families[0])
+        example = drawing.sample(family, f"card {seed}").problem
+        show_card(console(), Lesson(families[0], checked_card(family.id), example))
         reports.show_draw(family, sample.problem, sample.given)
     else:
         reports.show_families(families)

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 FOLDER = Path(__file__).parent.parent / "problems"
 
 _local: ContextVar[Mapping[str, "Family[Any]"]] = ContextVar("local", default=MappingProxyType({}))
+_files: ContextVar[Mapping[str, Path]] = ContextVar("files", default=MappingProxyType({}))
 
 
 @contextmanager
@@ -51,12 +52,13 @@ def using(paths: Sequence[Path]) -> Iterator[list["Family[Any]"]]:
                 "use it by that id and leave this file out. If not, give this one another id."
             )
         families[family.id], sources[family.id] = family, path
-    token = _local.set(families)
+    token, files_token = _local.set(families), _files.set({**_files.get(), **sources})
     try:
         with parallel.inherited(partial(using, tuple(paths))):
             yield [families[name] for name in sources]
     finally:
         _local.reset(token)
+        _files.reset(files_token)
 
 
 def has(family_id: str) -> bool:
@@ -84,6 +86,11 @@ def load(family_id: str) -> "Family[Any]":
     if family_id in plugins.offered():
         return plugins.load(family_id)
     raise InputError(unknown_family(family_id))
+
+
+def source_of(family_id: str) -> Path:
+    """The file of a family that is a user's or a package's."""
+    return _files.get().get(family_id) or Path(load(family_id).pose.__code__.co_filename)
 
 
 def is_built_in(family_id: str) -> bool:

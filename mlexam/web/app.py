@@ -7,7 +7,7 @@ from flask import Flask, request
 
 from mlexam.exam.blueprint import Blueprint
 from mlexam.paper.folder import Folder
-from mlexam.web import guards, papers
+from mlexam.web import guards, methods, papers
 from mlexam.web.frame import new_app
 from mlexam.web.pages import page
 from mlexam.web.practice import routes
@@ -22,6 +22,7 @@ def create_app(
     app.config["HISTORY"] = history
     app.config["MAX_UPLOAD"] = guards.MAX_UPLOAD_BYTES
     app.register_blueprint(routes)
+    app.register_blueprint(methods.routes)
     papers.add_to(app, exam)
     return app
 

@@ -16,6 +16,7 @@ ASSETS = {
     "scrollers.js": ("html", "text/javascript"),
     "app.css": ("app", "text/css"),
     "app.js": ("app", "text/javascript"),
+    "methods.css": ("app", "text/css"),
     "review.css": ("review", "text/css"),
     "paper.css": ("review", "text/css"),
     "paper.js": ("review", "text/javascript"),
