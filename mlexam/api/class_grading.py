@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from mlexam.api import class_results, folders
+from mlexam.api import class_results, feedback, folders
 from mlexam.api.class_results import LISTS, MARKING, MARKS, MENDS, WORKBOOK, GradedClass
+from mlexam.api.feedback import Feedback
 from mlexam.classroom import audit, format_1, ledger, lookalikes, review_marks, written_marks
 from mlexam.classroom.analysis import analyse, backlog
 from mlexam.classroom.changes import by_mends, by_person, changes, person
@@ -28,14 +29,15 @@ from mlexam.classroom.uploads import find_uploads
 from mlexam.errors import InputError, warn
 from mlexam.families import registry
 from mlexam.paper.folder import is_in_scans
-from mlexam.paper.submissions import scanned
+from mlexam.paper.submissions import paper_behind, scanned
 from mlexam.records import stored
 from mlexam.records.decisions import fingerprint
 from mlexam.records.exam import Exam, Rules
+from mlexam.records.handwriting import Paper
 from mlexam.records.results import Effect, MendReport, Result
 from mlexam.records.students import Student
 from mlexam.system import files, parallel
-from mlexam.writers import gradebooks, html, marking_sheet
+from mlexam.writers import gradebooks, marking_sheet
 
 _NAME = "Name the file to use with --overrides."
 
@@ -50,6 +52,7 @@ class Request(NamedTuple):
     fresh: bool = False
     column: str | None = None
     rules: Rules | None = None
+    makes_pdfs: bool = True
 
 
 class Outcome(NamedTuple):
@@ -62,6 +65,7 @@ class Outcome(NamedTuple):
     tasks: list[marking_sheet.Task]
     most: Fraction
     is_withheld: bool
+    paper: Paper | None
 
 
 def last_run(out: Path, group: Class) -> Ledger:
@@ -125,8 +129,12 @@ def grade_class(store: Store, request: Request) -> GradedClass:
         if not run.before.rows:  # this claims the folder, so an interrupted run can be repeated
             files.write(out / MARKS, stored.dumps(run.before))
         files.remove_drafts(out)
-        outcomes = mark_all(run.jobs, partial(_with_pages, store, run))
-        return publish(run, outcomes, concluded(run, outcomes))
+        on_paper: dict[str, Feedback] = {}
+        outcomes = mark_all(run.jobs, partial(_with_pages, store, run, on_paper))
+        graded = publish(run, outcomes, concluded(run, outcomes))
+        if request.makes_pdfs:  # last, so that stopping this slow step loses no marks
+            feedback.write_pdfs(out, on_paper.values())
+        return graded
 
 
 def prepare(
@@ -216,7 +224,8 @@ def publish(run: Run, outcomes: Sequence[Outcome], results: Ledger) -> GradedCla
         column=gradebooks.column(results, run.exam.title),
         is_first=not before.rows,
     )
-    class_results.write(graded, run.exam, before, sheets)
+    on_paper = [one.row.student.id for one in outcomes if one.paper]
+    class_results.write(graded, run.exam, before, sheets, on_paper)
     return graded
 
 
@@ -308,32 +317,43 @@ def _copied(jobs: Sequence[Job], outcomes: Sequence[Outcome]) -> Iterator[Copied
         yield Copied(owners[found.owner], found.parts) if found else None
 
 
-def _with_pages(store: Store, run: Run, jobs: list[Job], doing: str) -> Iterator[Outcome]:
-    for one, page in parallel.each(partial(_with_page, store, run.overrides), jobs, doing, 40):
-        if page:
-            files.write(run.out / class_results.feedback(one.row.student.id), page)
+def _with_pages(
+    store: Store, run: Run, on_paper: dict[str, Feedback], jobs: list[Job], doing: str
+) -> Iterator[Outcome]:
+    """Each scanned script's feedback is added to `on_paper`."""
+    least = 6 if any(one.paper for job in jobs for one in job.case.own) else 40
+    with_page = partial(_with_page, store, run.overrides, run.out)
+    for one, theirs in parallel.each(with_page, jobs, doing, least):
+        if theirs:
+            on_paper[theirs.student] = theirs
         yield one
 
 
-def _with_page(store: Store, overrides: Overrides, job: Job) -> tuple[Outcome, str]:
+def _with_page(
+    store: Store, overrides: Overrides, out: Path, job: Job
+) -> tuple[Outcome, Feedback | None]:
     one, exam = mark_one(store, overrides, job)
-    return one, feedback_page(exam, one.row)
+    if theirs := feedback_for(store, exam, one):
+        feedback.write_page(out, theirs)
+    return one, theirs if one.paper else None
 
 
-def feedback_page(exam: Exam, row: Result) -> str:
-    return html.report_html(exam, row.marks, awaits_marker=True) if row.marks else ""
+def feedback_for(store: Store, exam: Exam, one: Outcome) -> Feedback | None:
+    marks = one.row.marks
+    return Feedback(store.root, one.row.student.id, exam, marks, one.paper) if marks else None
 
 
 def mark_one(store: Store, overrides: Overrides, job: Job) -> tuple[Outcome, Exam]:
     """A student's outcome, and the sheet that they were marked against, as mended."""
     row, sheet, own, effects, is_withheld = settle(store, overrides, job)
     script = answered(sheet.exam, row.marks) if row.marks else []
-    tasks = list(written_marks.to_mark(row, sheet, job.who))
+    paper = paper_behind(job.case, row.source)
+    tasks = list(written_marks.to_mark(row, sheet, job.who, paper))
     if row.status == "excused":  # nobody need mark it, and it is not among the class's results
         script, tasks = [], []
     sat = sheet.exam if sheet.exam.code in job.case.unnamed else own
     prints = lookalikes.prints(sat, row.marks)
-    return Outcome(row, prints, script, effects, tasks, sheet.most, is_withheld), sheet.exam
+    return Outcome(row, prints, script, effects, tasks, sheet.most, is_withheld, paper), sheet.exam
 
 
 def _read(paths: Sequence[Path], store: Store, out: Path) -> list[Submission]:

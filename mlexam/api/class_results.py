@@ -5,10 +5,9 @@ from itertools import count, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mlexam.api import folders
+from mlexam.api import feedback, folders
 from mlexam.classroom import ledger
 from mlexam.classroom.ledger import Ledger
-from mlexam.classroom.store import file_name
 from mlexam.errors import warn
 from mlexam.grader.results import as_json
 from mlexam.records import stored
@@ -41,18 +40,16 @@ class GradedClass(NamedTuple):
     is_first: bool
 
 
-def feedback(student_id: str) -> str:
-    """Where a student's page is, within the results."""
-    return f"feedback/{file_name(student_id)}.html"
-
-
 def sheet_names(out: Path, last: int, wanted: int) -> dict[int, Path]:
     """By number, names that no marking sheet has had. One that a marker took away may come back."""
     paths = ((n, out / MARKING / f"marking-{n}.xlsx") for n in count(last + 1))
     return dict(islice(((n, path) for n, path in paths if not path.exists()), wanted))
 
 
-def write(graded: GradedClass, exam: Exam, before: Ledger, sheets: Sequence[bytes]) -> None:
+def write(
+    graded: GradedClass, exam: Exam, before: Ledger, sheets: Sequence[bytes], scanned: Sequence[str]
+) -> None:
+    """`scanned` are the ids of those whose marks are from paper."""
     results, out = graded.results, graded.out
     saved = out / "gradebook-earlier.xlsx"
     if before.format == 1 and (out / WORKBOOK).exists() and not saved.exists():
@@ -60,7 +57,9 @@ def write(graded: GradedClass, exam: Exam, before: Ledger, sheets: Sequence[byte
         warn(f"Your own {WORKBOOK} is now {saved}, as each run writes a new one.")
     for path, sheet in zip(graded.sheets, sheets, strict=True):
         files.write(path, sheet)
-    pages = {row.student.id: feedback(row.student.id) for row in results.rows if row.marks}
+    pages = {
+        row.student.id: feedback.page_name(row.student.id) for row in results.rows if row.marks
+    }
     documents = (
         gradebooks.gradebook(results, len(exam.problems)),
         gradebooks.canvas(results, graded.column),
@@ -75,6 +74,7 @@ def write(graded: GradedClass, exam: Exam, before: Ledger, sheets: Sequence[byte
             graded.mends,
             graded.backlog,
             pages,
+            {id: feedback.pdf_name(id) for id in scanned},
         ),
     )
     folders.write_all(out, dict(zip(LISTS, documents, strict=True)))
@@ -83,8 +83,7 @@ def write(graded: GradedClass, exam: Exam, before: Ledger, sheets: Sequence[byte
         files.write(out / MENDS, gradebooks.mended(graded.mends))
     else:
         (out / MENDS).unlink(missing_ok=True)
-    for gone in {row.student.id for row in before.rows} - pages.keys():
-        (out / feedback(gone)).unlink(missing_ok=True)
+    feedback.remove(out, (row.student.id for row in (*before.rows, *results.rows)), pages)
     # Last, so that the run after an interrupted one still compares with the last whole run.
     files.write(out / MARKS, stored.dumps(results))
 

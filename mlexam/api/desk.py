@@ -3,23 +3,22 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
-from mlexam.api import class_grading
+from mlexam.api import class_grading, feedback
 from mlexam.api.class_grading import Request
-from mlexam.api.class_results import MARKS, feedback
-from mlexam.api.standing import Bench, Standing
+from mlexam.api.class_results import MARKS
+from mlexam.api.feedback import Feedback
+from mlexam.api.standing import Bench, Standing, stamp
 from mlexam.classroom.changes import Shift, shifts
 from mlexam.classroom.entries import Edit, Entry, edited, entries
 from mlexam.classroom.overrides import FORMAT, Overrides
-from mlexam.classroom.scripts import Script
 from mlexam.classroom.store import Store
 from mlexam.errors import InputError
 from mlexam.records.decisions import fingerprint
-from mlexam.records.exam import Exam
-from mlexam.records.results import Result
 from mlexam.system import files, parallel, toml_files
 
 _KEY = attrgetter("key")
@@ -56,6 +55,8 @@ class Desk:
         self.exam = store.exam(store.load().sheets[0])
         self._bench = Bench(store, self.out)
         self._has_written = False
+        self._paper_steps = partial(stamp, store.root / "scans" / "review.json")
+        self._at_first = self._paper_steps()
 
     def standing(self) -> Standing | None:
         """None until the class has been graded."""
@@ -68,7 +69,8 @@ class Desk:
 
     def grade(self, paths: Sequence[Path] = ()) -> None:
         """As `mlexam grade` does, with any submissions to add to those of the earlier runs."""
-        class_grading.grade_class(self.store, Request(paths, self.out))
+        class_grading.grade_class(self.store, Request(paths, self.out, makes_pdfs=False))
+        self._has_written = True
 
     def overrides(self) -> tuple[Path, Overrides]:
         """The file that the last run used, and what it holds."""
@@ -120,8 +122,15 @@ class Desk:
 
     def finish(self) -> None:
         """Publish what was decided here. A review that only looked leaves the results alone."""
-        if self._has_written:
-            self.publish()
+        if (self._has_written or self._paper_steps() != self._at_first) and self.standing():
+            self.write_pdfs()
+
+    def write_pdfs(self, student: str | None = None) -> None:
+        """For one scanned script, or for all. They are too slow to follow each decision."""
+        with self.locked():
+            self._publish()
+            everyone = self._feedback(self.graded())
+            feedback.write_pdfs(self.out, (f for f in everyone if student in (None, f.student)))
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -136,24 +145,25 @@ class Desk:
         if (standing := self.graded()).is_published:
             return
         files.remove_drafts(self.out)
-        stale = [(one.exam, one.row) for one in self._with_stale_pages(standing)]
-        for (_, row), page in zip(stale, parallel.each(_page, stale, "Writing", 80), strict=True):
-            files.write(self.out / feedback(row.student.id), page)
+        stale = list(self._with_stale_pages(standing))
+        for _ in parallel.each(partial(feedback.write_page, self.out), stale, "Writing", 80):
+            pass
         class_grading.publish(standing.run, standing.outcomes, standing.results)
 
-    def _with_stale_pages(self, standing: Standing) -> Iterator[Script]:
+    def _feedback(self, standing: Standing) -> Iterator[Feedback]:
+        for one in standing.outcomes:
+            exam = standing.scripts[one.row.student.id].exam
+            yield from filter(None, [class_grading.feedback_for(self.store, exam, one)])
+
+    def _with_stale_pages(self, standing: Standing) -> Iterator[Feedback]:
         """A page that is newer than the marks was left by a run that never finished."""
         before, finished = standing.run.before, (self.out / MARKS).stat().st_mtime_ns
         is_same_exam = before.mended == standing.results.mended
-        shown = {row.student.id: row.marks for row in before.rows if is_same_exam}
-        for id, script in standing.scripts.items():
+        papers = {one.source: one.paper for one in before.submissions}
+        shown = {r.student.id: (r.marks, papers.get(r.source)) for r in before.rows if is_same_exam}
+        for one in self._feedback(standing):
             with suppress(OSError):
-                written = (self.out / feedback(id)).stat().st_mtime_ns
-                if written <= finished and shown.get(id) == script.row.marks:
+                written = (self.out / feedback.page_name(one.student)).stat().st_mtime_ns
+                if written <= finished and shown.get(one.student) == (one.marks, one.paper):
                     continue
-            if script.row.marks:
-                yield script
-
-
-def _page(marked: tuple[Exam, Result]) -> str:
-    return class_grading.feedback_page(*marked)
+            yield one

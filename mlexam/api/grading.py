@@ -69,7 +69,7 @@ def grade(
     with families_of(blueprint):
         graded = grade_file(Path(answers), Path(key) if key else None, rules)
     if out:
-        write_report(graded, Path(out) / "report.html")
+        write_report(graded, Path(answers), Path(out) / "report.html")
     return as_json(graded.marks)
 
 
@@ -87,10 +87,14 @@ def grade_file(path: Path, key: Path | None, rules: Rules | None = None) -> Grad
     return Graded(exam, replace(marks, warnings=warnings))
 
 
-def write_report(graded: Graded, path: Path) -> None:
+def write_report(graded: Graded, answers: Path, path: Path) -> None:
+    """If the `answers` were scanned, it shows the handwriting."""
+    from mlexam.paper.handwriting import behind
     from mlexam.writers.html import report_html  # most runs write no report
 
-    files.write(path, report_html(*graded))
+    answers = answers / folders.ANSWERS if answers.is_dir() else answers
+    written = behind(_exam_folder(answers), answers, graded.exam)
+    files.write(path, report_html(*graded, handwriting=written))
 
 
 def _exam_folder(answers: Path) -> Path:

@@ -22,6 +22,7 @@ from mlexam.classroom.submissions import Submission
 from mlexam.errors import MlexamWarning, warn
 from mlexam.paper.submissions import scanned
 from mlexam.records.exam import Exam
+from mlexam.records.handwriting import Paper
 from mlexam.records.results import Result
 from mlexam.system import parallel
 
@@ -42,6 +43,11 @@ class Standing:
     def is_published(self) -> bool:
         """Whether the files in the results folder say the same."""
         return self.results == self.run.before
+
+    @cached_property
+    def papers(self) -> dict[str, Paper]:
+        """By the student's id, for those whose marks are from scanned pages."""
+        return {one.row.student.id: one.paper for one in self.outcomes if one.paper}
 
     @cached_property
     def given(self) -> dict[Ref, ReviewMark]:

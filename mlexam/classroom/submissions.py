@@ -17,6 +17,7 @@ from mlexam.grader.answer_files.entries import UNKNOWN, Parts
 from mlexam.grader.answer_files.formats import MAX_FILE, MAX_TEXT, is_one_sheet
 from mlexam.records.base import Record
 from mlexam.records.decisions import fingerprint
+from mlexam.records.handwriting import Paper
 from mlexam.records.results import Flag
 from mlexam.system import files
 
@@ -45,7 +46,8 @@ class Submission(Record, frozen=True):
     `asks_code` is false for a form that did not. `run` counts the run that it was last given to.
     `flags` are those of results that were stored without their submissions.
     `at` is when it was handed in, in the words of its download, if that says.
-    One that `is_scanned` has the `student` that its sheet, its bubbles or a reviewer gave it.
+    One that `is_scanned` has the `student` that its sheet, its bubbles or a reviewer gave it,
+    and its pages are its `paper`.
     """
 
     source: str
@@ -60,6 +62,7 @@ class Submission(Record, frozen=True):
     at: str = ""
     is_scanned: bool = False
     student: str = ""
+    paper: Paper | None = None
 
     @property
     def is_row(self) -> bool:

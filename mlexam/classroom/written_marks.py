@@ -26,6 +26,7 @@ from mlexam.grader.answer_files.entries import quote
 from mlexam.records.base import Record
 from mlexam.records.decisions import Decision, fingerprint
 from mlexam.records.exam import Part
+from mlexam.records.handwriting import Handwriting, Paper
 from mlexam.records.items import explained_by
 from mlexam.records.marks import format_points
 from mlexam.records.results import Flag, Result
@@ -76,7 +77,7 @@ class Gathered(NamedTuple):
     doubted: set[tuple[str, str]]
 
 
-def to_mark(row: Result, sheet: Mended, who: str) -> Iterator[Task]:
+def to_mark(row: Result, sheet: Mended, who: str, paper: Paper | None) -> Iterator[Task]:
     """The answers that want a mark. A student who handed nothing in may have answered on paper."""
     marks = {(mark.problem, mark.name): mark for mark in row.parts}
     as_printed = sheet.without("rubric")
@@ -91,9 +92,21 @@ def to_mark(row: Result, sheet: Mended, who: str) -> Iterator[Task]:
             theirs = _in_full(before, marks[number, before.name].read_as) or "nothing"
             asked += f"\nThey answered {theirs}\nThe key is {_in_full(before, before.expected)}"
         shown = typed if row.marks and row.source != ON_PAPER else None
+        if paper and not Handwriting.transcript(typed):
+            shown = _where(paper, id, has_ink=bool(typed))
         ref = str(Ref(who, id, fingerprint(typed)))
         out_of = None if id in as_printed else part.points
         yield Task(ref, id, row.student, shown, asked, part.expected, part.rubric, out_of)
+
+
+def _where(paper: Paper, part: str, has_ink: bool) -> str:
+    """A cell cannot show handwriting, and one that only looked empty would be given nothing."""
+    leaves = paper.of(part)
+    notes = [leaf.note for leaf in leaves if not leaf.key]
+    if seen := " and ".join(str(leaf.number) for leaf in leaves if leaf.key):
+        notes.insert(0, f"{'Written' if has_ink else 'It looks blank'} on page {seen}.")
+    notes += ["The script has an extra page."] * any(not leaf.number for leaf in paper.leaves)
+    return f"({' '.join([*notes, 'See it in mlexam review.'])})"
 
 
 def _in_full(part: Part, answer: str) -> str:

@@ -86,7 +86,7 @@ def command(
             reports.show_marks(*one)
         if out:
             report = out / ("report.html" if len(paths) == 1 else f"report-{number}.html")
-            grading.write_report(one, report)
+            grading.write_report(one, paths[number - 1], report)
             click.echo(f"Report: {report}", err=as_json)
         if history and one.marks.waits:
             echo_warning("Not added to your history yet: confirm the readings in `mlexam review`.")

@@ -14,12 +14,14 @@ _HEAD = "# Read from paper. Correct it with `mlexam review`, which writes it aga
 
 
 def text_of(script: Script, name: str, parts: Iterable[str], read: Iterable[PartReading]) -> str:
-    """A written part says only where it is."""
+    """A written part says only where it is, so that its mark never passes to another script."""
+    sheet = f"{script.code}{f'/{script.copy}' * bool(script.copy)}{'+' * script.key.count('+')}"
     lines = ["format: 1", f"exam: {script.code}", f"name: {one_line(name)}", ""]
     texts = {one.part: WAITING if one.status == "waiting" else one.text for one in read}
     for id in parts:
         pages = sorted({e.boxes[0].page for e in script.entries.get(id, ()) if e.has_ink})
-        written = f"<<< Written on page {' and '.join(map(str, pages))}. >>>" if pages else ""
+        where = f"page {' and '.join(map(str, pages))} of sheet {sheet}"
+        written = f"<<< Written on {where}. >>>" if pages else ""
         lines.append(f"{id}: {texts.get(id, written)}")
     body = "\n".join(map(str.rstrip, lines)) + "\n"
     return f"{_HEAD} {_checksum(body)}\n{body}"

@@ -3,9 +3,8 @@
 import io
 from collections.abc import Sequence
 
-from PIL import Image, ImageDraw
+from PIL import ImageDraw
 
-from mlexam.errors import InputError
 from mlexam.paper.pile import Pile
 from mlexam.records.layout import Box, Layout
 from mlexam.records.scans import Page
@@ -19,11 +18,7 @@ def crop(
     pile: Pile, page: Page, layout: Layout, boxes: Sequence[Box], is_outlined: bool = False
 ) -> bytes:
     """A JPEG of some boxes on one page, or of all of a page that could not be lined up."""
-    path = pile.picture(page.key)
-    try:
-        picture = Image.open(path).convert("RGB" if is_outlined else "L")
-    except OSError:
-        raise InputError(f"{path}: this picture of {page.where} is gone or damaged.") from None
+    picture = pile.open(page.key).convert("RGB" if is_outlined else "L")
     if not page.fault:
         width, height = layout.size
         scale = picture.width / width

@@ -63,14 +63,18 @@ class Folder:
     def layout(self, code: str, id: str) -> Layout | None:
         return layout.find(self.layout_file(code), id)
 
-    def _boxes(self, code: str, id: str) -> Layout:
-        """A layout that pages have been read with, less its PDF, which is most of its size."""
+    def printing(self, code: str, id: str) -> Layout:
+        """A layout that pages have been read with."""
         if not (found := self.layout(code, id)):
             raise InputError(
                 f"{self.layout_file(code)}: the layout {id}, which scanned pages have, is gone. "
                 "Restore it from a copy."
             )
-        return replace(found, pdf=b"")
+        return found
+
+    def _boxes(self, code: str, id: str) -> Layout:
+        """That, less its PDF, which is most of its size."""
+        return replace(self.printing(code, id), pdf=b"")
 
     def _exam(self, code: str) -> Exam:
         return self.store.exam_with(code) if self.store else key_file.load(self.root / KEY)

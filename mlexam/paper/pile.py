@@ -3,7 +3,10 @@
 from datetime import UTC, datetime
 from pathlib import Path
 
+from PIL import Image
+
 from mlexam.classroom.overrides import account
+from mlexam.errors import InputError
 from mlexam.records import stored
 from mlexam.records.scans import FORMAT, Lost, Named, Page, Placed, Review, Said, Step
 from mlexam.system import files
@@ -18,6 +21,13 @@ class Pile:
 
     def picture(self, key: str) -> Path:
         return self.scans / "pages" / f"{key}.jpg"
+
+    def open(self, key: str) -> Image.Image:
+        try:
+            with Image.open(path := self.picture(key)) as picture:
+                return picture.convert("L")
+        except OSError:
+            raise InputError(f"{path}: this picture of a page is gone or damaged.") from None
 
     def has(self, key: str) -> bool:
         return self._file(key).exists()

@@ -6,13 +6,16 @@ from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
+from mlexam.classroom.matching import Case
 from mlexam.classroom.overrides import Overrides
 from mlexam.classroom.store import Store
 from mlexam.classroom.submissions import Submission, read_submissions
 from mlexam.classroom.uploads import Upload
 from mlexam.errors import warn
 from mlexam.paper.folder import Folder, has_scans
+from mlexam.paper.handwriting import paper_of
 from mlexam.paper.scans import Scans
+from mlexam.records.handwriting import Paper
 from mlexam.system import files
 
 
@@ -36,16 +39,30 @@ def scanned(
     )
     has_roster = not (folder.group and folder.group.variants)
     ids = {o.sheet: o.student.id for o in state.owners.values() if o.student and has_roster}
-    now = [
-        replace(one, run=1, is_scanned=True, student=ids.get(_sheet(one.source), ""))
-        for one in read_submissions(uploads, store.parts())
-    ]
+    papers = {o.sheet: paper_of(state.scripts[k]) for k, o in state.owners.items() if not o.doubt}
+
+    def as_scanned(one: Submission) -> Submission:
+        sheet = _sheet(one.source)
+        # A file that was typed in stays when its script changes hands.
+        is_its = sheet in papers and one.answers and one.answers.exam == papers[sheet].exam
+        paper = papers[sheet] if is_its else Paper()
+        return replace(one, run=1, is_scanned=True, student=ids.get(sheet, ""), paper=paper)
+
+    now = list(map(as_scanned, read_submissions(uploads, store.parts())))
     then = {one.source: one for one in earlier}
     is_same = [then.get(one.source) == one for one in now]
     return (
         [one for one, same in zip(now, is_same, strict=True) if same],
         [one for one, same in zip(now, is_same, strict=True) if not same],
     )
+
+
+def paper_behind(case: Case, source: str) -> Paper | None:
+    """The pages that a student's marks are from, if they were scanned and are surely theirs."""
+    for one in case.own:
+        if one.source == source:
+            return one.paper
+    return Paper() if source.startswith("scans/answers/") else None
 
 
 def _sheet(source: str) -> str:

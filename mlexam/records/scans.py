@@ -1,5 +1,6 @@
 """What was seen on scanned pages, and what people said about it."""
 
+import re
 from typing import Annotated, Literal
 
 from msgspec import Meta, field
@@ -9,6 +10,8 @@ from mlexam.records.layout import Tag
 
 FORMAT = 1  # of a page's file, of the review's and of the readings
 WAITING = "(waiting for review)"  # in an answer file, for an answer that a person has still to see
+# That, or what stands there for a written answer.
+ON_PAPER = re.compile(rf"{re.escape(WAITING)}|Written on page \d+( and \d+)* of sheet \S+\.")
 
 Status = Literal["confirmed", "blank", "waiting", "reviewed"]
 

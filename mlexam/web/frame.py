@@ -20,6 +20,7 @@ ASSETS = {
     "review.css": ("review", "text/css"),
     "paper.css": ("review", "text/css"),
     "paper.js": ("review", "text/javascript"),
+    "whole.js": ("review", "text/javascript"),
     "keys.js": ("review", "text/javascript"),
     "rubric.js": ("review", "text/javascript"),
     "maths.woff2": ("font", "font/woff2"),

@@ -11,6 +11,7 @@ from markupsafe import Markup, escape
 
 from mlexam.errors import MlexamError
 from mlexam.records.exam import Exam
+from mlexam.records.handwriting import Handwriting
 from mlexam.records.marks import Marks, PartMark
 from mlexam.records.results import Backlog, Change, MendReport, Results, Statistics
 from mlexam.records.students import Student
@@ -37,11 +38,19 @@ def solutions_html(exam: Exam) -> str:
     return render("solutions", exam=exam)
 
 
-def report_html(exam: Exam, marks: Marks, awaits_marker: bool = False) -> str:
+def report_html(
+    exam: Exam, marks: Marks, awaits_marker: bool = False, handwriting: Handwriting | None = None
+) -> str:
     """One attempt's marks and feedback. In a class, a person will settle what is not final."""
-    by_id = {mark.id: mark for mark in marks.parts}
-    is_provisional = awaits_marker and not marks.is_final
-    return render("report", exam=exam, marks=marks, mark_of=by_id, is_provisional=is_provisional)
+    return render(
+        "report",
+        exam=exam,
+        marks=marks,
+        mark_of={mark.id: mark for mark in marks.parts},
+        awaits_marker=awaits_marker,
+        is_provisional=awaits_marker and not marks.is_final,
+        handwriting=handwriting,
+    )
 
 
 def class_report_html(
@@ -52,8 +61,9 @@ def class_report_html(
     mends: Sequence[MendReport],
     backlog: Sequence[Backlog],
     pages: Mapping[str, str],
+    pdfs: Mapping[str, str] = {},
 ) -> str:
-    """How a class did. `exam` is any one of its sheets, and `pages` has each id's feedback."""
+    """How a class did. `exam` is any one of its sheets, and the feedback's paths are by id."""
     return render(
         "class",
         exam=exam,
@@ -63,6 +73,7 @@ def class_report_html(
         mends=mends,
         backlog=backlog,
         pages=pages,
+        pdfs=pdfs,
         review=review_rows(results),
         plots=class_plots,
     )

@@ -5,7 +5,7 @@ import threading
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache, lru_cache, partial
 from math import ceil
 
@@ -15,10 +15,12 @@ from msgspec.structs import replace
 
 from mlexam.errors import MlexamError, MlexamWarning
 from mlexam.records.exam import Exam
+from mlexam.records.handwriting import Handwriting
 from mlexam.records.layout import Layout
+from mlexam.records.marks import Marks, PartMark
 from mlexam.records.students import Student
 from mlexam.writers import breaks, bubbles
-from mlexam.writers.figures import draw
+from mlexam.writers.figures import draw, images
 from mlexam.writers.jinja import TEMPLATES, environment
 from mlexam.writers.markup import Formula, Words, one_line, spans
 from mlexam.writers.mathml import parse
@@ -68,6 +70,13 @@ def solutions_pdf_meanwhile(exam: Exam) -> Iterator[Future[bytes]]:
     """The same, typeset on another core while the caller goes on."""
     with ThreadPoolExecutor(1) as pool:
         yield pool.submit(_prepared("solutions", exam))
+
+
+def feedback_pdf(exam: Exam, marks: Marks, handwriting: Handwriting, stamp: str) -> bytes:
+    """A scanned script with its marks and solutions. `stamp` is among the file's keywords."""
+    by_id = {mark.id: mark for mark in marks.parts}
+    values = {"marks": marks, "mark_of": by_id, "handwriting": handwriting, "stamp": stamp}
+    return typeset("feedback", exam, **values)
 
 
 def typeset(document: str, exam: Exam, **values: object) -> bytes:
@@ -205,6 +214,14 @@ def _formula(formula: Formula) -> str:
     return f"#display-formula({most},{','.join(f'({array})' for array in arrays)})"
 
 
+def _reading(mark: PartMark) -> Markup:
+    """How an answer was read. A student's oddest input must not cost them their script."""
+    with suppress(MlexamError):
+        if mark.read_latex:
+            return _content((Formula(mark.read_latex, False),))
+    return _text(mark.read_as)
+
+
 def _length(ems: float) -> Markup:
     return Markup(f"{ceil(min(ems, _WIDER_THAN_A_PAGE))}em")
 
@@ -223,6 +240,8 @@ _ENV = environment(
     has_figure=breaks.has_figure,
     cell=_cell,
     draw=draw,
+    svg=partial(images.svg, among=0, to_draw_on=False),
+    reading=_reading,
     quoted=_quoted,
     most_width=lambda table: _length(table_width(table)),
 )

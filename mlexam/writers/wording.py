@@ -7,7 +7,8 @@ from typing import NamedTuple
 from mlexam.answers import KINDS
 from mlexam.records.blocks import Text
 from mlexam.records.exam import Credit, Exam, Form, Part, Problem
-from mlexam.records.marks import PartMark, format_points
+from mlexam.records.handwriting import Leaf
+from mlexam.records.marks import Marks, PartMark, format_points
 from mlexam.writers.arrange import is_worked
 
 MARKING_RULE = (
@@ -55,6 +56,43 @@ def outcome(mark: PartMark) -> Outcome:
     if mark.score > 0:
         return Outcome("partial", "◐", "Some marks given")
     return Outcome("wrong", "✗", "No marks given")
+
+
+def score(mark: PartMark, is_provisional: bool) -> str:
+    """What a part earned, out of its points."""
+    earned = "–" if mark.is_unmarked else format_points(mark.score)
+    is_pending = is_provisional and mark.state == "pending"
+    return f"{'pending' if is_pending else earned} / {format_points(mark.max_score)}"
+
+
+def percent(score: Fraction, most: Fraction) -> str:
+    return f"{round(float(100 * score / most)) if most and score > 0 else 0}%"
+
+
+def cautions(marks: Marks, is_provisional: bool) -> Iterator[tuple[str, str]]:
+    """What to know of a total, each with the words that lead it."""
+    if is_provisional:
+        why = "A marker still has to look at what you handed in, so your score may change."
+        yield "These marks are provisional.", why
+    if marks.unmarked:
+        ids = ", ".join(part.id for part in marks.parts if part.is_unmarked)
+        words = f"{ids}, worth {points(marks.unmarked)}. Your score is out of the rest."
+        if not (is_provisional or marks.waits):
+            words += " Compare what you wrote with the model answer and the rubric."
+        yield "Not marked yet:" if is_provisional else "Not marked:", words
+    if marks.late:
+        yield "Late.", str(marks.late)
+
+
+def message(mark: PartMark, awaits_marker: bool) -> str:
+    """A student in a class cannot run the review."""
+    if awaits_marker and "waiting" in mark.causes:
+        return "A person has still to check this answer, or one that it may follow from."
+    return mark.message
+
+
+def page_title(leaf: Leaf) -> str:
+    return f"Page {leaf.number}" if leaf.number else "Extra page"
 
 
 def conditions(exam: Exam) -> list[str]:

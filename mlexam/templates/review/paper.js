@@ -1,8 +1,7 @@
-// Reading boxes without leaving the page, the whole page on one key, and undoing.
+// Reading boxes without leaving the page, and undoing.
 {
   const rows = [...document.querySelectorAll("form[data-next]")];
   const undo = document.querySelector("#undo");
-  const whole = document.querySelector("#whole");
   const field = (row) => row.elements.text;
   let saving = Promise.resolve(); // one at a time, so that undo takes back the last
 
@@ -70,27 +69,11 @@
     saving.then(() => undo.submit());
   });
 
-  const open = (link) => {
-    whole.querySelector("img")?.remove();
-    whole.append(Object.assign(new Image(), { src: link.href, alt: "The whole page" }));
-    whole.showModal();
-    whole.focus();
-  };
-  addEventListener("click", (event) => {
-    const link = event.target.closest("a.crop");
-    if (!link) return;
-    event.preventDefault();
-    open(link);
-  });
-
   addEventListener("keydown", (event) => {
     const { key, target } = event;
-    const link = target.form?.querySelector("a.crop");
     const next = rows.includes(target.form) && rows[rows.indexOf(target.form) + { ArrowUp: -1, ArrowDown: 1 }[key]];
     const isEdited = target.matches("input") && target.value !== target.defaultValue && !target.closest(".is-saved");
-    if (key === "?" && whole.open) whole.close();
-    else if (key === "?" && link) open(link);
-    else if (next) visit(next);
+    if (next) visit(next);
     else if (key === "z" && (event.ctrlKey || event.metaKey) && !isEdited) saving.then(() => undo.hidden || undo.submit());
     else if (key !== "Enter" || !event.repeat) return; // a held key would confirm boxes unseen
     event.preventDefault();

@@ -5,14 +5,15 @@ from pathlib import Path
 from flask import Blueprint, abort, request, send_file
 from flask.typing import ResponseReturnValue as Reply
 
-from mlexam.api.class_results import LISTS, MENDS, WORKBOOK, feedback
+from mlexam.api.class_results import LISTS, MENDS, WORKBOOK
+from mlexam.api.feedback import page_name, pdf_name
 from mlexam.web.review.opened import desk, graded, standing
 from mlexam.web.review.shell import Area, go_to, page, showing_warnings
 
 # These pages carry their own script and font, so they are kept apart from the app's origin.
 FILE_POLICY = (
-    "sandbox allow-scripts allow-modals; default-src 'none'; img-src data:; font-src data:; "
-    "style-src 'unsafe-inline'; script-src 'unsafe-inline'; frame-ancestors 'none'"
+    "sandbox allow-scripts allow-modals allow-downloads; default-src 'none'; img-src data:; "
+    "font-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'; frame-ancestors 'none'"
 )
 
 routes = Blueprint("gradebook", __name__)
@@ -20,7 +21,10 @@ routes = Blueprint("gradebook", __name__)
 
 @routes.get("/gradebook")
 def index() -> Reply:
-    return page("gradebook", standing=standing(), files=_files(), feedback=feedback)
+    now = standing()
+    unmade = [id for id in (now.papers if now else ()) if not (desk().out / pdf_name(id)).exists()]
+    names = {"page_name": page_name, "pdf_name": pdf_name}
+    return page("gradebook", standing=now, files=_files(), unmade=len(unmade), **names)
 
 
 @routes.post("/gradebook")
@@ -38,11 +42,22 @@ def publish() -> Reply:
     return go_to(".index")
 
 
+@routes.post("/gradebook/pdfs")
+def typeset() -> Reply:
+    with showing_warnings():
+        desk().write_pdfs()
+    return go_to(".index")
+
+
 @routes.get("/results/<path:name>")
 def file(name: str) -> Reply:
     if not graded().is_published:
         abort(409, "The files are behind the marks. Bring them up to date in the gradebook.")
-    pages = (feedback(row.student.id) for row in graded().results.rows if row.marks)
+    pages = [page_name(row.student.id) for row in graded().results.rows if row.marks]
+    if student := next((id for id in graded().papers if pdf_name(id) == name), None):
+        with showing_warnings():
+            desk().write_pdfs(student)
+        pages.append(name)
     if not ((name in _files() or name in pages) and (path := desk().out / name).is_file()):
         abort(404)
     response = send_file(path.resolve(), as_attachment=path.suffix != ".html")

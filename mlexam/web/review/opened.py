@@ -5,6 +5,9 @@ from flask import abort, current_app, g, request
 from mlexam.api.desk import Desk
 from mlexam.api.standing import Standing
 from mlexam.classroom.scripts import Script
+from mlexam.paper.handwriting import handwriting as from_pages
+from mlexam.records.handwriting import Handwriting
+from mlexam.web.review.shell import showing_warnings
 
 
 def desk() -> Desk:
@@ -22,6 +25,13 @@ def standing() -> Standing | None:
 
 def graded() -> Standing:
     return standing() or desk().graded()
+
+
+def handwriting(student: str, *parts: str) -> Handwriting | None:
+    """None unless their marks are from scanned pages."""
+    paper = graded().papers.get(student)
+    with showing_warnings():
+        return from_pages(desk().store.root, paper, parts) if paper else None
 
 
 def script() -> Script:

@@ -6,7 +6,7 @@ from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue as Reply
 
 from mlexam.classroom.scripts import Attempt, same_answers, same_slips
-from mlexam.web.review.opened import desk, graded, standing
+from mlexam.web.review.opened import desk, graded, handwriting, standing
 from mlexam.web.review.shell import Area, page
 
 SHOWN = 12  # wrong answers, until all are asked for
@@ -59,6 +59,7 @@ def _page(found: list[Attempt], **values: object) -> Reply:
     return page(
         "part",
         attempts=found,
+        handwriting=handwriting,
         mean=_mean(found),
         items=_items(found),
         answers=answers if "all" in request.args else answers[:SHOWN],

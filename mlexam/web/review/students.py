@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue as Reply
 from mlexam.classroom.submissions import Submission
 from mlexam.records.results import Result
 from mlexam.web.review import flagged
-from mlexam.web.review.opened import desk, graded, script
+from mlexam.web.review.opened import desk, graded, handwriting, script
 from mlexam.web.review.shell import page
 
 routes = Blueprint("students", __name__)
@@ -28,6 +28,7 @@ def show() -> Reply:
         "student",
         script=theirs,
         row=row,
+        written=handwriting(row.student.id, *(mark.id for mark in row.parts)),
         is_flagged=is_flagged,
         previous=peers[at - 1] if at else None,
         next=peers[at + 1] if peers[at + 1 :] else None,

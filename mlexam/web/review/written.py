@@ -12,7 +12,7 @@ from mlexam.classroom.questions import question
 from mlexam.errors import InputError
 from mlexam.records.items import explained_by
 from mlexam.records.marks import format_points
-from mlexam.web.review.opened import desk, graded, script, standing
+from mlexam.web.review.opened import desk, graded, handwriting, script, standing
 from mlexam.web.review.shell import Area, go_to, page, say, showing_warnings
 
 routes = Blueprint("written", __name__)
@@ -98,6 +98,7 @@ def _page(one: Answer, typed: Mapping[str, str]) -> str:
         "marking",
         id=id,
         answer=one,
+        written=handwriting(one.script.row.student.id, id, *(a.mark.id for a in earlier)),
         problem=problem,
         part=part,
         before=before,
