@@ -20,9 +20,9 @@ HEIGHT = 48  # of the line that the model takes
 WIDEST = 960  # a longer line is squeezed, which bounds the time and the memory
 
 
-def chances(line: Array, stretch: float = 1) -> Array:
+def chances(line: Array) -> Array:
     """For each step along a line of darkness, the chance of each sign in the `alphabet`."""
-    width = round(stretch * line.shape[1] * HEIGHT / line.shape[0])
+    width = round(line.shape[1] * HEIGHT / line.shape[0])
     size = (min(max(width, 16), WIDEST), HEIGHT)
     shrinks = line.shape[0] > HEIGHT
     scaled = cv2.resize(line, size, interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_LINEAR)
