@@ -172,19 +172,23 @@ class Bench:
         return run
 
     def _run(self, *arguments: str | Path, watch: bool = False) -> Run:
-        """One command in a new process. To `watch` its memory costs a little time."""
-        command = [sys.executable, "-m", "mlexam", *map(str, arguments)]
-        environment = os.environ | {"MLEXAM_HOME": str(self._folder / "home")}
-        start, cpu, memory = time.perf_counter(), children_cpu(), 0.0
-        with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as process:
-            while process.returncode is None:
-                try:
-                    process.wait(0.5 if watch else None)
-                except subprocess.TimeoutExpired:
-                    memory = max(memory, megabytes(process.pid))
-        if process.returncode:
-            raise click.ClickException(f"This failed: {' '.join(command)}")
-        return Run(time.perf_counter() - start, children_cpu() - cpu, memory)
+        return run_command(self._folder, *arguments, watch=watch)
+
+
+def run_command(folder: Path, *arguments: str | Path, watch: bool = False) -> Run:
+    """One command in a new process. To `watch` its memory costs a little time."""
+    command = [sys.executable, "-m", "mlexam", *map(str, arguments)]
+    environment = os.environ | {"MLEXAM_HOME": str(folder / "home")}
+    start, cpu, memory = time.perf_counter(), children_cpu(), 0.0
+    with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as process:
+        while process.returncode is None:
+            try:
+                process.wait(0.5 if watch else None)
+            except subprocess.TimeoutExpired:
+                memory = max(memory, megabytes(process.pid))
+    if process.returncode:
+        raise click.ClickException(f"This failed: {' '.join(command)}")
+    return Run(time.perf_counter() - start, children_cpu() - cpu, memory)
 
 
 def attempt(exam: Exam) -> str:
