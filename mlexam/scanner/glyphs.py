@@ -69,14 +69,17 @@ def in_line(marks: Sequence[Mark]) -> list[Glyph]:
     tallest = max(mark.area.height for mark in marks)
     bodies = _merged([mark for mark in marks if mark.area.height > 0.55 * tallest])
     height = median(body.area.height for body in bodies)
-    signs = []
+    signs: list[Glyph] = []
     for mark in (mark for mark in marks if mark.area.height <= 0.55 * tallest):
         nearest = min(range(len(bodies)), key=lambda n: _apart(mark, bodies[n]))
         sign = _small_sign(
             mark, bodies[nearest], height, is_first=mark.x.mean() < bodies[0].x.min()
         )
+        has_point = any(glyph.sign in ".," for glyph in signs)
         if sign:
             signs.append(Glyph(mark, sign))
+        elif _is_over(mark, bodies[nearest]) and (has_point or not _is_speck(mark, height)):
+            signs.append(Glyph(mark, "?"))  # as over a digit that recurs
         elif (owner := _owner(mark, bodies, height)) is not None:
             bodies[owner] = joined([bodies[owner], mark])
         elif mark.area.height > 0.4 * height:
@@ -167,9 +170,12 @@ def _small_sign(mark: Mark, digit: Mark, height: float, is_first: bool) -> str:
     is_clear = not (beside.size and beside.min() < mark.x.mean() < beside.max())
     if is_first and is_flat(mark) and area.width > 0.2 * height and 0.15 < level < 0.85:
         return "-"
+    hangs = level > 0.85 and area.bottom > digit.area.bottom and not is_flat(mark)
+    if hangs and area.height > max(0.27 * height, 1.3 * area.width):
+        return ","
     if is_clear and level > 0.65 and max(area.width, area.height) < 0.36 * height:
         return "."
-    if level > 0.85 and area.bottom > digit.area.bottom and not is_flat(mark):
+    if hangs:
         return ","
     is_between = not digit.area.left < mark.x.mean() < digit.area.right
     if is_between and level > 0.35 and max(area.width, area.height) < 0.25 * height:
@@ -192,10 +198,15 @@ def _merged(marks: Sequence[Mark]) -> list[Mark]:
     """Strokes that stand over one another are one digit, as those of a 4 are."""
     found: list[Mark] = []
     for mark in sorted(marks, key=lambda mark: mark.x.mean()):
-        if found and _overlap(found[-1], mark) > 0.6:
+        if found and _overlap(found[-1], mark) > 0.6 and not _are_two_lines(found[-1], mark):
             mark = joined([found.pop(), mark])
         found.append(mark)
     return found
+
+
+def _are_two_lines(one: Mark, other: Mark) -> bool:
+    a, b = one.area, other.area
+    return max(a.top, b.top) > min(a.bottom, b.bottom) and min(a.height, b.height) > 2.5 * MM
 
 
 def _overlap(one: Mark, other: Mark) -> float:
@@ -205,6 +216,11 @@ def _overlap(one: Mark, other: Mark) -> float:
 
 def _apart(one: Mark, other: Mark) -> float:
     return float(other.gaps(one.area).min())
+
+
+def _is_over(mark: Mark, digit: Mark) -> bool:
+    rise = digit.area.top - mark.area.bottom
+    return rise > 0.08 * digit.area.height and _overlap(mark, digit) > 0.8
 
 
 def _is_speck(mark: Mark, height: float) -> bool:

@@ -95,10 +95,10 @@ class Ink:
         sheet = cv2.GaussianBlur(~blank, (0, 0), 1.1)
         self._shifts = aligning.shifts(self.darkness, sheet)
         sheet = aligning.moved(sheet, self._shifts)
-        usual, most = _print_levels(self.darkness, sheet)
+        heavy, most = _print_levels(self.darkness, sheet)
         limit = cv2.LUT(sheet, most)
         self.hidden = limit > int(most[0]) + 25
-        self._print = cv2.LUT(sheet, usual)
+        self._print = cv2.LUT(sheet, heavy)
         pen = _under_print(self.darkness > limit, self.hidden, self.darkness > most[0])
         self.marks = [mark for mark in _marks(pen, self.darkness) if not self._is_print(mark)]
 
@@ -113,7 +113,7 @@ class Ink:
         if np.mean(self.hidden[mark.y, mark.x]) < 0.5:
             return False
         around = mark.area.grown(5, 5).slices
-        return bool(self.darkness[around].sum() < 1.2 * self._print[around].sum())
+        return bool(self.darkness[around].sum() < 1.15 * self._print[around].sum())
 
 
 def drawn(marks: list[Mark], margin: int = 4) -> Array:
@@ -132,7 +132,7 @@ def _paper(page: Array) -> Array:
 
 
 def _print_levels(darkness: Array, sheet: Array) -> tuple[Array, Array]:
-    """For each darkness of the sheet, how dark the scan usually is, and can be with no ink on it.
+    """For each darkness of the sheet, how dark its heavier print is, and where ink begins.
 
     They are measured on the page, since a photocopier thickens print and a camera blurs it.
     """
@@ -146,7 +146,7 @@ def _print_levels(darkness: Array, sheet: Array) -> tuple[Array, Array]:
     usual, high = quantile(0.5), quantile(0.9)
     floor = usual[0] + max(FAINTEST, 4 * (high[0] - usual[0]))
     most = np.clip(floor + 1.2 * (high - high[0]), 0, 255)
-    return usual.astype(np.uint8), most.astype(np.uint8)
+    return (high - high[0] + usual[0]).clip(0, 255).astype(np.uint8), most.astype(np.uint8)
 
 
 def _under_print(seen: Array, hidden: Array, dark: Array) -> Array:

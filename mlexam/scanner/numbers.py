@@ -37,7 +37,8 @@ def read(darkness: Array) -> Sight:
 
 
 def read_formula(darkness: Array) -> Sight:
-    text = _as_seen(glyphs.pieces(darkness))
+    pieces = glyphs.pieces(darkness)
+    text = _as_seen(pieces) if pieces else ""
     return Sight(ink=True, text=text.replace("×", "x"))
 
 
@@ -62,7 +63,7 @@ def _line(pieces: list[Mark], is_half: bool = False) -> Sight:
     text = "".join(signs).removesuffix(".")
     if any(glyph.sign == OTHER for glyph in line):
         return Sight(ink=True, text=seen, doubt=STRAY)
-    if not _PLAIN.fullmatch(text):
+    if not _PLAIN.fullmatch(text) or re.search(r"[%√^=]|\(.*\)", seen):
         return Sight(ink=True, text=seen, doubt=NOT_PLAIN)
     doubts = {
         UNCLEAR: chances.max(axis=1).min() < SURE,
@@ -75,7 +76,7 @@ def _line(pieces: list[Mark], is_half: bool = False) -> Sight:
 
 def _has_dropped_a_sign(text: str, seen: str) -> bool:
     """A minus or a point that touches a digit is no glyph, but the recogniser may see it."""
-    signs = (r"^[-−–—]", r"\d[.,]\d")
+    signs = (r"^-", r"\d[.,]\d")
     is_dropped = any(re.search(sign, seen) and not re.search(sign, text) for sign in signs)
     return is_dropped or bool(re.match(r"-?0\d", text))
 
@@ -107,7 +108,8 @@ def _misplaced(line: Sequence[Glyph]) -> str:
     """Why digits that read well may still not be one number, as with a power or a list."""
     areas = [glyph.mark.area for glyph in line if not glyph.sign]
     height = median(area.height for area in areas)
-    if any(b.mark.area.left - a.mark.area.right > 0.8 * height for a, b in pairwise(line)):
+    gaps = (b.mark.area.left - a.mark.area.right for a, b in pairwise(line) if a.sign != "-")
+    if any(gap > 0.65 * height for gap in gaps):
         return APART
     for one, other in pairwise(areas):
         if abs(one.bottom - other.bottom) > 0.4 * max(one.height, other.height):
@@ -119,4 +121,5 @@ def _as_seen(pieces: Sequence[Mark]) -> str:
     """What the recogniser makes of a line, with its whole alphabet to choose from."""
     margin = Area.around(pieces).height // 6
     line = np.pad(drawn(list(pieces), margin), ((0, 0), (margin, margin)))
-    return recogniser.likeliest(recogniser.chances(line))
+    text = re.sub("[−–—一]", "-", recogniser.likeliest(recogniser.chances(line)))
+    return re.sub("[^ -~α-ω√×·²³]", "", text)

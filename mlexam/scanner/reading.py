@@ -69,7 +69,7 @@ def _written(
     if content == "prose":
         return Sight(ink=True)
     extent = Area.around(writing)
-    line = extent._replace(left=round(extent.left - 4 * MM)).grown(MM, MM)
+    line = extent._replace(left=round(extent.left - 4 * MM)).grown(MM, 1.5 * MM)
     points = [mark for mark in own + strays if mark.is_dust and mark.share_in(line)]
     sight = (numbers.read if content == "number" else numbers.read_formula)(drawn(writing + points))
     # What shows through from the back of the paper is much fainter than the answer.
