@@ -12,11 +12,12 @@ import importlib
 import json
 import os
 import re
+import shutil
 import sys
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from functools import partial
+from functools import cache, partial
 from multiprocessing import get_context
 from pathlib import Path
 from random import Random
@@ -30,6 +31,7 @@ from speed import Run, run_command
 from mlexam import answers
 from mlexam.answers import KINDS
 from mlexam.classroom.store import Store
+from mlexam.families import drawing, registry
 from mlexam.grader.answer_files import Answer
 from mlexam.grader.follow_through import FollowThrough
 from mlexam.grader.marking import mark_problem
@@ -40,8 +42,8 @@ from mlexam.scanner.pictures import SCALE, printed
 
 DEVICES = ("feeder", "phone")
 HANDS = {"tuning": slice(0, None, 2), "held-out": slice(1, None, 2)}
-EXAM = ("--course", "applied", "-n", "8", "--format", "pdf")
-WRONG, BLANK = 0.55, 0.04  # the shares of parts
+PROBLEMS = 8
+WRONG, BLANK = 0.6, 0.03  # the shares of parts
 LOOK_ALIKES = ("68", "74", "73", "85", "91", "63", "05", "12", "30", "43")  # of 0, of 1, and so on
 
 
@@ -75,6 +77,17 @@ ROWS = (
 )
 
 
+def is_numeric(part: Part) -> bool:
+    return not part.form.options and KINDS[part.form.kind].input in ("box", "cells", "grid")
+
+
+@cache
+def numeric_families() -> list[str]:
+    """Those whose parts are mostly numbers, so that few pages hold many wrong ones."""
+    drawn = {f.id: drawing.sample(f, 0).problem.parts for f in registry.select("applied")}
+    return [id for id, parts in drawn.items() if sum(map(is_numeric, parts)) >= 0.75 * len(parts)]
+
+
 def right_entries(part: Part) -> list[list[str]]:
     """A root or a logarithm is given as a decimal, since the hands have only digits and signs."""
     form = part.form
@@ -100,9 +113,8 @@ def near_miss(number: str, rng: Random) -> str:
 
 
 def attempt(part: Part, rng: Random) -> Written:
-    form, kind = part.form, KINDS[part.form.kind]
-    can_write = form.options or kind.input in ("box", "cells", "grid")
-    if part.is_written or not can_write or rng.random() < BLANK:
+    form = part.form
+    if not (form.options or is_numeric(part)) or rng.random() < BLANK:
         return Written([], "blank", "")
     entries = right_entries(part)
     if rng.random() < WRONG:
@@ -112,8 +124,9 @@ def attempt(part: Part, rng: Random) -> Written:
     return Written(entries, "bubble" if form.options else "number", text)
 
 
-def script(exam: Exam, rng: Random) -> Iterator[tuple[str, Written]]:
+def script(exam: Exam) -> Iterator[tuple[str, Written]]:
     """The grader says which parts are right, since a near miss may be close enough, or carried."""
+    rng = Random(exam.code)
     for number, problem in enumerate(exam.problems, 1):
         parts = [attempt(part, rng) for part in problem.parts]
         typed = [Answer(part.text, "") for part in parts]
@@ -122,16 +135,14 @@ def script(exam: Exam, rng: Random) -> Iterator[tuple[str, Written]]:
             yield part_id(number, index), part._replace(is_right=mark.score == mark.max_score)
 
 
-def hand_in(
-    handwriting: Path, hands: str, device: str, store: Store, seat: int
-) -> dict[tuple[str, str], Written]:
+def hand_in(handwriting: Path, hands: str, device: str, store: Store, seat: int) -> None:
     """One student sits their sheet, and its pages go into the folder `pile`."""
     sys.path.append(str(handwriting))
     pen, sit = map(importlib.import_module, ("pen", "sit"))
     sheet = store.load().sheets[seat]
     writers = pen.load(handwriting / "writers.json.gz")[HANDS[hands]]
     hand, rng = pen.Hand(writers[seat % len(writers)], sheet.code), Random(sheet.code)
-    written, places = dict(script(store.exam(sheet), rng)), layout.load(store.layout(sheet.code))
+    written, places = dict(script(store.exam(sheet))), layout.load(store.layout(sheet.code))
     scans = []
     for number in range(1, places.pages + 1):
         page = Image.fromarray(printed(places.pdf, number))
@@ -148,15 +159,15 @@ def hand_in(
     else:
         for number, photo in enumerate(scans):
             photo.save(f"{name}-{number}.jpg", quality="keep")
-    return {(sheet.student.id, id): part for id, part in written.items()}
 
 
 def generate(out: Path, seed: int, students: int) -> Store:
     roster = out.with_suffix(".csv")
     rows = (f"s{number:04},Student {number}\n" for number in range(students))
     roster.write_text("id,name\n" + "".join(rows), encoding="utf-8")
-    run_command(out.parent, "generate", *EXAM, "--seed", str(seed), "--roster", roster, "-o", out)
-    (out / "pile").mkdir()
+    families = [f"--family={id}" for id in Random(seed).sample(numeric_families(), PROBLEMS)]
+    options = (f"-n{PROBLEMS}", f"--seed={seed}", "--format=pdf", "--roster", roster, "-o", out)
+    run_command(out.parent, "generate", *families, *options)
     return Store(out / "private")
 
 
@@ -164,19 +175,24 @@ def page_count(store: Store) -> int:
     return sum(layout.load(store.layout(sheet.code)).pages for sheet in store.load().sheets)
 
 
-def examine(handwriting: Path, hands: str, device: str, store: Store) -> tuple[Counter[str], Run]:
+def sit_exam(handwriting: Path, hands: str, device: str, store: Store) -> None:
+    (store.root / "pile").mkdir()
     with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
         seats = range(len(store.load().sheets))
-        scripts = pool.map(partial(hand_in, handwriting, hands, device, store), seats)
-        written = {key: part for each in scripts for key, part in each.items()}
+        list(pool.map(partial(hand_in, handwriting, hands, device, store), seats))
+
+
+def examine(store: Store) -> tuple[Counter[str], Run]:
+    shutil.rmtree(store.root / "scans", ignore_errors=True)
     run = run_command(store.root.parent, "scan", store.root, store.root / "pile", watch=True)
     stored = json.loads((store.root / "scans" / "readings.json").read_bytes())["readings"]
     readings = {(reading["sheet"], reading["part"]): reading for reading in stored}
     tally = Counter(pages=page_count(store))
-    for key, part in written.items():
-        if key in readings or part.entries:  # prose has no reading
-            lost = {"status": "waiting", "waiting": range(len(part.entries))}
-            tally.update(outcome(part, readings.get(key, lost)))
+    for sheet in store.load().sheets:
+        for id, part in script(store.exam(sheet)):
+            unread = {"status": "waiting", "waiting": range(len(part.entries))}
+            if (sheet.student.id, id) in readings or part.entries:  # prose has no reading
+                tally.update(outcome(part, readings.get((sheet.student.id, id), unread)))
     return tally, run
 
 
@@ -216,11 +232,11 @@ def report(device: str, tally: Counter[str], runs: list[Run]) -> bool:
 @click.argument("handwriting", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--hands", type=click.Choice(list(HANDS)), default="held-out", show_default=True)
 @click.option("--device", "devices", type=click.Choice(DEVICES), multiple=True, default=DEVICES)
-@click.option("--exams", type=click.IntRange(min=1), default=6, show_default=True)
+@click.option("--exams", type=click.IntRange(min=1), default=3, show_default=True)
 @click.option("--students", type=click.IntRange(min=1), default=18, show_default=True)
 @click.option("--pages", type=click.IntRange(min=1), help="One class with at least so many.")
 @click.option(
-    "--keep", type=click.Path(path_type=Path), help="Make the classes in this new folder."
+    "--keep", type=click.Path(path_type=Path), help="Keep the classes here, to scan them again."
 )
 def main(
     handwriting: Path,
@@ -234,16 +250,18 @@ def main(
     is_met = True
     with TemporaryDirectory() as temporary:
         folder = keep or Path(temporary)
-        folder.mkdir(exist_ok=not keep)
+        folder.mkdir(exist_ok=True)
         if pages:
-            trial = generate(folder / "trial", 1, 10)
+            trial = generate(Path(temporary) / "trial", 1, 10)
             shortest = min(layout.load(trial.layout(s.code)).pages for s in trial.load().sheets)
             exams, students = 1, -(-pages // shortest)
         for device in devices:
             tally, runs = Counter[str](), []
             for seed in range(1, exams + 1):
-                store = generate(folder / f"{device}-{seed}", seed, students)
-                found, run = examine(handwriting, hands, device, store)
+                out = folder / f"{hands}-{device}-{students}-{seed}"
+                if not out.exists():
+                    sit_exam(handwriting, hands, device, generate(out, seed, students))
+                found, run = examine(Store(out / "private"))
                 tally.update(found)
                 runs.append(run)
             is_met &= report(device, tally, runs)
