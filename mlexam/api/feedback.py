@@ -14,7 +14,6 @@ from typing import NamedTuple
 
 from mlexam.classroom.store import file_name
 from mlexam.paper.handwriting import handwriting, pictures
-from mlexam.records import stored
 from mlexam.records.exam import Exam
 from mlexam.records.handwriting import Handwriting, Paper
 from mlexam.records.marks import Marks
@@ -50,8 +49,8 @@ class Feedback(NamedTuple):
     def stamp(self) -> str:
         if not self.paper:
             return ""
-        made_from = [__version__, *map(stored.as_json, (self.exam, self.marks, self.paper))]
-        made_from += pictures(self.root, self.paper)
+        # Their JSON would differ after a trip to another process, since it leaves out defaults.
+        made_from = __version__, self.exam, self.marks, self.paper, pictures(self.root, self.paper)
         return f"mlexam-script-{hashlib.sha256(repr(made_from).encode()).hexdigest()[:32]}"
 
 

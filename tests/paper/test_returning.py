@@ -1,6 +1,7 @@
 """Each student gets their own handwriting back, beside the marks and the solution."""
 
 import io
+import pickle
 import re
 import shutil
 import subprocess
@@ -25,6 +26,7 @@ from mlexam.records import layout
 from mlexam.records.scans import FORMAT, Lost, Named, Page, Placed, Sight
 from mlexam.scanner import simulating
 from mlexam.scanner.pictures import SCALE, printed
+from mlexam.system import parallel
 from mlexam.web.review.app import class_app
 from tests.browser import DESKTOP, PHONE
 from tests.paper.sitting import VECTORS, as_read, layout_of, make_class, save, written
@@ -111,6 +113,7 @@ def test_the_page_and_the_pdf_show_the_same_handwriting_and_marks(quiz):
     assert all("pending / 2" in text for text in texts("101"))
 
     desk, client = open_review()
+    assert 'alt="Handwriting from page 2"' in client.get("/parts/2a").text
     mark_by_rubric(client, "101", 'Good #panic("x") <b>$work')
     desk.finish()
     for text in texts("101"):
@@ -146,6 +149,17 @@ def test_what_cannot_be_shown_is_explained(quiz):
     assert rows.to_python()[2][3].startswith("(Page 2 is missing")
 
 
+def test_a_page_that_was_not_lined_up_is_shown_whole(quiz):
+    hand_in("101", pages=[1])
+    tag = layout.Tag(layout_of("101").exam, layout_of("101").id, 0, 2)
+    Pile(PILE).add(Page(FORMAT, "askew", "pile", 2, tag, fault="It is torn."), None)
+    save(Pile(PILE).picture("askew"), written("101")[1])
+    run(GRADE)
+    assert all("Page 2 could not be lined up" in text for text in texts("101"))
+    assert size_of(crops("101")[-1]) == pictures_in_pdf("101")[-1] == (990, 1400)
+    assert "A whole scanned page" in open_review()[1].get("/written/2c?student=101").text
+
+
 def test_a_pdf_is_made_once_and_is_never_behind_the_marks(quiz):
     hand_in("101")
     hand_in("102")
@@ -166,6 +180,18 @@ def test_a_pdf_is_made_once_and_is_never_behind_the_marks(quiz):
         assert reply.data == (FEEDBACK / "101.pdf").read_bytes()
     assert all("12 / 12" in text for text in texts("101"))
     assert client.get("/results/feedback/103.pdf").status_code == 404
+
+
+def test_a_pdf_from_a_worker_process_is_not_made_again(quiz, monkeypatch):
+    def as_if_sent(job, items, *_):
+        return [pickle.loads(pickle.dumps(job(item))) for item in items]
+
+    hand_in("101")
+    monkeypatch.setattr(parallel, "each", as_if_sent)
+    run(GRADE)
+    first = made()
+    run(GRADE)
+    assert made() == first != {}
 
 
 def test_a_script_that_changes_hands_takes_its_pictures_and_leaves_no_mark(quiz):
