@@ -19,6 +19,7 @@ from mlexam.grader.deciding import under_rubric
 from mlexam.records.decisions import Decision, fingerprint
 from mlexam.records.exam import Part
 from mlexam.records.marks import PartMark, format_points
+from mlexam.records.scans import WAITING
 
 
 class Answer(NamedTuple):
@@ -58,11 +59,15 @@ class Answer(NamedTuple):
 
 
 def queue(standing: Standing, id: str) -> list[Answer]:
-    """Those who handed nothing in are left out, unless every script is on paper."""
+    """Those who handed nothing in are left out, unless every script is on paper.
+
+    So is an answer whose page is missing, which one press of a key would give nothing.
+    """
     scripts = [one for one in standing.scripts.values() if one.row.status != "excused"]
     if any(one.row.seen for one in scripts):
         scripts = [one for one in scripts if one.row.marks]
-    answers = (answer(standing, script, id) for script in scripts)
+    answers = [answer(standing, script, id) for script in scripts]
+    answers = [one for one in answers if not (one.mark and one.mark.typed == WAITING)]
     return [
         one
         for one in answers

@@ -22,6 +22,8 @@ def text_of(script: Script, name: str, parts: Iterable[str], read: Iterable[Part
         pages = sorted({e.boxes[0].page for e in script.entries.get(id, ()) if e.has_ink})
         where = f"page {' and '.join(map(str, pages))} of sheet {sheet}"
         written = f"<<< Written on {where}. >>>" if pages else ""
+        if any(one.doubt and not one.page for one in script.entries.get(id, ())):
+            written = WAITING  # for its page
         lines.append(f"{id}: {texts.get(id, written)}")
     body = "\n".join(map(str.rstrip, lines)) + "\n"
     return f"{_HEAD} {_checksum(body)}\n{body}"

@@ -129,3 +129,13 @@ def test_two_students_who_swapped_sheets_get_their_own_work():
     marks, _ = graded()
     assert (marks["101"]["2a"], marks["102"]["2a"]) == (1, 0)
     assert statuses()["101"] == statuses()["102"] == "to-be-marked"
+
+
+def test_a_written_answer_is_not_offered_for_marking_while_its_page_is_missing():
+    as_read("101", pages=[1])
+    graded()
+    tab = Reviewer("quiz")
+    assert "Student A" not in tab.open("/written/2c", status=404)
+    tab.open("/pages")
+    tab.press("Count as blank")
+    assert "Student A" in tab.open("/written/2c")

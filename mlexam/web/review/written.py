@@ -42,7 +42,7 @@ def stop() -> Reply:
 @routes.get("/written/<id>")
 def mark(id: str) -> Reply:
     if "student" not in request.args:
-        answers = queue(graded(), id) or abort(404, "Nobody's answer to this part needs a mark.")
+        answers = queue(graded(), id) or abort(404, "No answer to this part is here to be marked.")
         first = next((one for one in answers if one.waits), answers[0])
         return go_to(".mark", id=id, student=first.script.row.student.id)
     one = rubric_marking.answer(graded(), script(), id)
