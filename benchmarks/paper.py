@@ -136,7 +136,7 @@ def script(exam: Exam) -> Iterator[tuple[str, Written]]:
 
 
 def hand_in(handwriting: Path, hands: str, device: str, store: Store, seat: int) -> None:
-    """One student sits their sheet, and its pages go into the folder `pile`."""
+    """One student sits their sheet, and leaves its pages in the folder `desks`."""
     sys.path.append(str(handwriting))
     pen, sit = map(importlib.import_module, ("pen", "sit"))
     sheet = store.load().sheets[seat]
@@ -153,7 +153,7 @@ def hand_in(handwriting: Path, hands: str, device: str, store: Store, seat: int)
             elif entries and box.option in entries[box.entry]:
                 sit.fill(page, rect, rng)
         scans.append(sit.scanned(page, rng) if device == "feeder" else sit.photographed(page, rng))
-    name = store.root / "pile" / sheet.student.id
+    name = store.root / "desks" / sheet.student.id
     if device == "feeder":
         scans[0].save(f"{name}.pdf", save_all=True, append_images=scans[1:], resolution=200)
     else:
@@ -176,10 +176,11 @@ def page_count(store: Store) -> int:
 
 
 def sit_exam(handwriting: Path, hands: str, device: str, store: Store) -> None:
-    (store.root / "pile").mkdir()
+    (store.root / "desks").mkdir()
     with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
         seats = range(len(store.load().sheets))
         list(pool.map(partial(hand_in, handwriting, hands, device, store), seats))
+    (store.root / "desks").rename(store.root / "pile")  # only now is it fit to be kept
 
 
 def examine(store: Store) -> tuple[Counter[str], Run]:
@@ -259,7 +260,8 @@ def main(
             tally, runs = Counter[str](), []
             for seed in range(1, exams + 1):
                 out = folder / f"{hands}-{device}-{students}-{seed}"
-                if not out.exists():
+                if not (out / "pile").exists():
+                    shutil.rmtree(out, ignore_errors=True)
                     sit_exam(handwriting, hands, device, generate(out, seed, students))
                 found, run = examine(Store(out / "private"))
                 tally.update(found)

@@ -14,7 +14,7 @@ from mlexam.scanner.classifier import CLASSES, OTHER, STROKE
 from mlexam.scanner.pen import Strokes, bounds, inked, moved, traced
 from mlexam.scanner.shapes import SHAPES
 
-SAMPLES = 220_000
+SAMPLES = 200_000
 DIGITS = "0123456789"
 BARE = [shape for shape in SHAPES["1"] if "|" not in shape]
 WAYS = SHAPES | {
@@ -36,6 +36,10 @@ def written(sign: str, rng: Random) -> Strokes:
         strokes[index] = stroke
     if rng.random() < 0.2:
         strokes[0] = strokes[0][rng.randint(0, len(strokes[0]) // 5) :]
+    if rng.random() < 0.15:  # the pen goes back over a stretch of its line
+        stroke = rng.choice(strokes)
+        start = rng.randrange(len(stroke) - 3)
+        strokes.append(stroke[start : start + 12] + np.array([rng.gauss(0, 5), rng.gauss(0, 3)]))
     # One end of the sign grows at the other's expense, so loops and flags come in all sizes.
     swell = np.array([rng.gauss(0, 4), rng.gauss(0, 7)])
     strokes = [s + swell * np.sin(np.pi * s / (60, 100)) for s in strokes]
