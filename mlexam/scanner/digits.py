@@ -9,7 +9,7 @@ import numpy as np
 from mlexam.scanner import classifier, recogniser
 from mlexam.scanner.aligning import Array
 from mlexam.scanner.classifier import CLASSES, OTHER, STROKE
-from mlexam.scanner.glyphs import Glyph, cuts, is_struck, joined
+from mlexam.scanner.glyphs import Glyph, are_two_lines, cuts, is_struck, joined
 from mlexam.scanner.ink import Mark, drawn
 
 SIGNS = "0123456789" + OTHER
@@ -44,8 +44,13 @@ def regrouped(line: Sequence[Glyph], expected: int) -> list[Glyph]:
 def _is_one_digit(left: Mark, right: Mark) -> bool:
     if right.area.left - left.area.right > 0.15 * max(left.area.height, right.area.height):
         return False
-    whole = _shape(joined([left, right]))
-    return bool(whole[:-1].max() > max(0.9, _shape(left)[:-1].max() * _shape(right)[:-1].max()))
+    if are_two_lines(left, right):
+        return False
+    whole = joined([left, right])
+    # The loop of a 9 is a good 0, but too small to be one.
+    are_tall = min(left.area.height, right.area.height) > 0.65 * whole.area.height
+    apart = are_tall * _shape(left)[:-1].max() * _shape(right)[:-1].max()
+    return bool(_shape(whole)[:-1].max() > max(0.9, apart))
 
 
 def _parted(glyph: Mark, most: int = 3) -> list[Mark]:

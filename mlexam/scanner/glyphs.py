@@ -103,26 +103,28 @@ def fractions(marks: Sequence[Mark]) -> Iterator[tuple[list[Mark], list[Mark], l
                 before.append(mark)
             else:
                 (over if rise > 0 else under).append(mark)
-        # A line that is joined to ink on both sides has been drawn through something.
-        is_through = all(set(half) & set(touching) for half in (over, under))
-        if not is_through and all(half and _is_spanned(half, bar) for half in (over, under)):
+        if all(half and _is_spanned(half, bar) for half in (over, under)):
             yield before, over, under
 
 
 def _bar_in(mark: Mark) -> tuple[Mark, list[Mark]] | None:
-    """A level line that runs the width of a mark, and the digits that touch it."""
-    columns = [mark.y[mark.x == x] for x in np.unique(mark.x)]
-    is_bare = np.array([np.ptp(column) < 0.8 * MM for column in columns])
-    if mark.area.width < 1.5 * MM or is_bare.mean() < 0.25:
+    """A level line along the top or the bottom of a mark, and the digits that touch it."""
+    places = np.unique(mark.x)
+    if places.size < 1.5 * MM:
         return None
-    x, y = np.unique(mark.x)[is_bare], np.array([column.mean() for column in columns])[is_bare]
-    middle = np.polynomial.Polynomial.fit(x, y, 2 if is_bare.mean() > 0.6 else 1)
-    thickness = np.median([column.size for column in columns if np.ptp(column) < 0.8 * MM])
-    is_on = np.abs(mark.y - middle(mark.x)) < thickness / 2 + 1
-    bar, rest = cut(mark, is_on), cut(mark, ~is_on)
-    if np.unique(bar.x).size < 0.8 * mark.area.width or not is_flat(bar):
+    columns = [mark.y[mark.x == x] for x in places]
+    bare = [column.size for column in columns if np.ptp(column) < 0.8 * MM]
+    if is_flat(mark) and max(map(np.ptp, columns)) < 1.3 * MM:
+        return mark, []
+    if max(np.ptp(columns[1]), np.ptp(columns[-2])) >= 0.8 * MM:
         return None
-    return bar, [piece for piece in _parted(rest) if piece.area.height > MM]
+    for side in (np.min, np.max):
+        edge = np.array([side(column) for column in columns])
+        line = np.polynomial.Polynomial.fit(places, edge, 2)
+        is_on = np.abs(mark.y - line(mark.x)) < median(bare) + 0.5
+        if np.abs(edge - line(places)).mean() < 0.8 and is_flat(bar := cut(mark, is_on)):
+            return bar, [piece for piece in _parted(cut(mark, ~is_on)) if piece.area.height > MM]
+    return None
 
 
 def _parted(mark: Mark) -> list[Mark]:
@@ -144,6 +146,8 @@ def is_struck(mark: Mark) -> bool:
 
 def is_straight(mark: Mark) -> bool:
     """Whether a mark is one stroke from top to bottom, with no flag or foot."""
+    if mark.area.height < MM:
+        return False
     off = mark.x - np.polynomial.Polynomial.fit(mark.y, mark.x, 2)(mark.y)
     return bool(
         np.ptp(off) < np.median(np.unique(mark.y, return_counts=True)[1]) + 0.13 * mark.area.height
@@ -198,13 +202,13 @@ def _merged(marks: Sequence[Mark]) -> list[Mark]:
     """Strokes that stand over one another are one digit, as those of a 4 are."""
     found: list[Mark] = []
     for mark in sorted(marks, key=lambda mark: mark.x.mean()):
-        if found and _overlap(found[-1], mark) > 0.6 and not _are_two_lines(found[-1], mark):
+        if found and _overlap(found[-1], mark) > 0.6 and not are_two_lines(found[-1], mark):
             mark = joined([found.pop(), mark])
         found.append(mark)
     return found
 
 
-def _are_two_lines(one: Mark, other: Mark) -> bool:
+def are_two_lines(one: Mark, other: Mark) -> bool:
     a, b = one.area, other.area
     return max(a.top, b.top) > min(a.bottom, b.bottom) and min(a.height, b.height) > 2.5 * MM
 

@@ -15,6 +15,8 @@ from mlexam.scanner.pictures import SCALE, Grey
 
 MM = SCALE * 72 / 25.4  # pixels
 FAINTEST = 14  # how much darker than its paper ink must be, out of 255, on a scan with no noise
+PLAINEST = 80  # and on the noisiest
+DIMMEST = 190  # a darker patch is a blot or a thumb, and not paper
 DUST = 1.5 * MM  # nothing this small is writing by itself
 
 
@@ -128,7 +130,7 @@ def _paper(page: Array) -> Array:
     """The page as it would be with nothing on it."""
     small = cv2.resize(page, None, fx=1 / 8, fy=1 / 8, interpolation=cv2.INTER_AREA)
     clear = cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((9, 9), np.uint8))
-    return cv2.resize(cv2.blur(clear, (3, 3)), page.shape[::-1])
+    return cv2.resize(cv2.blur(np.maximum(clear, DIMMEST), (3, 3)), page.shape[::-1])
 
 
 def _print_levels(darkness: Array, sheet: Array) -> tuple[Array, Array]:
@@ -144,7 +146,7 @@ def _print_levels(darkness: Array, sheet: Array) -> tuple[Array, Array]:
         return np.asarray(np.interp(np.arange(256), [0, *range(5, 260, 8)], found))
 
     usual, high = quantile(0.5), quantile(0.9)
-    floor = usual[0] + max(FAINTEST, 4 * (high[0] - usual[0]))
+    floor = min(usual[0] + max(FAINTEST, 4 * (high[0] - usual[0])), PLAINEST)
     most = np.clip(floor + 1.2 * (high - high[0]), 0, 255)
     return (high - high[0] + usual[0]).clip(0, 255).astype(np.uint8), most.astype(np.uint8)
 

@@ -55,6 +55,12 @@ def test_faint_pencil_is_not_a_blank():
     assert seen(page)[NUMBER].ink
 
 
+def test_a_box_under_a_thumb_is_not_a_blank():
+    page = blank()
+    page[100:300, 250:700] = 60
+    assert seen(page)[NUMBER].doubt
+
+
 @pytest.mark.parametrize("x", [-1.5, -0.7, 0.7, 1.5, 119.3])
 def test_a_one_along_the_border_is_not_a_blank(x):
     page = blank()
@@ -147,3 +153,14 @@ def test_the_seed_decides_the_writing():
     first, again, other = (fill(layout(), {"1a": ["25"]}, seed)[0] for seed in (1, 1, 2))
     assert np.array_equal(first, again)
     assert not np.array_equal(first, other)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("seed", range(4))
+def test_a_page_of_scribbles_raises_nothing_and_is_not_blank(seed):
+    page, pen = blank(), Pen(seed)
+    for box in (NUMBER, *CELLS, FORMULA):
+        for _ in range(pen.rng.randint(1, 6)):
+            x, y = pen.rng.uniform(15, 50), pen.rng.uniform(10, 25)
+            scrawl(page, box, f"{x},{y} {x + pen.rng.uniform(6, 15)},{y + pen.rng.gauss(0, 5)}")
+    assert {box for box, sight in seen(page).items() if sight.ink} == {NUMBER, *CELLS, FORMULA}
