@@ -7,11 +7,11 @@ from mlexam.errors import InputError
 from mlexam.system import files
 
 EXAMPLE = Path(__file__).parent.parent / "templates" / "new"
-NAMES = ("spread.py", "concepts.toml", "blueprint.toml")
+NAMES = ("spread.py", "spread.card.toml", "concepts.toml", "blueprint.toml")
 
 
 def write_example(folder: Path) -> list[Path]:
-    """A family, a concept bank and a blueprint that uses both."""
+    """A family with its card, a concept bank and a blueprint that uses both."""
     folders.refuse_file(folder)
     for path in (folder / name for name in NAMES):
         if path.exists() or path.is_symlink():

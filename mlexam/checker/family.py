@@ -53,9 +53,11 @@ def check_families(ids: Sequence[str], draws: int) -> Iterator[Report]:
 
 def _check_by_id(family_id: str, draws: int) -> Report:
     try:
-        return check_family(registry.load(family_id), draws)
+        report = check_family(registry.load(family_id), draws)
     except FamilyError as error:  # a package that is broken
         return Report(family_id, faults=[str(error)])
+    report.faults += rendering.card_faults(family_id)
+    return report
 
 
 def check_seed(family: Family[Any], seed: int) -> tuple[Report, Problem | None, Givens | None]:

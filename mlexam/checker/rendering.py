@@ -8,11 +8,15 @@ import msgspec
 
 from mlexam.authoring import Family
 from mlexam.checker.places import Places
+from mlexam.errors import MlexamError
 from mlexam.exam import typesetting
 from mlexam.exam.blueprint import Blueprint
+from mlexam.exam.cards import checked_card
 from mlexam.exam.drawing import assemble
+from mlexam.families import cards, registry
 from mlexam.families.drawing import Draw
 from mlexam.records.exam import Exam, Problem
+from mlexam.records.formulas import FormulaGroup, NamedFormula
 from mlexam.writers import answer_file, html, pdf
 
 BATCH = 50  # problems rendered as one exam
@@ -27,6 +31,20 @@ def markup_faults(family: Family[Any], draw: Draw) -> Iterator[str]:
         for markup, place in pieces:
             if cause := typesetting.fault_in(*markup):
                 yield f"it does not render{place}: {cause}"
+
+
+def card_faults(family_id: str) -> Iterator[str]:
+    """A built-in family must have a card. Anyone's must typeset, in both outputs."""
+    try:
+        card = checked_card(family_id)
+        if card:
+            pieces = tuple(NamedFormula("Card", text) for _, text in card.markup())
+            for write in (html.formulas_html, pdf.formulas_pdf):
+                write(family_id, (FormulaGroup("Card", pieces),))
+        elif registry.is_built_in(family_id):
+            yield f"it has no card. Add [{family_id}] to {cards.file_of(family_id)}"
+    except MlexamError as error:
+        yield f"its card does not render: {error}"
 
 
 def faults(problems: Sequence[Problem]) -> Iterator[str]:

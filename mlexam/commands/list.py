@@ -1,16 +1,24 @@
 """`mlexam list`."""
 
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 import click
 
 from mlexam.commands.options import (
     Command,
     course_option,
     family_or_file,
+    formulas_option,
     json_option,
     topic_option,
 )
 from mlexam.commands.output import echo_json
 from mlexam.errors import InputError
+
+if TYPE_CHECKING:
+    from mlexam.families.listings import Listing
 
 
 @click.command("list", cls=Command)
@@ -19,6 +27,7 @@ from mlexam.errors import InputError
 @topic_option
 @click.option("--seed", type=int, default=0, help="Show another sample of a family.")
 @click.option("--items", is_flag=True, help="List a concept bank's items, with their ids.")
+@formulas_option("these families")
 @json_option
 def command(
     name: str | None,
@@ -26,6 +35,7 @@ def command(
     topics: tuple[str, ...],
     seed: int,
     items: bool,
+    formulas: Path | None,
     as_json: bool,
 ) -> None:
     """List the problem families, or show one.
@@ -37,6 +47,13 @@ def command(
 
     ids = click.get_current_context().with_resource(families_named([name] if name else []))
     families = [registry.listing(ids[name])] if name else registry.listed(course, topics)
+    if formulas:
+        from mlexam.practice.records import Scope
+        from mlexam.practice.scopes import describe
+
+        whole = describe(Scope(course, topics)) if course or topics else "Every course"
+        _write_formulas(formulas, families[0].title if name else whole, families)
+        return
     if items:
         _list_items([family.id for family in families if family.style == "concept"], as_json)
         return
@@ -62,6 +79,13 @@ def command(
         reports.show_draw(family, sample.problem, sample.given)
     else:
         reports.show_families(families)
+
+
+def _write_formulas(path: Path, title: str, families: Sequence["Listing"]) -> None:
+    from mlexam.api.formula_sheets import write_formulas
+    from mlexam.practice.formulas import for_families
+
+    click.echo(write_formulas(for_families(title, families), path))
 
 
 def _list_items(banks: list[str], as_json: bool) -> None:

@@ -15,7 +15,7 @@ from mlexam.commands.options import (
 def command(folder: Path) -> None:
     """Start questions of your own.
 
-    Writes a family, a concept bank and a blueprint to DIR, by default `questions`.
+    Writes a family with its card, a concept bank and a blueprint to DIR, by default `questions`.
     """
     from mlexam.api.starting import write_example
     from mlexam.terminal import reports

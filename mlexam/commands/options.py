@@ -79,5 +79,12 @@ family_option = click.option(
     shell_complete=_families,
     help="A family, from `mlexam list`. Can be repeated.",
 )
+
+
+def formulas_option(of: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    help = f"Write the formula sheet of {of} to this .pdf or .html file."
+    return click.option("--formulas", type=PATH, metavar="FILE", help=help)
+
+
 browser_option = click.option("--no-browser", is_flag=True, help="Only print the address.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")

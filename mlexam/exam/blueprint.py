@@ -19,7 +19,8 @@ from mlexam.system.toml_files import Section
 FORMAT = 1
 MAX_MINUTES = 1000
 MAX_INCLUDED = 500
-NAMES = ("course", "paper", "topic", "topics", "family", "families", "kind")  # in any case
+# The keys whose values may be in any case.
+NAMES = ("course", "paper", "topic", "topics", "family", "families", "kind", "formula_sheet")
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 
@@ -78,6 +79,7 @@ class BlueprintFile(Section, frozen=True):
     choices: Choices = Choices()
     concepts: Concepts = Concepts()
     titles: bool = True
+    formula_sheet: bool | tuple[str, ...] = False  # or the topics that it is to cover
 
 
 class Blueprint(BlueprintFile, frozen=True):

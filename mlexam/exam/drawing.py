@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from mlexam.authoring import Rng, maybe
 from mlexam.errors import InputError, warn
 from mlexam.exam.blueprint import Blueprint, CreditPolicy, Place, course_blueprint
+from mlexam.exam.cards import appended
 from mlexam.exam.content import exact
 from mlexam.exam.entries import Entry, Options
 from mlexam.exam.own import coarse_keys, own_problem
@@ -163,6 +164,7 @@ def assemble(
         credit=_credit(blueprint.credit, rules),
         problems=tuple(problems),
         titles=blueprint.titles,
+        formulas=appended(blueprint, {problem.family for problem in problems}),
     )
     return key_file.with_code(exam)
 

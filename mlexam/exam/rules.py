@@ -19,6 +19,8 @@ def faults(blueprint: Blueprint) -> Iterator[Fault]:
         yield ("course",), unknown("course", blueprint.course, COURSES)
     for topic in blueprint.topics:
         yield from _topic_faults(blueprint, topic, ("topics",))
+    for topic in blueprint.formula_sheet if isinstance(blueprint.formula_sheet, tuple) else ():
+        yield from _topic_faults(blueprint, topic, ("formula_sheet",))
     for family in blueprint.families:
         yield from _family_faults(blueprint, family, ("families",))
     for family, options in blueprint.options.items():

@@ -123,6 +123,8 @@ def read_bank(path: Path) -> Bank:
             str(error),
         ):
             raise InputError(f"{path}: this is a blueprint. Name a family or a bank.") from None
+        if "Unknown key 'idea'" in str(error) and path.name.endswith(".card.toml"):
+            raise InputError(f"{path}: this is a card. Name its family, beside it.") from None
         raise
     name = bank.id or "-".join(re.findall(r"[a-z0-9]+", path.stem.lower()))[:60] or "concepts"
     ideas: dict[str, Any] = {

@@ -56,6 +56,12 @@ def card_of(family_id: str) -> Card | None:
     return toml_files.load(path, Card, format=FORMAT, faults=_faults, verbatim=("formulas",))
 
 
+def borrowed(family_id: str) -> tuple[str, ...]:
+    """The names of the formulas that its card has from another."""
+    card = built_in().get(family_id) if registry.is_built_in(family_id) else None
+    return card.uses if card else ()
+
+
 def file_of(family_id: str) -> Path:
     """Where its card is, or would be."""
     if registry.is_built_in(family_id):
@@ -65,7 +71,7 @@ def file_of(family_id: str) -> Path:
 
 
 @cache
-def built_in() -> dict[str, Card]:
+def built_in() -> dict[str, _BuiltIn]:
     """By family. The tests have checked them."""
     cards: dict[str, _BuiltIn] = {}
     for path in sorted(registry.FOLDER.glob("*/cards.toml")):

@@ -41,7 +41,8 @@ def paper_of(script: Script) -> Paper:
 
     disputed = script.disputed
     extra = (Leaf(0, page.key) for page in script.extra if page.has_picture)
-    leaves = (*map(leaf, range(1, script.layout.pages + 1)), *extra)
+    numbers = sorted({*script.layout.questions, *script.scans})
+    leaves = (*map(leaf, numbers), *extra)
     return Paper(script.code, script.layout.id, leaves)
 
 

@@ -57,8 +57,7 @@ class Script:
 
     @property
     def missing(self) -> list[int]:
-        numbers = range(1, self.layout.pages + 1)
-        return [n for n in numbers if n not in self.scans and n not in self.lost]
+        return [n for n in self.layout.questions if n not in self.scans and n not in self.lost]
 
     @property
     def repeated(self) -> list[int]:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from mlexam.records.base import Record
 from mlexam.records.blocks import Block, Picture
+from mlexam.records.formulas import Formulas
 
 MAX_PROBLEMS = 200
 MAX_PARTS = len(ascii_lowercase)
@@ -172,6 +173,7 @@ class Exam(Record, frozen=True):
 
     `code` names the sheet. `digest` is the hash of its content, unless the code is that hash.
     Without `titles`, students see the problems' titles only once they have sat it.
+    `formulas` are printed after the problems.
     """
 
     format: int
@@ -186,6 +188,7 @@ class Exam(Record, frozen=True):
     problems: Annotated[tuple[Problem, ...], Meta(min_length=1, max_length=MAX_PROBLEMS)]
     digest: str = ""
     titles: bool = True
+    formulas: Formulas = ()
 
     @property
     def points(self) -> Fraction:

@@ -41,6 +41,7 @@ class Layout(Record, frozen=True):
     Every page has the solid squares `corners`, clockwise from the top left, and a code at `qr`.
     `signature` has the box for a name, and the bubbles for each digit of an id, if there are any.
     `pdf` is the sheet as it was printed, which tells a student's ink from the printer's.
+    The last `appended` of its `pages` are a formula sheet, which need not be handed in.
     """
 
     format: int
@@ -53,6 +54,12 @@ class Layout(Record, frozen=True):
     qr: Rect
     signature: tuple[Box, ...]
     pdf: bytes
+    appended: Annotated[int, Meta(ge=0)] = 0
+
+    @property
+    def questions(self) -> range:
+        """The numbers of the pages that a script must have."""
+        return range(1, self.pages - self.appended + 1)
 
     def on(self, page: int) -> list[Box]:
         return [box for box in (*self.signature, *self.boxes) if box.page == page]

@@ -1,14 +1,15 @@
 """Method cards as a terminal shows them."""
 
 from collections.abc import Sequence
+from itertools import starmap
 
 from rich.console import Console
 
 from mlexam.practice.lessons import Lesson
 from mlexam.records.blocks import Text
+from mlexam.records.formulas import NamedFormula
 from mlexam.terminal import screen
 from mlexam.terminal.blocks import show_blocks
-from mlexam.terminal.console import printable, show
 
 
 def show_card(out: Console, lesson: Lesson) -> None:
@@ -16,11 +17,7 @@ def show_card(out: Console, lesson: Lesson) -> None:
         _show_list(out, "The idea", [card.idea])
         _show_list(out, "Key ideas", card.key_ideas, "• ")
         if card.formulas:
-            out.print("Formulas", style="bold")
-            for name, formula in card.formulas.items():
-                show(out, printable(name), 2, "cyan")
-                show_blocks(out, [Text(formula)], 4)
-            out.print()
+            screen.show_formulas(out, "Formulas", starmap(NamedFormula, card.formulas.items()))
         _show_list(out, "Conventions", card.conventions, "• ")
     if lesson.example:
         out.print("A worked example", style="bold")

@@ -1,18 +1,21 @@
 """The practice loop in the terminal."""
 
+import secrets
 from functools import partial
 
 from mlexam.exam.blueprint import Blueprint
-from mlexam.practice import answering, blueprints, rounds
+from mlexam.families import registry
+from mlexam.practice import answering, blueprints, lessons, rounds
 from mlexam.practice.history import History
 from mlexam.practice.records import REASONS, Attempt, Round
 from mlexam.terminal import screen, written
 from mlexam.terminal.asking import Asker, Stop, is_command
+from mlexam.terminal.cards import show_card
 from mlexam.terminal.console import printable, show
 from mlexam.writers.plain import plain
 
-WELCOME = "In place of an answer you can type /hint, /show, /skip or /quit."
-COMMANDS = "/hint, /show (the solution), /skip (this problem) or /quit"
+WELCOME = "In place of an answer you can type /hint, /card, /show, /skip or /quit."
+COMMANDS = "/hint, /card (the method), /show (the solution), /skip (this problem) or /quit"
 WRITE_FIRST = "Write your answer and then /done, or type /paper, /skip (this problem) or /quit."
 
 
@@ -83,6 +86,11 @@ class Drill:
             hint = f"Hint: {plain(part.hint)}" if part.hint else "This part has no hint."
             show(self.out, hint, 4, "cyan")
             return answering.take_hint(*place)
+        if typed.lower() == "/card":
+            self._show_card(attempt)
+            screen.show_problem(self.out, attempt, self._status(attempt))
+            screen.show_part(self.out, part, index)
+            return attempt
         if typed.lower() == ("/paper" if part.is_written else "/show"):
             return answering.submit(*place, None)
         typed = "" if is_command(typed) else typed
@@ -93,6 +101,13 @@ class Drill:
             advice = WRITE_FIRST if part.is_written else f"Type an answer, or {COMMANDS}."
             show(self.out, advice, 4, "dim")
         return attempt
+
+    def _show_card(self, attempt: Attempt) -> None:
+        family, seed = attempt.task.problem.family, secrets.token_hex(4)
+        if registry.has(family):
+            show_card(self.out, lessons.lesson(self.history, family, seed, self.blueprint))
+        else:
+            show(self.out, "This problem has no card.", 4, "cyan")
 
     def _wants_another(self, attempt: Attempt) -> bool:
         is_offered = rounds.has_another(self.round, attempt.task, self.blueprint)

@@ -82,10 +82,10 @@ def show_generated(exam: Exam, folder: Path, blueprint: Path | None = None) -> N
     )
 
 
-def show_example(family: Path, bank: Path, blueprint: Path) -> None:
+def show_example(family: Path, card: Path, bank: Path, blueprint: Path) -> None:
     console().print(
         f"Wrote a family, a concept bank and a blueprint in {family.parent}.\n"
-        f"  1. Edit {family} or {bank}\n"
+        f"  1. Edit {family}, its card {card.name}, or {bank}\n"
         f"  2. Run: mlexam check {quoted(family)} {quoted(bank)}\n"
         f"  3. Run: mlexam generate --blueprint {quoted(blueprint)}",
         soft_wrap=True,

@@ -1,6 +1,6 @@
 """What practice prints in the terminal."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from rich.console import Console
@@ -8,7 +8,9 @@ from rich.text import Text
 
 from mlexam.practice import blueprints, progress, scopes
 from mlexam.practice.records import Answered, Attempt, Round, score, total, written
+from mlexam.records.blocks import Text as Paragraph
 from mlexam.records.exam import Exam, Part, part_id
+from mlexam.records.formulas import NamedFormula
 from mlexam.records.marks import format_points
 from mlexam.terminal.blocks import show_blocks, show_lists
 from mlexam.terminal.console import COLOURS, columns, console, printable, show
@@ -25,9 +27,19 @@ def show_welcome(out: Console, round: Round, sheet: Exam | None, commands: str) 
     if sheet:
         for line in (*sheet.instructions.splitlines(), *map(". ".join, blueprints.rules(sheet))):
             out.print(printable(line))
+        for group in sheet.formulas:
+            show_formulas(out, f"Formula sheet: {group.title}", group.formulas)
     else:
         out.print(wording.MARKING_RULE)
     out.print(commands, style="dim")
+
+
+def show_formulas(out: Console, heading: str, formulas: Iterable[NamedFormula]) -> None:
+    out.print(printable(heading), style="bold")
+    for formula in formulas:
+        show(out, printable(formula.name), 2, "cyan")
+        show_blocks(out, [Paragraph(formula.markup)], 4)
+    out.print()
 
 
 def show_section(out: Console, section: arrange.Section | None) -> None:

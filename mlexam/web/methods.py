@@ -1,17 +1,20 @@
-"""The catalogue of methods, and their cards."""
+"""The catalogue of methods, their cards, and formula sheets."""
 
 import secrets
+from io import BytesIO
 from itertools import groupby
+from urllib.parse import urlencode
 
-from flask import Blueprint, abort, current_app, request
+from flask import Blueprint, abort, current_app, request, send_file
 from flask.typing import ResponseReturnValue as Reply
 
 from mlexam.families import registry
-from mlexam.practice import lessons, scopes, syllabus
+from mlexam.practice import formulas, lessons, scopes, syllabus
 from mlexam.practice.history import History
 from mlexam.web import papers
 from mlexam.web.pages import page
-from mlexam.web.practice import with_history
+from mlexam.web.practice import picked, picker, with_history
+from mlexam.writers import pdf
 
 routes = Blueprint("methods", __name__)
 
@@ -43,3 +46,23 @@ def card(history: History, family: str) -> Reply:
         back=lessons.open_attempt(history, family),
         minutes=syllabus.usual(history)[1],
     )
+
+
+@routes.get("/formulas")
+@with_history
+def choose_formulas(history: History) -> Reply:
+    weakest = list(map(registry.listing, formulas.weakest(history)))
+    return page("formulas", weakest=weakest, **picker(history))
+
+
+@routes.get("/formulas/sheet")
+@with_history
+def formula_sheet(history: History) -> Reply:
+    if "weakest" in request.args:
+        sheet = formulas.for_weakest(history)
+    else:
+        sheet = formulas.for_scope(picked(request.args))
+    if request.args.get("format") == "pdf":
+        return send_file(BytesIO(pdf.formulas_pdf(*sheet)), download_name="formulas.pdf")
+    asked = urlencode(request.args.to_dict(flat=False) | {"format": ["pdf"]}, doseq=True)
+    return page("formula_sheet", sheet=sheet, as_pdf=f"{request.path}?{asked}")

@@ -8,6 +8,7 @@ from typing import Any, cast
 
 from flask import Blueprint, abort, current_app, redirect, request, url_for
 from flask.typing import ResponseReturnValue as Reply
+from werkzeug.datastructures import MultiDict
 
 from mlexam.exam.blueprint import Blueprint as ExamBlueprint
 from mlexam.practice import answering, blueprints, exams, progress, rounds, scopes, syllabus
@@ -57,14 +58,14 @@ def home(history: History) -> Reply:
         summary=progress.summary(history),
         papers=[(exam, papers.address(exam.code)) for exam in papers.unmarked(history)],
         blueprint=blueprint and blueprints.scope_of(blueprint),
-        **_picker(history),
+        **picker(history),
     )
 
 
 @routes.get("/topics")
 @with_history
 def show_topics(history: History) -> Reply:
-    return page("topics", **_picker(history))
+    return page("topics", **picker(history))
 
 
 @routes.post("/topics")
@@ -249,6 +250,7 @@ def _head(sheet: Exam | None) -> dict[str, object]:
         "rules": blueprints.rules(sheet),
         "credit": sheet.credit,
         "problems": len(sheet.problems),
+        "formulas": sheet.formulas,
     }
     return {"paper": paper, "sections": arrange.sections(sheet)}
 
@@ -258,18 +260,22 @@ def _courses() -> dict[str, list[str]]:
     return {name or "": scopes.topics(Scope(name)) for name in syllabus.CHOICES}
 
 
-def _picker(history: History) -> dict[str, object]:
+def picker(history: History) -> dict[str, object]:
     courses = _courses()
     topics = dict.fromkeys([*TOPICS, *chain(*courses.values())])
     return {"courses": courses, "topics": topics, "scope": syllabus.offered(history)}
 
 
-def _choose(history: History) -> Scope:
+def picked(form: MultiDict[str, str]) -> Scope:
     """The page hides another course's topics, but they may still be ticked."""
-    course, courses = request.form.get("course", ""), _courses()
+    course, courses = form.get("course", ""), _courses()
     hidden = {*chain(*courses.values())} - {*courses.get(course, ())}
-    topics = tuple(topic for topic in request.form.getlist("topic") if topic not in hidden)
-    return syllabus.choose(history, course or None, topics)
+    return Scope(course or None, tuple(t for t in form.getlist("topic") if t not in hidden))
+
+
+def _choose(history: History) -> Scope:
+    scope = picked(request.form)
+    return syllabus.choose(history, scope.course, scope.topics)
 
 
 def _keep_changes(history: History, round: Round, position: int, parts: Iterable[int]) -> None:

@@ -11,6 +11,7 @@ from markupsafe import Markup, escape
 
 from mlexam.errors import MlexamError
 from mlexam.records.exam import Exam
+from mlexam.records.formulas import Formulas
 from mlexam.records.handwriting import Handwriting
 from mlexam.records.marks import Marks, PartMark
 from mlexam.records.results import Backlog, Change, MendReport, Results, Statistics
@@ -36,6 +37,10 @@ def exam_html(exam: Exam, student: Student | None = None) -> str:
 def solutions_html(exam: Exam) -> str:
     """Each question with its working, its answer and its common slips."""
     return render("solutions", exam=exam)
+
+
+def formulas_html(title: str, formulas: Formulas) -> str:
+    return render("formulas", title=title, formulas=formulas)
 
 
 def report_html(

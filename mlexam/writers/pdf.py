@@ -15,6 +15,7 @@ from msgspec.structs import replace
 
 from mlexam.errors import MlexamError, MlexamWarning
 from mlexam.records.exam import Exam
+from mlexam.records.formulas import Formulas
 from mlexam.records.handwriting import Handwriting
 from mlexam.records.layout import Layout
 from mlexam.records.marks import Marks, PartMark
@@ -79,6 +80,11 @@ def feedback_pdf(exam: Exam, marks: Marks, handwriting: Handwriting, stamp: str)
     return typeset("feedback", exam, **values)
 
 
+def formulas_pdf(title: str, formulas: Formulas) -> bytes:
+    source = _ENV.get_template("typst/formulas.typ.jinja").render(title=title, formulas=formulas)
+    return _compiling(source, "the formula sheet")()
+
+
 def typeset(document: str, exam: Exam, **values: object) -> bytes:
     """Any other document about an exam, from its template and these values."""
     return _prepared(document, exam, None, **values)()
@@ -96,16 +102,19 @@ def _prepared(
     document: str, exam: Exam, student: Student | None = None, **values: object
 ) -> Callable[[], bytes]:
     """What is left to do once Python's share is done. It lets other threads run."""
-    source = typst_source(document, exam, student, **values)
+    return _compiling(typst_source(document, exam, student, **values), f"exam {exam.code}")
+
+
+def _compiling(source: str, what: str) -> Callable[[], bytes]:
     # The machine's own fonts are a last resort, because they make the file depend on the machine.
     lacking = _lacking(set(_NOT_ASCII.findall(source)))
     if boxes := [char for char in lacking if not _has_glyphs(char, system_fonts=True)]:
         warnings.warn(
             f"No installed font has {' '.join(boxes[:10])}{' …' if boxes[10:] else ''}, so the PDF "
             "shows empty boxes there. Install a font that does (Noto, say), or use the HTML.",
-            stacklevel=3,
+            stacklevel=4,
         )
-    return partial(_compile, source, exam.code, system_fonts=len(boxes) < len(lacking))
+    return partial(_compile, source, what, system_fonts=len(boxes) < len(lacking))
 
 
 def _lacking(chars: set[str]) -> list[str]:
@@ -135,11 +144,11 @@ def _has_glyphs(chars: str, system_fonts: bool) -> bool:
     return True
 
 
-def _compile(source: str, code: str, system_fonts: bool) -> bytes:
+def _compile(source: str, what: str, system_fonts: bool) -> bytes:
     try:
         pdf = _compiler(system_fonts).compile(source.encode())
     except typst.TypstError as error:
-        raise MlexamError(f"Cannot typeset exam {code}: {error.message}.") from None
+        raise MlexamError(f"Cannot typeset {what}: {error.message}.") from None
     assert isinstance(pdf, bytes)
     return pdf
 
@@ -226,6 +235,21 @@ def _length(ems: float) -> Markup:
     return Markup(f"{ceil(min(ems, _WIDER_THAN_A_PAGE))}em")
 
 
+def _run_in(markup: str) -> Markup:
+    """With its displayed formulas in the line, at their full size, which saves much room."""
+    run: list[Words | Formula] = []
+    found = spans(markup)
+    for index, span in enumerate(found):
+        if isinstance(span, Words) or not span.display:
+            run.append(span)
+            continue
+        # The line that a display had to itself stood for a comma or a full stop.
+        rest = "".join(s.text if isinstance(s, Words) else "$" for s in found[index + 1 :]).strip()
+        mark = "." if rest[:1].isupper() else "," if rest[:1].isalpha() or rest[:1] == "$" else ""
+        run += [Formula(rf"\displaystyle {span.latex}", display=False), Words(mark, bold=False)]
+    return _content(tuple(run))
+
+
 def _quoted(code: str) -> Markup:
     """What a template has written, as a string for Typst to evaluate."""
     return Markup(string(str(code)))
@@ -239,6 +263,7 @@ _ENV = environment(
     is_long=breaks.is_long,
     has_figure=breaks.has_figure,
     cell=_cell,
+    run_in=_run_in,
     draw=draw,
     svg=partial(images.svg, among=0, to_draw_on=False),
     reading=_reading,

@@ -12,6 +12,7 @@ from mlexam.writers import bubbles, stamps
 from mlexam.writers.pdf_objects import Objects, numbers, references, stream
 
 _SPOT = re.compile(rb"/URI\(mlexam:(\w+)/(\d+)/(\d*)\)")  # as typst/answers.typ writes it
+_FORMULAS = "formulas"  # the link at the top of an appended formula sheet
 
 
 def scannable(typeset: bytes, exam: Exam) -> Layout:
@@ -19,9 +20,10 @@ def scannable(typeset: bytes, exam: Exam) -> Layout:
     pages = document.pages()
     width, height = (round(edge, 2) for edge in numbers(document[pages[0]], b"MediaBox")[2:])
     options = {id: bubbles.options(part.form) for id, part in exam.parts()}
-    options |= {NAME: (), NUMBER: tuple(digits)}
+    options |= {NAME: (), NUMBER: tuple(digits), _FORMULAS: ()}
     order = {part: place for place, part in enumerate(options)}
     found = sorted(_boxes(document, height, options), key=lambda box: (order[box.part], box.entry))
+    first_appended = next((box.page for box in found if box.part == _FORMULAS), len(pages) + 1)
     corners, qr = stamps.corners(width, height), stamps.qr(height)
     digest = hashlib.sha256(typeset + repr((corners, qr)).encode()).digest()
     id = base64.b32encode(digest)[:6].decode()
@@ -32,7 +34,7 @@ def scannable(typeset: bytes, exam: Exam) -> Layout:
     return Layout(
         format=FORMAT,
         exam=exam.code,
-        boxes=tuple(box for box in found if box.part not in (NAME, NUMBER)),
+        boxes=tuple(box for box in found if box.part not in (NAME, NUMBER, _FORMULAS)),
         id=id,
         pages=len(pages),
         size=(width, height),
@@ -40,6 +42,7 @@ def scannable(typeset: bytes, exam: Exam) -> Layout:
         qr=qr,
         signature=tuple(box for box in found if box.part in (NAME, NUMBER)),
         pdf=bytes(document),
+        appended=len(pages) + 1 - first_appended,
     )
 
 
