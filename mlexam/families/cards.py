@@ -78,7 +78,7 @@ def built_in() -> dict[str, _BuiltIn]:
         cards |= msgspec.convert(tomllib.loads(path.read_text("utf-8")), dict[str, _BuiltIn])
     named = {name: text for card in cards.values() for name, text in card.formulas.items()}
     return {
-        family: replace(card, formulas={name: named[name] for name in card.uses} | card.formulas)
+        family: replace(card, formulas=card.formulas | {name: named[name] for name in card.uses})
         for family, card in cards.items()
     }
 

@@ -3,8 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from mlexam.exam.blueprint import Blueprint
 from mlexam.exam.cards import checked_card
+from mlexam.exam.entries import Entry, Options
 from mlexam.exam.posing import chosen_items
 from mlexam.families import drawing, pinning, registry
 from mlexam.families.cards import Card
@@ -43,6 +46,7 @@ def lesson(
     seed: str,
     blueprint: Blueprint | None = None,
     printed: Iterable[Problem] = (),
+    options: Options | None = None,
 ) -> Lesson:
     """The example is in the student's notation, and is none of their open problems, nor one that
     the `blueprint` pins, nor one that has been `printed` for them. Nothing is recorded.
@@ -52,7 +56,10 @@ def lesson(
     last = open_attempt(history, family_id)
     courses = (last and last[0].scope.course, blueprint and blueprint.course)
     course = next(filter(None, (*courses, syllabus.usual(history)[0].course)), None)
-    fixed = {"course": course} if course in listing.courses else {}
+    setting = replace(
+        blueprint or Blueprint(), course=course if course in listing.courses else None
+    )
+    fixed = setting.options_of(family_id, Entry(options=options or {}))
     draws = (drawing.sample(family, f"card {seed} {n}", **fixed).problem for n in range(MAX_DRAWS))
     is_bank = listing.style == "concept"
     example = next((draw for draw in draws if not _gives_away(draw, hidden, is_bank)), None)

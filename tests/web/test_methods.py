@@ -60,6 +60,13 @@ def test_a_card_starts_a_round_on_its_family(page, address):
     expect(page.locator("h1")).to_have_text("Distances between feature vectors")
 
 
+def test_a_card_gives_an_example_of_each_variant():
+    client = create_app(default_path()).test_client()
+    for place, kernel in enumerate(["box kernel", "triangular kernel", "Gaussian kernel,"]):
+        assert kernel in client.get(f"/methods/kde?option=kernel&value={place}").text
+    assert client.get("/methods/kde?option=kernel&value=9").status_code == 200
+
+
 def test_a_mock_has_its_formula_sheet_and_no_link_to_a_card():
     blueprint = Blueprint(families=("vector-ops",), formula_sheet=True)
     client = create_app(default_path(), blueprint).test_client()
