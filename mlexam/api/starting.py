@@ -7,7 +7,7 @@ from mlexam.errors import InputError
 from mlexam.system import files
 
 EXAMPLE = Path(__file__).parent.parent / "templates" / "new"
-NAMES = ("spread.py", "spread.card.toml", "concepts.toml", "blueprint.toml")
+NAMES = ("spread.py", "concepts.toml", "blueprint.toml", "spread.card.toml")
 
 
 def write_example(folder: Path) -> list[Path]:

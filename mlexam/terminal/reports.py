@@ -82,7 +82,7 @@ def show_generated(exam: Exam, folder: Path, blueprint: Path | None = None) -> N
     )
 
 
-def show_example(family: Path, card: Path, bank: Path, blueprint: Path) -> None:
+def show_example(family: Path, bank: Path, blueprint: Path, card: Path) -> None:
     console().print(
         f"Wrote a family, a concept bank and a blueprint in {family.parent}.\n"
         f"  1. Edit {family}, its card {card.name}, or {bank}\n"

@@ -40,9 +40,9 @@ def card(history: History, family: str) -> Reply:
         abort(404, "There is no such method here. The Methods page lists them.")
     seed = request.args.get("example", secrets.token_hex(4))[:40]
     printed = [problem for exam in papers.unmarked(history) for problem in exam.problems]
-    name, place = request.args.get("option", ""), request.args.get("value", type=int)
+    name, place = request.args.get("option", ""), request.args.get("value", -1, type=int)
     values = registry.listing(family).options.get(name, ())
-    options = {name: value for index, value in enumerate(values) if index == place}
+    options = {name: values[place]} if 0 <= place < len(values) else {}
     blueprint = current_app.config["BLUEPRINT"]
     return page(
         "method",
