@@ -74,17 +74,20 @@ def keep_draft(
 
 
 def _keep(history: History, attempt: Attempt, index: int, typed: str, at: float | None) -> None:
-    now, draft, answer = history.now(), attempt.drafts.get(index), attempt.answers.get(index)
+    now, draft = history.now(), attempt.drafts.get(index)
     at = at if at is not None and at < now else now
     is_stale = draft and at < draft.at <= now
-    if not (is_stale or typed == attempt.draft(index) or (answer and typed in ("", answer.typed))):
+    tries = (each[index].typed for each in (attempt.answers, attempt.second_tries) if index in each)
+    is_known = not attempt.is_open(index) and typed in ("", *tries)
+    if not (is_stale or is_known or typed == attempt.draft(index)):
         history.put_draft(attempt, index, typed, at)
 
 
 def take_hint(history: History, round: Round, position: int, index: int) -> Attempt:
     with history.transaction():
         attempt = _current(history, round, position, index)
-        if index == attempt.next_part and attempt.task.parts[index].hint:
+        is_first_try = index == attempt.next_part and index not in attempt.answers
+        if is_first_try and attempt.task.parts[index].hint:
             history.put_hint(attempt, index)
         return attempt
 
@@ -94,24 +97,49 @@ def submit(history: History, round: Round, position: int, index: int, typed: str
 
     Giving up keeps the draft, unmarked, to set beside the solution. For a written part, it says
     that the answer is on paper.
-    A part's first answer stands. One that comes later, or that cannot be read, is kept as a draft.
+    A part's first answer is the one that counts. If it is wrong, the part stays open for a second.
+    Any other, and one that cannot be read, is kept as a draft.
     """
     with history.transaction():
         attempt = _current(history, round, position, index)
-        problem = attempt.task.problem
-        reading = preview(problem, index, typed or "")
-        if index == attempt.next_part and (
-            typed is None or (reading.read_as and not reading.fault)
-        ):
-            so_far = {i: answer.typed for i, answer in attempt.answers.items() if answer.read_as}
-            sheet = history.sheet(round)
-            credit = sheet.credit if sheet else FULL_CREDIT
-            marks = mark(problem, so_far | {index: typed or ""}, credit)
-            answer = answered(problem.parts[index], marks[index], history.now())
-            history.put_answer(attempt, index, replace(answer, typed=typed or attempt.draft(index)))
+        if attempt.retrying == index - 1:  # going on gives the second try up
+            history.end_retry(attempt)
+            attempt = _current(history, round, position, index)
+        reading, first = (
+            preview(attempt.task.problem, index, typed or ""),
+            attempt.answers.get(index),
+        )
+        is_new = reading.read_as not in ("", first and first.read_as) and not reading.fault
+        if index == attempt.next_part and (typed is None or is_new):
+            _try(history, round, attempt, index, typed)
         elif typed:
             _keep(history, attempt, index, typed, None)
         return _current(history, round, position, index)
+
+
+def _try(history: History, round: Round, attempt: Attempt, index: int, typed: str | None) -> None:
+    is_second, problem = index == attempt.retrying, attempt.task.problem
+    if is_second:
+        history.end_retry(attempt)
+    if is_second and typed is None:
+        return
+    latest = {**attempt.answers, **attempt.second_tries}
+    so_far = {i: answer.typed for i, answer in latest.items() if answer.read_as}
+    sheet = history.sheet(round)
+    marks = mark(problem, so_far | {index: typed or ""}, sheet.credit if sheet else FULL_CREDIT)
+    answer, form = (
+        answered(problem.parts[index], marks[index], history.now()),
+        problem.parts[index].form,
+    )
+    history.put_answer(attempt, index, replace(answer, typed=typed or attempt.draft(index)))
+    # With two options, the verdict has told them the answer.
+    kind = KINDS[form.kind]
+    is_told = (
+        kind.input in ("radio", "menus") and len({*kind.options(form)} - {form.dont_know}) <= 2
+    )
+    if answer.verdict in ("wrong", "partial") and not (is_second or is_told):
+        history.put_retry(attempt, index)
+        history.put_draft(attempt, index, answer.typed)
 
 
 def mark_own(

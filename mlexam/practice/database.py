@@ -70,7 +70,7 @@ def _prepare(db: sqlite3.Connection, path: Path) -> None:
 def _upgrade(db: sqlite3.Connection) -> str:
     """The script that makes the file a history of today's schema, if it is empty or older."""
     query = """SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master),
-                      'syllabus' IN (SELECT name FROM sqlite_master)
+                      'retry' IN (SELECT name FROM sqlite_master)
                FROM pragma_application_id, pragma_user_version"""
     application, version, tables, has_newest = db.execute(query).fetchone()
     if (application, version) == (APPLICATION, 1):

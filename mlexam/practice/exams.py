@@ -24,6 +24,18 @@ def start_mock(
     return round
 
 
+def is_short(round: Round, asked: int) -> bool:
+    """Whether a mock is well under the minutes that were asked for."""
+    return round.minutes < 0.85 * asked
+
+
+def why_short(round: Round, asked: int) -> str:
+    return (
+        f"This lasts {round.minutes} minutes, and not {asked}, because a mock sets each kind of "
+        "problem once, and these topics have no more. Choose more topics for a longer one."
+    )
+
+
 def unfinished_parts(attempts: Sequence[Attempt]) -> dict[str, str]:
     """Each part of a mock that is empty, partly empty or unreadable, with what is amiss."""
     found = {}

@@ -153,6 +153,14 @@ class History:
         )
         self._db.execute("DELETE FROM draft WHERE attempt = ? AND part = ?", (attempt.id, part))
 
+    def put_retry(self, attempt: Attempt, part: int) -> None:
+        self._db.execute("INSERT OR REPLACE INTO retry VALUES (?, ?)", (attempt.id, part))
+
+    def end_retry(self, attempt: Attempt) -> None:
+        query = "DELETE FROM draft WHERE attempt = ? AND part = ?"
+        self._db.execute(query, (attempt.id, attempt.retrying))
+        self._db.execute("DELETE FROM retry WHERE attempt = ?", (attempt.id,))
+
     def put_self_mark(self, attempt: Attempt, part: int, mark: SelfMark) -> None:
         query = "INSERT OR REPLACE INTO self_mark VALUES (?, ?, ?, ?)"
         self._db.execute(query, (attempt.id, part, json.dumps(mark.lines), str(mark.score)))
@@ -215,6 +223,8 @@ class History:
             drafts={draft["part"]: Draft(draft["typed"], draft["at"]) for draft in of("draft")},
             hinted=frozenset(hint["part"] for hint in of("hint")),
             self_marks={one["part"]: _self_mark(one) for one in of("self_mark")},
+            second_tries={one["part"]: _answered(one) for one in of("answer") if one["try"] == 2},
+            retrying=next((one["part"] for one in of("retry")), None),
         )
 
 

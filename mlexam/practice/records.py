@@ -153,7 +153,11 @@ class Written(NamedTuple):
 
 @dataclass(frozen=True)
 class Attempt:
-    """A task as it stands. Parts are numbered from 0."""
+    """A task as it stands. Parts are numbered from 0.
+
+    `answers` are the first tries, which alone count. `retrying` is the part that is open for a
+    second, and `second_tries` are those that were made.
+    """
 
     id: int
     round: int
@@ -164,6 +168,8 @@ class Attempt:
     drafts: Mapping[int, Draft]
     hinted: frozenset[int]
     self_marks: Mapping[int, SelfMark]
+    second_tries: Mapping[int, Answered]
+    retrying: int | None
 
     @property
     def title(self) -> str:
@@ -183,7 +189,15 @@ class Attempt:
 
     @property
     def next_part(self) -> int | None:
-        return next((i for i in range(self.task.asked) if i not in self.answers), None)
+        return next(filter(self.is_open, range(self.task.asked)), None)
+
+    @property
+    def unanswered(self) -> int:
+        return self.task.asked - len(self.answers)
+
+    def is_open(self, part: int) -> bool:
+        """Whether it takes an answer, and so must not show its key."""
+        return part not in self.answers or part == self.retrying
 
     def awaits_explanation(self, part: int) -> bool:
         """Whether an open part asks why, so that this one's working would answer it."""

@@ -4,7 +4,7 @@ Each step names the place that it starts from, so repeating one changes nothing.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 
 from mlexam.answers import KINDS
 from mlexam.authoring.rng import Rng
@@ -22,7 +22,7 @@ from mlexam.records.exam import Problem
 REMEMBERED = 30  # problems of a family whose numbers do not come again
 MAX_DRAWS = 60
 _NO_FIGURES = " without figures. Add --figures, or use `mlexam serve`."
-SLOWEST = 2  # times a problem's minutes; any longer is taken for a break
+SLOWEST = 2  # times a problem's minutes; any longer over one part is taken for a break
 
 
 def start(
@@ -33,12 +33,18 @@ def start(
 
 
 def minutes_used(attempts: Sequence[Attempt]) -> float:
-    """What was answered counts for its stated time, or for longer if it took longer."""
+    """What was answered counts for its stated time, or for longer if it took longer.
+
+    A part with a break in it counts for its stated time alone.
+    """
 
     def used(attempt: Attempt) -> float:
-        taken = (max(answer.at for answer in attempt.answers.values()) - attempt.started) / 60
-        stated = attempt.task._replace(asked=len(attempt.answers)).minutes
-        return min(max(taken, stated), SLOWEST * stated)
+        task, times = attempt.task, [attempt.started, *(a.at for a in attempt.answers.values())]
+        stated = [0, *(task._replace(asked=index + 1).minutes for index in attempt.answers)]
+        spans = zip(pairwise(times), pairwise(stated), strict=True)
+        parts = [((end - start) / 60, upto - before) for (start, end), (before, upto) in spans]
+        taken = sum(usual if took > SLOWEST * task.minutes else took for took, usual in parts)
+        return min(max(taken, stated[-1]), SLOWEST * stated[-1])
 
     return sum(used(attempt) for attempt in attempts if attempt.answers)
 

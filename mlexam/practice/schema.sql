@@ -60,6 +60,12 @@ CREATE TABLE IF NOT EXISTS answer (
     PRIMARY KEY (attempt, part, try)
 );
 
+-- A part whose first answer was wrong, and whose key waits for a second try.
+CREATE TABLE IF NOT EXISTS retry (
+    attempt INTEGER PRIMARY KEY REFERENCES attempt,
+    part INTEGER NOT NULL
+);
+
 -- The rubric lines that a student ticked for their own written answer.
 CREATE TABLE IF NOT EXISTS self_mark (
     attempt INTEGER NOT NULL REFERENCES attempt,

@@ -45,6 +45,10 @@ def topic_title(topic: str) -> str:
     return TOPICS[topic].title if topic in TOPICS else _NO_TOPIC.get(topic, topic)
 
 
+def family_title(family: str) -> str:
+    return registry.listing(family).title if registry.has(family) else family
+
+
 def course_title(course: str | None) -> str:
     return f"The {course} course" if course else "The foundations and applied courses"
 
@@ -54,7 +58,7 @@ def describe(scope: Scope) -> str:
     >>> describe(Scope("applied")), describe(Scope(topics=("knn", "bayes")))
     ('The applied course', 'Nearest neighbours, Naive Bayes')
     """
-    names = [*map(topic_title, scope.topics), *scope.families]
+    names = [*map(topic_title, scope.topics), *map(family_title, scope.families)]
     if len(names) > 3:
         return f"{', '.join(names[:2])} and {len(names) - 2} more"
     return ", ".join(names) or scope.title or course_title(scope.course)

@@ -11,13 +11,14 @@ from rich.text import Text as Line
 from mlexam.records.blocks import Block, Picture, Table, Text
 from mlexam.records.exam import Form
 from mlexam.terminal.console import printable, show
+from mlexam.terminal.matrices import laid_out
 from mlexam.writers import arrange, wording
 from mlexam.writers.plain import plain, plain_lines
 
 
 def show_blocks(out: Console, blocks: Iterable[Block], indent: int = 0) -> None:
     for block in blocks:
-        for piece in _pieces(block):
+        for piece in _pieces(block, out.width - indent):
             show(out, piece, indent)
 
 
@@ -35,10 +36,11 @@ def show_lists(out: Console, form: Form) -> None:
         show_blocks(out, form.pictures, 4)
 
 
-def _pieces(block: Block) -> Iterator[RenderableType]:
+def _pieces(block: Block, width: int) -> Iterator[RenderableType]:
     if isinstance(block, Text):
         for line, is_displayed in plain_lines(block.markup):
-            yield Padding(Line(line), (0, 0, 0, 4 * is_displayed), expand=False)
+            lines = "\n".join(laid_out(line, width - 4 * is_displayed))
+            yield Padding(Line(lines), (0, 0, 0, 4 * is_displayed), expand=False)
     elif isinstance(block, Picture):
         yield Line(f"[Figure: {printable(block.alt)}]", "italic")
     else:

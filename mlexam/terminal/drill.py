@@ -16,6 +16,7 @@ from mlexam.writers.plain import plain
 
 WELCOME = "In place of an answer you can type /hint, /card, /show, /skip or /quit."
 COMMANDS = "/hint, /card (the method), /show (the solution), /skip (this problem) or /quit"
+AGAIN = "Try once more. You can also type /hint, or /show for the solution."
 WRITE_FIRST = "Write your answer and then /done, or type /paper, /skip (this problem) or /quit."
 
 
@@ -59,15 +60,21 @@ class Drill:
         self.ask.show_stem(attempt)
         for index, part in enumerate(attempt.task.parts):
             self.ask.show_part(attempt, index)
-            while index not in attempt.answers:
+            shown = None
+            while attempt.is_open(index):
+                if index == attempt.retrying and not shown:
+                    screen.show_answer(self.out, shown := attempt.answers[index])
+                    show(self.out, AGAIN, 4, "dim")
                 typed = self._write(attempt, index) if part.is_written else self.ask.answer()
                 if typed.lower() == "/skip":
                     return False
                 attempt = self._act(attempt, index, typed)
-            answer = attempt.answers[index]
+            second = attempt.second_tries.get(index)
+            answer = second or attempt.answers[index]
             if index in attempt.drafts:
                 show(self.out, "This part was answered elsewhere first, and that answer stands.", 4)
-            screen.show_answer(self.out, answer)
+            if second or not shown:
+                screen.show_answer(self.out, answer, is_second=bool(second))
             if part.is_written:
                 attempt = written.mark_own(self.history, self.round, attempt, index, self.ask)
             elif answer.verdict != "correct":
@@ -94,11 +101,12 @@ class Drill:
         if typed.lower() == ("/paper" if part.is_written else "/show"):
             return answering.submit(*place, None)
         typed = "" if is_command(typed) else typed
-        attempt = answering.submit(*place, typed)
-        if index not in attempt.answers:
+        is_second, attempt = index == attempt.retrying, answering.submit(*place, typed)
+        if index not in attempt.answers or (is_second and attempt.is_open(index)):
             if fault := answering.preview(attempt.task.problem, index, typed).fault:
                 show(self.out, printable(f"Not marked. {fault}"), 4, "magenta")
-            advice = WRITE_FIRST if part.is_written else f"Type an answer, or {COMMANDS}."
+            which = "another" if is_second else "an"
+            advice = WRITE_FIRST if part.is_written else f"Type {which} answer, or {COMMANDS}."
             show(self.out, advice, 4, "dim")
         return attempt
 

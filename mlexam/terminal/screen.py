@@ -14,6 +14,7 @@ from mlexam.records.formulas import NamedFormula
 from mlexam.records.marks import format_points
 from mlexam.terminal.blocks import show_blocks, show_lists
 from mlexam.terminal.console import COLOURS, columns, console, printable, show
+from mlexam.terminal.matrices import laid_out
 from mlexam.writers import arrange, wording
 from mlexam.writers.plain import plain
 
@@ -81,12 +82,12 @@ def show_typed(out: Console, typed: str) -> None:
         show(out, printable(line), 6)
 
 
-def show_answer(out: Console, answer: Answered) -> None:
+def show_answer(out: Console, answer: Answered, is_second: bool = False) -> None:
     if answer.is_written:
         show_typed(out, answer.typed) if answer.typed else show(out, "Nothing was typed.", 4, "dim")
         return
     sign, words = wording.VERDICTS[answer.verdict]
-    points = _out_of(answer.score, answer.max_score)
+    points = "(the first try counts)" if is_second else _out_of(answer.score, answer.max_score)
     read = printable(f"  read as {answer.read_as}") if answer.read_as else ""
     show(out, Text.assemble((f"{sign} {words}  {points}", COLOURS[answer.verdict]), read), 4)
     if answer.message:
@@ -101,7 +102,7 @@ def show_solution(out: Console, part: Part, with_working: bool = True) -> None:
     for number, line in enumerate(part.rubric, 1):
         show(out, f"{number}. {plain(line.text)} [{wording.points(line.points)}]", 6)
     if not part.is_written:
-        show(out, f"Answer: {plain(part.shown)}", 4, "bold")
+        show(out, "\n".join(laid_out(f"Answer: {plain(part.shown)}", out.width - 4)), 4, "bold")
 
 
 def show_self_mark(out: Console, attempt: Attempt, index: int) -> None:
@@ -119,6 +120,8 @@ def show_round(out: Console, attempts: Sequence[Attempt], late: int = 0) -> None
         table.add_row(printable(attempt.title), shown, *[written([attempt]).words] * has_written)
     marks = total(answer for attempt in attempts for answer in attempt.answers.values())
     out.print(f"\nThis round: {_out_of(*marks)}", style="bold")
+    if left := sum(attempt.unanswered for attempt in attempts):
+        out.print(f"That leaves out {left} part{'s' * (left > 1)} that you did not answer.")
     if has_written:
         out.print(f"Written parts, apart from that: {written(attempts).words}.")
     if late:

@@ -50,6 +50,8 @@ def practise(history: History, ask: Asker, request: Request) -> None:
     if round.scope.once and not round.scope.blueprint:
         note = "This round leaves your own topics as they are. --choose changes them."
         ask.out.print(note, style="dim")
+    if round.kind == "mock" and request.minutes and exams.is_short(round, request.minutes):
+        ask.out.print(exams.why_short(round, request.minutes), style="dim")
     if round.kind == "mock":
         Mock(history, round, ask).play()
     else:

@@ -17,6 +17,7 @@ ASSETS = {
     "app.css": ("app", "text/css"),
     "app.js": ("app", "text/javascript"),
     "methods.css": ("app", "text/css"),
+    "entry.js": ("app", "text/javascript"),
     "review.css": ("review", "text/css"),
     "paper.css": ("review", "text/css"),
     "paper.js": ("review", "text/javascript"),

@@ -8,7 +8,7 @@ from flask import url_for
 from msgspec import structs
 
 from mlexam.families import registry
-from mlexam.practice import answering, progress, scopes
+from mlexam.practice import answering, entry, progress, scopes
 from mlexam.practice.records import REASONS, Answered, Attempt, Round, score, written
 from mlexam.records.exam import Part
 from mlexam.writers.html import ENV
@@ -32,10 +32,13 @@ def _view(value: object) -> object:
         return value
     parts = list(value.task.problem.parts)
     for index, part in enumerate(parts):
-        if index not in value.answers:
-            hint = part.hint if index in value.hinted else ""
+        if value.is_open(index):
+            first = value.answers.get(index)
+            hint = part.hint if first or index in value.hinted else ""
+            made = (slip for slip in part.slips if first and slip.id == first.slip)
+            slips = tuple(structs.replace(slip, value="", shown="") for slip in made)
             asked = (part.name, part.prompt, part.form, part.points)
-            parts[index] = Part(*asked, "", "", "", hint, work=(), lead=part.lead)
+            parts[index] = Part(*asked, "", "", "", hint, work=(), slips=slips, lead=part.lead)
         elif value.awaits_explanation(index):
             parts[index] = structs.replace(part, work=())
     problem = structs.replace(value.task.problem, given={}, parts=tuple(parts))
@@ -58,4 +61,6 @@ _HELPERS: dict[str, object] = {
     "local_time": progress.local_time,
     "advice": _advice,
     "preview": answering.preview,
+    "cells": entry.cells,
+    "takes_arithmetic": entry.takes_arithmetic,
 }

@@ -11,7 +11,7 @@ from flask.typing import ResponseReturnValue as Reply
 from werkzeug.datastructures import MultiDict
 
 from mlexam.exam.blueprint import Blueprint as ExamBlueprint
-from mlexam.practice import answering, blueprints, exams, progress, rounds, scopes, syllabus
+from mlexam.practice import answering, blueprints, entry, exams, progress, rounds, scopes, syllabus
 from mlexam.practice.history import History, open_history
 from mlexam.practice.records import Attempt, Kind, Round, Scope, score, total
 from mlexam.records.exam import MAX_PARTS, Exam, part_id
@@ -104,7 +104,8 @@ def start(history: History) -> Reply:
     if is_on_paper:
         return _to(papers.start(scopes.blueprint(scope, minutes), token or seed))
     begin = exams.start_mock if kind == "mock" else rounds.start
-    return _to_round(begin(history, scope, minutes, seed, token))
+    round = begin(history, scope, minutes, seed, token)
+    return _to_round(round, asked=minutes if exams.is_short(round, minutes) else None)
 
 
 @routes.get(ROUND)
@@ -117,7 +118,11 @@ def show_round(history: History, round: Round) -> Reply:
     if round.finished is None:
         attempts = [attempt.as_sat(sheet) for attempt in attempts]
         unfinished = exams.unfinished_parts(attempts) if "review" in request.args else {}
-        return page("mock", round=round, attempts=attempts, unfinished=unfinished, **head)
+        asked = request.args.get("asked", 0, type=int)
+        short = exams.why_short(round, asked) if exams.is_short(round, asked) else ""
+        return page(
+            "mock", round=round, attempts=attempts, unfinished=unfinished, short=short, **head
+        )
     chosen, blueprint = history.syllabus(), _blueprint()
     taught = scopes.topics(chosen) if chosen else TOPICS
     scores = ((a.task.problem.topic, score(a.answers.values())) for a in attempts)
@@ -193,7 +198,8 @@ def answer(history: History, round: Round, position: int, index: int) -> Reply:
     if action == "hint":
         return _to_attempt(round, answering.take_hint(*place))
     attempt = answering.submit(*place, None if action == "show" else _typed(position, index))
-    if index not in attempt.answers:
+    is_first_miss = attempt.retrying == index and "again" not in request.form
+    if attempt.is_open(index) and not is_first_miss:
         return _to_attempt(round, attempt, unmarked=1)
     if index in attempt.to_mark:
         return _to_attempt(
@@ -230,7 +236,7 @@ def draft(history: History, round: Round, position: int, index: int) -> Reply:
     typed, at = _typed(position, index), request.form.get("at", type=float)
     started = request.args.get("of", type=float)
     attempt = answering.keep_draft(history, round, position, index, typed, at, started)
-    is_open = index not in attempt.answers
+    is_open = attempt.is_open(index)
     shown = page("preview", attempt=attempt, index=index, typed=typed, is_open=is_open)
     return shown, 200 if is_open else 409
 
@@ -249,6 +255,7 @@ def _head(sheet: Exam | None) -> dict[str, object]:
         "instructions": sheet.instructions,
         "rules": blueprints.rules(sheet),
         "credit": sheet.credit,
+        "calculator": sheet.calculator,
         "problems": len(sheet.problems),
         "formulas": sheet.formulas,
     }
@@ -289,6 +296,8 @@ def _keep_changes(history: History, round: Round, position: int, parts: Iterable
 def _typed(position: int, index: int) -> str:
     """A part's controls as one answer. A menu left empty keeps its place in the list."""
     values = [_lines(value) for value in request.form.getlist(part_id(position, index))]
+    if (columns := request.form.get(f"columns-{part_id(position, index)}", 0, type=int)) > 0:
+        return entry.joined(values, columns)
     return ", ".join(value or "?" for value in values) if any(values) else ""
 
 

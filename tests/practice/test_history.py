@@ -47,6 +47,7 @@ def test_a_history_of_schema_2_gains_the_tables_that_it_lacks():
     sql(STORED.read_text("utf-8"))
     before, rows = progress(), contents()
     sql("DROP TABLE self_mark; DROP TABLE sheet; DROP TABLE place; DROP TABLE syllabus")
+    sql("DROP TABLE retry")
     assert (progress(), contents()) == (before, rows)
 
 

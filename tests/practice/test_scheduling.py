@@ -60,11 +60,20 @@ def test_a_round_keeps_within_its_time(history, minutes):
         assert minutes - 9 < planned <= minutes
 
 
-def test_a_slow_student_gets_fewer_problems_and_a_break_does_not_end_the_round(history):
+def test_a_break_in_mid_problem_does_not_shorten_the_round(history):
+    round = rounds.start(history, Scope(families=("rmse-r2",)), 16, "break")
+    first = rounds.advance(history, round, 0)
+    for index in range(first.task.asked):
+        history.now.time += 5 * HOUR if index == 1 else 20
+        answering.submit(history, round, 1, index, None)
+    assert rounds.minutes_used(history.attempts(round)) == first.task.problem.minutes == 5
+
+
+def test_a_slow_student_gets_fewer_problems(history):
     round = rounds.start(history, Scope(families=("rmse-r2",)), 16, "slow")
     first = rounds.advance(history, round, 0)
-    history.now.time += 5 * HOUR
     for index in range(first.task.asked):
+        history.now.time += 4 * 60
         answering.submit(history, round, 1, index, None)
     assert rounds.minutes_used(history.attempts(round)) == 2 * first.task.problem.minutes == 10
     for index in range(rounds.advance(history, round, 1).task.asked):

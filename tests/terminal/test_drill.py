@@ -33,7 +33,7 @@ def test_a_round_with_a_hint_a_slip_and_follow_through(history):
     query = history.attempt(round, 1).task.problem.given["query"]
     shown = practise(
         *("/hint", "3 or 4", "1 2", gram.expected.replace(";", "\n"), moment.expected),
-        *(slip.value, f"{w0} + ({w1}) * ({query})", ""),
+        *(slip.value, slip.value, "/hint", "/show", f"{w0} + ({w1}) * ({query})", ""),
     )
     in_order = [
         "Hint:",
@@ -42,12 +42,24 @@ def test_a_round_with_a_hint_a_slip_and_follow_through(history):
         "✓ Correct 2/2",
         "◐ Partly right 2/3",
     ]
-    in_order += ["Divide by the determinant", "Answer:", "carried forward", "This round: 6/7"]
+    in_order += ["Divide by the determinant", "Try once more", "Type another answer", "Answer:"]
+    in_order += ["carried forward", "This round: 6/7"]
     places = [shown.index(text) for text in in_order]
     assert places == sorted(places)
     assert "│ x │" in shown
     assert "\\" not in shown
     assert "86%" in run("progress").stdout
+
+
+def test_a_right_second_try_shows_no_solution_and_a_matrix_is_printed_as_one(history):
+    _, (gram, moment, *_) = begin(history, "normal-equations")
+    typed = f"[0, 0; 0, 0]\n[0, 0; 0, 1]\n[0, 0]\n{moment.expected}\n/skip\n"
+    shown = CliRunner().invoke(main, "practice", input=typed).stdout
+    a, b, _, d = re.findall(r"-?\d+", gram.expected)
+    assert re.search(rf"Answer: \[ +{a} +{b} \] *\n +\[ +{b} +{d} \]", shown)
+    assert "Correct  (the first try counts)" in shown
+    assert shown.count("Answer:") == 1
+    assert "That leaves out 2 parts" in shown
 
 
 @pytest.mark.parametrize("leave", [["/quit"], []])
@@ -61,7 +73,7 @@ def test_leaving_keeps_the_answers_and_the_place(history, leave):
 def test_an_unfinished_round_is_taken_up_after_a_later_one_has_ended(history):
     begin(history, "normal-equations")
     history.finish(rounds.start(history, Scope(), 20, "later"))
-    assert practise().startswith("normal-equations, 7 minutes")
+    assert practise().startswith("The normal equations, 7 minutes")
 
 
 def test_another_like_this_goes_on_past_the_time(history):

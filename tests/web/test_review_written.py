@@ -213,7 +213,9 @@ def test_marks_from_a_newer_release_are_refused(user):
 def test_stopping_the_command_writes_the_results_only_if_something_was_decided(user, monkeypatch):
     def review(work):
         def serve(app, *_):
-            return SimpleNamespace(getsockname=lambda: ("127.0.0.1", 1), run=lambda: work(app.test_client()))
+            return SimpleNamespace(
+                getsockname=lambda: ("127.0.0.1", 1), run=lambda: work(app.test_client())
+            )
 
         monkeypatch.setattr(server, "listen", serve)
         assert "Review at http://127.0.0.1:1/" in run("review class --no-browser").stdout

@@ -195,6 +195,7 @@ def test_an_error_page_gives_back_what_was_typed(client, history, parts):
 
 def test_a_second_tabs_answer_is_kept_and_the_first_stands(client, history, parts):
     post(client, "/rounds/1/1/0", **{"1a": "[1 2; 3 4]"})
+    post(client, "/rounds/1/1/0", action="show")
     assert client.post("/rounds/1/1/0/draft", data={"1a": "[5"}).status_code == 409
     assert "You also sent <code>[5</code>" in client.get("/rounds/1/1").text
     shown = post(client, "/rounds/1/1/0", **{"1a": parts[0].expected}).text

@@ -12,7 +12,15 @@ const serverTime = () => (Date.now() + skew) / 1000;
 const controlsOf = (box) => [...box.querySelectorAll("input:not([type=hidden]), select, textarea")];
 const isTick = (control) => control.type === "radio" || control.type === "checkbox";
 const valuesOf = (box) => controlsOf(box).filter((c) => c.checked || !isTick(c)).map((c) => c.value);
-const answerOf = (values) => (values.some((v) => v.trim()) ? values.map((v) => v.trim() || "?").join(", ") : "");
+const columnsOf = (box) => Number(box.querySelector("[name^=columns-]")?.value ?? 0);
+
+// The text that the server makes of a part's controls.
+function answerOf(values, columns) {
+  const texts = values.map((value) => value.trim());
+  if (!texts.slice(columns ? 1 : 0).some(Boolean)) return texts[0] ?? "";
+  const before = (index) => (!index ? "" : !columns ? ", " : index % columns ? "\t" : "\n");
+  return texts.map((text, index) => before(index) + (text || "?")).join("");
+}
 
 // Gives a reply that is no failure, or throws an error that is fit to show.
 async function post(address, body, accepted = []) {
@@ -28,7 +36,8 @@ async function post(address, body, accepted = []) {
 // Drafts. Each is in the browser's storage before it is sent, so it outlasts the tab and the server.
 
 const unsaved = new Map();
-const bodyOf = ({ name, values, at }) => new URLSearchParams([...values.map((v) => [name, v]), ["at", at]]);
+const bodyOf = ({ name, values, columns = 0, at }) =>
+  new URLSearchParams([...values.map((v) => [name, v]), [`columns-${name}`, columns], ["at", at]]);
 let saving = Promise.resolve();
 let timer;
 let hasStorage = true;
@@ -47,7 +56,7 @@ async function save(address, draft) {
   try {
     // 409 is a part that has been marked, and 404 one from a history that is gone.
     const reply = await post(address, bodyOf(draft), box ? [409] : [409, 404]);
-    if (box) box.querySelector("[type=hidden]").value = answerOf(draft.values);
+    if (box) box.querySelector("[name^=saved-]").value = answerOf(draft.values, draft.columns);
     if (box) preview.innerHTML = (await reply.text()).trim();
   } catch (error) {
     if (!box) return;
@@ -79,7 +88,7 @@ function saveAfter(delay) {
 
 for (const [address, box] of boxes) {
   box.addEventListener("input", ({ target }) => {
-    const draft = { name: target.name, values: valuesOf(box), at: serverTime() };
+    const draft = { name: target.name, values: valuesOf(box), columns: columnsOf(box), at: serverTime() };
     unsaved.set(address, draft);
     withStorage(() => (localStorage[address] = JSON.stringify(draft)));
     saveAfter(PAUSE);
@@ -96,7 +105,7 @@ withStorage(() => {
     unsaved.set(address, draft);
     (box ? controlsOf(box) : []).forEach((control, index) => {
       if (isTick(control)) control.checked = draft.values.includes(control.value);
-      else control.value = draft.values[index];
+      else control.value = draft.values[index] ?? "";
     });
   }
 });

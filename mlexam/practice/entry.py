@@ -1,0 +1,48 @@
+"""A vector or a matrix as a grid of cells. Its draft is what a spreadsheet would paste."""
+
+from collections.abc import Iterable, Sequence
+
+from mlexam.answers import KINDS
+from mlexam.families import registry
+from mlexam.practice.records import Task
+from mlexam.records.exam import Form
+
+GAP = "?"
+MAX_COLUMNS, MAX_CELLS = 6, 36  # anything larger is quicker to type whole
+
+
+def cells(form: Form, typed: str) -> list[list[str]]:
+    """The rows of a part's grid, if it has one. An answer typed whole is in the first cell."""
+    rows, columns = form.shape
+    match KINDS[form.kind].input:
+        case "cells" if rows <= MAX_CELLS:
+            rows, columns = 1, rows
+        case "grid" if columns <= MAX_COLUMNS and rows * columns <= MAX_CELLS:
+            pass
+        case _:
+            return []
+    found = [line.split("\t") for line in typed.split("\n")]
+    if [*map(len, found)] == [columns] * rows:
+        return [["" if cell == GAP else cell for cell in row] for row in found]
+    empty = [[""] * columns for _ in range(rows)]
+    empty[0][0] = "; ".join(", ".join(row) for row in found)
+    return empty
+
+
+def joined(values: Sequence[str], columns: int) -> str:
+    """A grid's cells, row by row, as one answer. The first may hold all of it.
+
+    >>> joined(["1", "", "0,5", "2"], 2), joined(["[1, 2]", ""], 2)
+    ('1\\t?\\n0,5\\t2', '[1, 2]')
+    """
+    if not any(values[1:]):
+        return "".join(values[:1])
+    filled = [value or GAP for value in values]
+    rows = (filled[start : start + columns] for start in range(0, len(filled), columns))
+    return "\n".join(map("\t".join, rows))
+
+
+def takes_arithmetic(tasks: Iterable[Task]) -> bool:
+    """Whether some of these want a calculator, which any box can stand in for."""
+    families = filter(registry.has, (task.problem.family for task in tasks))
+    return any(registry.listing(family).calculator for family in families)
