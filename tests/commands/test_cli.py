@@ -177,7 +177,7 @@ def test_check_reports_and_its_exit_status_says_whether_all_passed(monkeypatch):
         ("generate --course a", "plain,applied"),
         ("practice --topic re", "plain,regression plain,reinforcement plain,retrieval"),
         ("generate --family knn-v", "plain,knn-vote"),
-        ("export x --format s", "plain,self-check"),
+        ("export x --format s", "plain,self-check plain,sample-scans"),
         ("check rid", "plain,ridge"),
         ("list ./que", "file,./que"),
     ],

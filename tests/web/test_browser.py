@@ -94,7 +94,7 @@ def test_preview_hint_slip_solution_and_another_like_this(page, address, history
     expect(page.locator(".preview math mtable msqrt")).to_be_visible()
     page.reload()
     press(page, "Hint")
-    expect(page.locator("[name='1a']")).to_have_value("[1/2 sqrt(2); 3 4]")
+    expect(page.locator("[name='1a']").first).to_have_value("[1/2 sqrt(2); 3 4]")
     expect(page.get_by_role("note")).to_contain_text("dot product")
     look(page, "hint")
 
@@ -107,6 +107,8 @@ def test_preview_hint_slip_solution_and_another_like_this(page, address, history
         page.keyboard.insert_text(text)
     expect(page.locator("#mark-1c")).to_be_focused()
     expect(page.locator("#mark-1c")).to_contain_text("Divide by the determinant")
+    expect(page.locator("details[open] .solution")).to_have_count(0)
+    press(page, "Show me")
     expect(page.locator("details[open] .solution")).to_contain_text("swap its diagonal")
     press(page, "Show me")
     look(page, "marked")
@@ -215,7 +217,7 @@ def test_stored_and_typed_text_stays_text(page, address, history):
     history.add_attempt(round, 1, Task(exam_saying(text).problems[0], 6, "exam"))
     answering.keep_draft(history, round, 1, 3, text)
     page.goto(f"{address}/rounds/1")
-    expect(page.locator("[name='1d']")).to_have_value(text)
+    expect(page.locator("[name='1d']").first).to_have_value(text)
     assert page.locator("main :is(script, img)").count() == 0
 
 

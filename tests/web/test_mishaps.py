@@ -71,7 +71,7 @@ def test_an_action_that_fails_leaves_the_page_as_it_is(request, page, history, a
         page.fill("[name='1a']", TYPED)
     button(page, action).click()
     expect(page.locator("#trouble")).to_contain_text("did not go through")
-    expect(page.locator("[name='1a']")).to_have_value(TYPED)
+    expect(page.locator("[name='1a']").first).to_have_value(TYPED)
     if action == "Check":
         page.set_viewport_size(PHONE)
         look(page, failure)
@@ -96,7 +96,7 @@ def test_a_tab_closed_while_the_server_is_down_loses_nothing(
         page.goto(address + back_at)
     assert kept(history) == TYPED
     page.goto(practice)
-    expect(page.locator("[name='1a']")).to_have_value(TYPED)
+    expect(page.locator("[name='1a']").first).to_have_value(TYPED)
 
 
 def test_ticks_and_text_that_were_not_saved_come_back(page, address, history, monkeypatch):
@@ -104,13 +104,13 @@ def test_ticks_and_text_that_were_not_saved_come_back(page, address, history, mo
     exams.start_mock(history, scope, 20, "mock")
     page.goto(f"{address}/rounds/1")
     monkeypatch.setattr(answering, "keep_draft", Mock(side_effect=InputError("The disk is full.")))
-    page.locator("textarea").first.fill(TYPED)
+    page.locator(".matrix input").first.fill(TYPED)
     page.get_by_role("radio").last.check()
     page.locator("select").last.select_option(index=2)
     expect(page.get_by_text("The disk is full.")).to_have_count(3)
     page.get_by_role("link", name="Progress").click()
     page.goto(f"{address}/rounds/1")
-    expect(page.locator("textarea").first).to_have_value(TYPED)
+    expect(page.locator(".matrix input").first).to_have_value(TYPED)
     expect(page.get_by_role("radio").last).to_be_checked()
     expect(page.locator("select").last).to_have_js_property("selectedIndex", 2)
 

@@ -82,14 +82,16 @@ def test_a_choice_of_two_has_no_second_try(history, round, options, retrying):
 
 def test_a_round_that_was_ended_early_says_what_was_left(tab, history, round):
     check(tab, entries(history, round))
-    shown = words(tab.press("End the round"))
+    shown = words(
+        tab.client.post("/rounds/1/1", data={"action": "finish"}, follow_redirects=True).text
+    )
     assert "Round ended The normal equations" in shown
     assert "3 parts were left unanswered" in shown
     assert "1 of 4 parts answered" in shown
 
 
 def test_a_mock_that_is_shorter_than_was_asked_says_why(tab):
-    form = {"kind": "mock", "family": "vector-ops", "minutes": 50}
+    form = {"kind": "mock", "family": "knn-concepts", "minutes": 50}
     shown = tab.client.post("/rounds", data=form, follow_redirects=True).text
     assert "and not 50, because" in shown
 
