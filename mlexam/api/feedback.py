@@ -44,7 +44,11 @@ class Feedback(NamedTuple):
     paper: Paper | None
 
     def handwriting(self) -> Handwriting | None:
-        return handwriting(self.root, self.paper, dict(self.exam.parts())) if self.paper else None
+        """A picture that could not be cut to its page may show some of another student's."""
+        if not self.paper:
+            return None
+        written = handwriting(self.root, self.paper, dict(self.exam.parts()))
+        return written._replace(pages=[one for one in written.pages if one[0].fate != "askew"])
 
     def stamp(self) -> str:
         if not self.paper:

@@ -225,6 +225,9 @@ def _signer(submission: Submission) -> Student:
         id="",
         name=next(iter(names), row)[:MAX_TEXT],
         email=row if "@" in row else "",
+        number=names[0][:MAX_TEXT]
+        if submission.is_scanned and names and names[0].isdigit()
+        else "",
         canvas_id=ids.get("Canvas", ""),
         participant=ids.get("Moodle", "").removeprefix("participant "),
     )

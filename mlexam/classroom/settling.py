@@ -146,7 +146,8 @@ def _best(
             candidates.append(marked(one.source, one.answers, code))
         except FamilyError as error:
             flags.append(Flag(one.source, f"mlexam could not mark it. {error}"))
-    best = max(candidates, key=lambda one: one.marks.score, default=None)
+    # A script that is still being read may turn out to be the best.
+    best = max(candidates, key=lambda one: (one.marks.waits, one.marks.score), default=None)
     floor = _floor(job, overrides)
     entered = format_1.ON_PAPER if job.written else format_1.NO_SUBMISSION
     had_file = before and before.source not in (format_1.ON_PAPER, format_1.NO_SUBMISSION)

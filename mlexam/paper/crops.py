@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from PIL import ImageDraw
 
 from mlexam.paper.pile import Pile
-from mlexam.records.layout import Box, Layout
+from mlexam.records.layout import Box, Layout, space_of
 from mlexam.records.scans import Page
 
 _BESIDE, _ABOVE = 80, 22  # points round a box, to show a correction that stands beside it
@@ -15,7 +15,12 @@ _OUTLINE = (31, 119, 220)
 
 
 def crop(
-    pile: Pile, page: Page, layout: Layout, boxes: Sequence[Box], is_outlined: bool = False
+    pile: Pile,
+    page: Page,
+    layout: Layout,
+    boxes: Sequence[Box],
+    is_outlined: bool = False,
+    with_working: bool = False,
 ) -> bytes:
     """A JPEG of some boxes on one page, or of all of a page that could not be lined up."""
     picture = pile.open(page.key).convert("RGB" if is_outlined else "L")
@@ -27,7 +32,11 @@ def crop(
         if is_outlined:
             around = [scale * edge for edge in (left - 3, top - 3, right + 3, bottom + 3)]
             ImageDraw.Draw(picture).rounded_rectangle(around, 8, outline=_OUTLINE, width=3)
-        if any(box.option is not None for box in boxes):
+        if with_working:
+            left, top, right, bottom = space_of(
+                boxes[0].part, layout.on(boxes[0].page), layout.size
+            )
+        elif any(box.option is not None for box in boxes):
             left, right = _MARGIN, width - _MARGIN
         else:
             left, right = max(left - _BESIDE, 0), min(right + _BESIDE, width)

@@ -64,7 +64,7 @@ def without_script(group: Class, state: State) -> list[Student]:
 
 def suggested(students: list[Student], digits: str) -> list[Student]:
     """Those whose id is most like the bubbles."""
-    if len(students) > MAX_SUGGESTED and not digits:
+    if not digits:
         return []
     ranked = sorted(students, key=lambda one: -SequenceMatcher(None, one.id, digits).ratio())
     return ranked[:MAX_SUGGESTED]
@@ -79,7 +79,9 @@ def placed(folder: Folder, state: State, page: Page, where: str, number: int | N
     if not (tag and number <= folder.boxes(tag.exam, tag.layout).pages):
         raise InputError(f"That sheet has no page {number}.")
     if page.tag and page.tag._replace(copy=tag.copy) == tag:
-        return Placed(page.key, key, page.key)
+        is_rival = key in state.scripts and page in state.scripts[key].scans.get(number, ())
+        rivals = state.scripts[key].scans[number] if is_rival else ()
+        return Placed(page.key, key, page.key, tuple(one.key for one in rivals))
     extra.require()
     from mlexam.paper.intake import read_as
 

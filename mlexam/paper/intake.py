@@ -11,21 +11,21 @@ from msgspec.structs import replace
 from PIL import Image
 
 from mlexam.answers import KINDS
-from mlexam.errors import InputError
+from mlexam.errors import InputError, warn
 from mlexam.paper.folder import Folder
 from mlexam.paper.pile import Pile
 from mlexam.records.exam import Exam
 from mlexam.records.layout import NAME, Layout, Tag
-from mlexam.records.scans import FORMAT, Content, Page
+from mlexam.records.scans import FORMAT, NO_CODE, Content, Page
 from mlexam.scanner import locating, sources
 from mlexam.scanner.pictures import Grey, Points, printed
 from mlexam.scanner.reading import read_page
 from mlexam.system import parallel
 
 MAX_FILES = 20_000
-SUFFIXES = (".pdf", ".tif", ".tiff", ".jpg", ".jpeg", ".png", ".heic", ".heif", ".webp", ".bmp")
+SUFFIXES = {".pdf", ".tif", ".tiff", ".jpg", ".jpeg", ".jfif", ".jp2", ".png", ".heic", ".heif"}
+SUFFIXES |= {".webp", ".bmp", ".gif"}
 
-_NO_CODE = "No page code could be read on it."
 _NOT_LINED_UP = "It could not be lined up with its sheet. Are all four corner squares in view?"
 _HIDDEN = "Some of it is hidden, or too faint to see."
 _CONTENTS: dict[str, Content] = {"box": "number", "cells": "number", "grid": "number"}
@@ -78,7 +78,7 @@ def read_as(folder: Folder, page: Page, tag: Tag) -> Page:
 def _files(folder: Folder, paths: Sequence[Path]) -> list[Path]:
     """In a folder, mlexam's own files are no scans, nor is what is hidden or is of another type."""
     ours = [(folder.root / name).resolve() for name in ("handouts", "private", "results")]
-    ours += [(folder.scans / "pages").resolve()]
+    ours += [(folder.scans / name).resolve() for name in ("pages", "answers", ".crops")]
     ours += [(folder.root / name).resolve() for name in ("exam.pdf", "solutions.pdf")]
     found: list[Path] = []
     for path in paths:
@@ -86,10 +86,14 @@ def _files(folder: Folder, paths: Sequence[Path]) -> list[Path]:
             raise InputError(f"{path}: there is no such file or folder.")
         if not path.is_dir():
             found.append(path)
-        for file in sorted(path.rglob("*")):
-            is_scan = file.suffix.lower() in SUFFIXES and not file.name.startswith(".")
-            if is_scan and file.is_file() and not any(map(file.resolve().is_relative_to, ours)):
-                found.append(file)
+        inside = (file for file in sorted(path.rglob("*")) if not file.name.startswith("."))
+        theirs = [
+            f for f in inside if f.is_file() and not any(map(f.resolve().is_relative_to, ours))
+        ]
+        found += (file for file in theirs if file.suffix.lower() in SUFFIXES)
+        if others := [file.name for file in theirs if file.suffix.lower() not in SUFFIXES]:
+            some = ", ".join(others[:5]) + f" and {len(others) - 5} more" * (len(others) > 5)
+            warn(f"{path}: skipped what is no PDF or picture: {some}. Unpack a zip first.")
         if len(found) > MAX_FILES:
             raise InputError(f"{path}: it holds more than the limit of {MAX_FILES:,} files.")
     if paths and not found:
@@ -126,7 +130,7 @@ def _pages_in(folder: Folder, page: Page, picture: Grey) -> Iterator[tuple[Page,
     if not found and locating.is_empty(picture):
         yield replace(page, has_picture=False), picture
     elif not found:
-        yield replace(page, fault=_NO_CODE), picture
+        yield replace(page, fault=NO_CODE), picture
     for index, (tag, corners) in enumerate(found):
         one = replace(page, key=f"{page.key}{'x' * index}")
         layout = folder.layout(tag.exam, tag.layout) if folder.has(tag.exam) else None

@@ -32,8 +32,10 @@ def owners(group: Class | None, scripts: Iterable[Script]) -> dict[str, Owner]:
     claims = Counter(owner.student.id for _, owner in found.values() if owner.student)
     settled, files = {}, Counter[str]()
     for key, (script, owner) in found.items():
-        if owner.student and script.is_shared and not script.named and claims[owner.student.id] > 1:
-            doubt = f"Its id bubbles say {owner.student}, who has another script."
+        # With no roster, `grade` could not tell that two variants are one person's.
+        is_sure = not script.is_shared or (script.named and not (group and group.variants))
+        if owner.student and not is_sure and claims[owner.student.id] > 1:
+            doubt = f"It seems to be by {owner.student}, who has another script."
             owner = Owner(None, key, doubt, owner.digits)
         files[owner.sheet] += 1
         again = f" ({files[owner.sheet]})" * (files[owner.sheet] > 1)  # `grade` reports duplicates

@@ -116,8 +116,10 @@ class Scans:
 
 def _basis(script: Script, owner: Owner, marking: str) -> str:
     pages = sorted((number, [page.key for page in scans]) for number, scans in script.scans.items())
-    said = (sorted(script.said.items()), sorted(script.chosen), sorted(script.lost))
-    return fingerprint(marking, repr((pages, said, owner)))
+    said = (sorted(script.said.items()), sorted(script.compared), sorted(script.lost))
+    entries = (entry for each in script.entries.values() for entry in each)
+    doubted = [(entry.part, entry.place, entry.doubt) for entry in entries if entry.doubt]
+    return fingerprint(marking, repr((pages, said, doubted, owner)))
 
 
 def _judge(root: Path, overrides: Overrides, script: Script) -> list[PartReading]:

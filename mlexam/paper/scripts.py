@@ -8,14 +8,18 @@ from itertools import groupby
 from typing import NamedTuple
 
 from mlexam.paper.folder import Folder
-from mlexam.records.layout import Box, Layout, Tag
-from mlexam.records.scans import Lost, Named, Page, Placed, Said, Sight, Step
+from mlexam.records.layout import NAME, NUMBER, Box, Layout, Tag
+from mlexam.records.scans import NO_CODE, Lost, Named, Page, Placed, Said, Sight, Step
+
+_MAY_BE_ELSEWHERE = "Its answer may be on a page that has not been placed."
+_MAY_BE_ON_EXTRA = "This is empty, but the script has an extra page, which may have the answer."
 
 
 class Entry(NamedTuple):
     """One box, or one row of bubbles, of which `chosen` are filled.
 
-    `place` is its `Box.entry`. `page` is None while its page is missing or in dispute.
+    `place` is its `Box.entry`. `page` is None while its page is missing or in dispute, and
+    for a blank while some page has no place.
     """
 
     part: str
@@ -45,11 +49,12 @@ class Script:
     copy: int
     is_shared: bool
     scans: dict[int, list[Page]] = field(default_factory=dict)
-    chosen: set[int] = field(default_factory=set)  # the numbers for which a person picked a scan
+    compared: set[str] = field(default_factory=set)  # the scans that a person has chosen among
     extra: list[Page] = field(default_factory=list)
     lost: set[int] = field(default_factory=set)
     said: dict[tuple[str, str, int], str] = field(default_factory=dict)
     named: str = ""
+    may_have_more: bool = False  # a page that nobody has placed yet could be this script's
 
     @property
     def code(self) -> str:
@@ -67,12 +72,13 @@ class Script:
     def disputed(self) -> list[int]:
         """Repeated pages that read differently, or that could be two people's."""
 
-        def differ(number: int) -> bool:
-            read = [page for page in self.scans[number] if not page.fault]
-            readings = {tuple((s.ink, s.text) for s in page.sights) for page in read}
-            return self.is_shared or len(readings) > 1
+        def differ(scans: Sequence[Page]) -> bool:
+            read = (page.sights for page in scans if not page.fault)
+            readings = {tuple((s.ink, s.text, bool(s.doubt)) for s in sights) for sights in read}
+            is_chosen = self.compared.issuperset(page.key for page in scans)
+            return (self.is_shared or len(readings) > 1) and not is_chosen
 
-        return [number for number in self.repeated if number not in self.chosen and differ(number)]
+        return [number for number in self.repeated if differ(self.scans[number])]
 
     @cached_property
     def entries(self) -> dict[str, list[Entry]]:
@@ -95,15 +101,25 @@ class Script:
             return Sight(doubt=f"Page {number} was scanned more than once.")
         return Sight(ink=True, doubt=self.scans[number][0].fault)
 
+    def _alike(self, page: Page) -> list[Page]:
+        """It, and the other scans of that page that show the same, for which one look will do."""
+        assert page.tag is not None
+        scans = self.scans[page.tag.page]
+        is_alike = not (page.fault or self.compared & {one.key for one in scans})
+        return [one for one in scans if not one.fault] if is_alike else [page]
+
     def _entry(self, page: Page | None, boxes: tuple[Box, ...], sights: Sequence[Sight]) -> Entry:
         part, index = _place(boxes[0])
         entry = Entry(part, index, boxes, page, has_ink=any(sight.ink for sight in sights))
-        # Someone who has looked at one scan of a page has looked at that paper.
-        scans = self.scans[boxes[0].page] if page and boxes[0].page not in self.chosen else [page]
-        for scan in filter(None, scans):
+        for scan in self._alike(page) if page else ():
             if (text := self.said.get((scan.key, part, index))) is not None:
                 return entry._replace(text=text, is_reviewed=True)
         entry = entry._replace(doubt=next((sight.doubt for sight in sights if sight.doubt), ""))
+        if not (entry.has_ink or entry.doubt or part in (NAME, NUMBER)):
+            if self.may_have_more:
+                return entry._replace(page=None, doubt=_MAY_BE_ELSEWHERE)
+            if self.extra and page:
+                return entry._replace(doubt=_MAY_BE_ON_EXTRA)
         if not entry.options:
             return entry._replace(text=sights[0].text)
         is_read = bool(page and not page.fault)
@@ -149,7 +165,7 @@ def sort(folder: Folder, pages: Mapping[str, Page], steps: Sequence[Step]) -> So
             continue
         if place and (tag := (read := pages.get(place.reading, page)).tag) and place.reading:
             script(place.script).scans.setdefault(tag.page, []).append(read)
-            script(place.script).chosen.add(tag.page)
+            script(place.script).compared |= {read.key, *place.over}
         elif place:
             script(place.script).extra.append(page)
         elif page.tag:
@@ -158,6 +174,9 @@ def sort(folder: Folder, pages: Mapping[str, Page], steps: Sequence[Step]) -> So
             strays.append(page)
         else:
             empty += 1
+    may_be_anyones = any(page.fault == NO_CODE for page in strays)
+    for one in scripts.values():
+        one.may_have_more = may_be_anyones
     for did in (step.did for step in steps):
         if isinstance(did, Said) and did.script in scripts:
             scripts[did.script].said[did.page, did.part, did.entry] = did.text

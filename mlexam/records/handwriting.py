@@ -12,7 +12,7 @@ from mlexam.records.scans import ON_PAPER
 Fate = Literal["read", "askew", "missing", "lost", "disputed"]
 
 _NOTES: dict[Fate, str] = {
-    "askew": "Page {} could not be lined up with its sheet, so it is shown whole.",
+    "askew": "Page {} could not be lined up with its sheet.",
     "missing": "Page {} is missing: it is not among the scanned pages.",
     "lost": "Page {} is missing, and was counted as blank.",
     "disputed": "Page {} was scanned more than once, and nobody has chosen a scan yet.",

@@ -1,6 +1,7 @@
 """Where a printed sheet has its boxes. It is stored, so that later releases can read the sheet."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -18,6 +19,7 @@ NAME, NUMBER = "name", "id"  # what stands for a part in the boxes that say whos
 
 Rect = tuple[float, float, float, float]  # left, top, right, bottom: points from the top left
 
+_SIDE, _HEAD, _FOOT, _GAP = 48, 150, 88, 6  # points: the margin, name line, code and a box's fringe
 _TAG = re.compile(r"MX1 ([0-9A-Z]{4}-[0-9A-Z]{4}) ([0-9A-Z]{6}) (\d{1,5}) ([1-9]\d{0,3})")
 
 
@@ -84,6 +86,21 @@ class Tag(NamedTuple):
     def read(text: str) -> "Tag | None":
         found = _TAG.fullmatch(text)
         return Tag(found[1], found[2], int(found[3]), int(found[4])) if found else None
+
+
+def space_of(part: str, boxes: Sequence[Box], size: tuple[float, float]) -> Rect:
+    """Where a student would write for a part, given all the boxes of its page.
+
+    It runs from the part above to the end of its own boxes, or to the foot if it is the last.
+    """
+    own = [box.rect for box in boxes if box.part == part]
+    others = [box.rect for box in boxes if box.part != part]
+    top, bottom = min(rect[1] for rect in own), max(rect[3] for rect in own)
+    above = (rect[3] + _GAP for rect in others if rect[3] <= top)
+    start = max(above, default=_HEAD if boxes[0].page == 1 else _SIDE)
+    is_last = all(rect[1] < bottom for rect in others)
+    end = max(size[1] - _FOOT, bottom) if is_last else bottom + _GAP
+    return _SIDE, min(start, top), size[0] - _SIDE, end
 
 
 def save(path: Path, layout: Layout) -> None:

@@ -12,6 +12,7 @@ FORMAT = 1  # of a page's file, of the review's and of the readings
 WAITING = "(waiting for review)"  # in an answer file, for an answer that a person has still to see
 # That, or what stands there for a written answer.
 ON_PAPER = re.compile(rf"{re.escape(WAITING)}|Written on page \d+( and \d+)* of sheet \S+\.")
+NO_CODE = "No page code could be read on it."  # the fault of a page that could be anyone's
 
 Status = Literal["confirmed", "blank", "waiting", "reviewed"]
 
@@ -76,12 +77,13 @@ class Placed(Record, frozen=True, tag="page"):
     """Where a scanned `page` belongs. With no `script` it is set aside.
 
     `reading` is the key of the page as it was read for that place, and is empty for an extra page,
-    which has no boxes. A page that is placed outweighs other scans of it.
+    which has no boxes. It outweighs the other scans of that page that it was chosen `over`.
     """
 
     page: str
     script: str = ""
     reading: str = ""
+    over: tuple[str, ...] = ()
 
 
 class Lost(Record, frozen=True, tag="lost"):

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from mlexam.records.layout import Box
 from mlexam.records.scans import Content, Sight
-from mlexam.scanner import bubbles, numbers
+from mlexam.scanner import bubbles, numbers, surroundings
 from mlexam.scanner.ink import MM, Area, Ink, Mark, drawn
 from mlexam.scanner.pictures import Grey
 
@@ -43,6 +43,8 @@ def read_page(
     for choice in choices.values():
         marks = _on_bubbles(choice, owned, strays, ink.marks)
         sights.update(zip(choice, bubbles.read(ink, list(choice.values()), marks), strict=True))
+    for box, doubt in list(surroundings.doubts(ink, sights, strays)):
+        sights[box] = replace(sights[box], doubt=doubt)
     return [sights[box] for box in boxes]
 
 

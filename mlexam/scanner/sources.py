@@ -18,7 +18,7 @@ MAX_BYTES = 4000 * MEGABYTE
 MAX_PAGES = 10_000
 MAX_PIXELS = 110_000_000
 
-_FORMATS = ("JPEG", "PNG", "TIFF", "HEIF", "WEBP", "BMP")
+_FORMATS = ("JPEG", "PNG", "TIFF", "HEIF", "WEBP", "BMP", "GIF", "JPEG2000")
 _LONGEST = 3400  # pixels along a photo: more than a page needs, as it does not fill the frame
 _PDF_LONGEST = 2600
 _NEEDS_PASSWORD = (4, 5)  # pdfium's codes
@@ -61,6 +61,9 @@ def load(path: Path, number: int) -> Grey:
         _refuse_size(*image.size)
         image.draft("L", (_LONGEST * 3 // 4,) * 2)
         grey = _grey(ImageOps.exif_transpose(image))
+        across, down = (float(dots) for dots in image.info.get("dpi", (1, 1)))
+        if 0 < 1.2 * down < across <= 3 * down:  # a fax's dots are twice as tall as they are wide
+            grey = grey.resize((grey.width, round(grey.height * across / down)))
         grey.thumbnail((_LONGEST, _LONGEST))
         return np.array(grey)
 
@@ -68,6 +71,8 @@ def load(path: Path, number: int) -> Grey:
 def _grey(image: Image.Image) -> Image.Image:
     if image.mode.startswith("I;16"):  # which a plain conversion would clip to white
         return Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    if image.mode == "LAB":
+        return image.getchannel("L")
     if not image.has_transparency_data:
         return image.convert("L")
     paper, ink = Image.new("L", image.size, 255), image.convert("RGBA")

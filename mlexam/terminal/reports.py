@@ -115,7 +115,8 @@ def show_class(store: "Store", blueprint: Path | None = None) -> None:
         f"{format_points(exam.points)} points, {exam.minutes} minutes.\n"
         f"{listed}  1. Hand out what is in {handouts}\n"
         f"  2. Keep {store.private} to yourself, and back it up\n"
-        f"  3. Run: mlexam grade SUBMISSIONS --key {private}{naming(blueprint)}",
+        f"  3. Run: mlexam grade SUBMISSIONS --key {private}{naming(blueprint)}\n"
+        f"     or, for paper: mlexam scan {quoted(store.root)} SCANS{naming(blueprint)}",
         soft_wrap=True,
     )
 

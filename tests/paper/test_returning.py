@@ -149,14 +149,14 @@ def test_what_cannot_be_shown_is_explained(quiz):
     assert rows.to_python()[2][3].startswith("(Page 2 is missing")
 
 
-def test_a_page_that_was_not_lined_up_is_shown_whole(quiz):
+def test_a_page_that_was_not_lined_up_is_shown_to_markers_alone(quiz):
     hand_in("101", pages=[1])
     tag = layout.Tag(layout_of("101").exam, layout_of("101").id, 0, 2)
     Pile(PILE).add(Page(FORMAT, "askew", "pile", 2, tag, fault="It is torn."), None)
     save(Pile(PILE).picture("askew"), written("101")[1])
     run(GRADE)
     assert all("Page 2 could not be lined up" in text for text in texts("101"))
-    assert size_of(crops("101")[-1]) == pictures_in_pdf("101")[-1] == (990, 1400)
+    assert (990, 1400) not in [*map(size_of, crops("101")), *pictures_in_pdf("101")]
     assert "A whole scanned page" in open_review()[1].get("/written/2c?student=101").text
 
 

@@ -92,6 +92,28 @@ def test_crossing_out_overflowing_and_two_bubbles_reach_a_person():
     assert "the box" in causes("1d")
 
 
+def test_an_answer_in_the_working_space_or_beside_the_options_reaches_a_person():
+    one, two = written("101", _1c=[""], _1d=[""])
+    top = box_of("1c").rect[1]
+    simulating.write(one, (90, top - 30, 200, top), "-13", Pen(1))
+    top = box_of("2a").rect[1]
+    simulating.write(two, (430, top - 4, 530, top + 16), "no it is A", Pen(1))
+    save("in.tif", scanned(one, 1), scanned(two, 1))
+    run("scan quiz in.tif")
+    assert waiting("101") == {"1c": [0], "2a": [0]}
+    assert "writing in the space for its part" in causes("1c")
+    assert "beside the options" in causes("2a")
+
+
+def test_a_fax_is_read_and_what_is_no_picture_is_named():
+    Path("in").mkdir()
+    page = Image.fromarray(scanned(written("101")[1], 1))
+    page.resize((page.width, page.height // 2)).save("in/fax.tif", dpi=(200, 100))
+    Path("in/more.zip").touch()
+    assert "more.zip" in run("scan quiz in").stderr
+    assert second_page()["2a"] == SECOND_PAGE["2a"]
+
+
 @pytest.mark.parametrize("grey", [255, 60])
 def test_a_box_that_is_hidden_is_not_taken_for_a_blank(grey):
     page = covered(written("101")[1], box_of("2b").rect, grey)

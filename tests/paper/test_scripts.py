@@ -1,10 +1,14 @@
 """Whose a script is, and its missing and repeated pages."""
 
+import shutil
 from pathlib import Path
 
 import pytest
 
 from mlexam.paper.folder import Folder
+from mlexam.paper.pile import Pile
+from mlexam.records.layout import Tag
+from mlexam.records.scans import FORMAT, NO_CODE, Page, Sight
 from tests.paper.sitting import as_read, graded, layout_of, readings, waiting
 from tests.running import answer_text, exams, read_csv, run
 from tests.web.reviewing import Reviewer, words
@@ -98,7 +102,7 @@ def test_a_script_that_changes_hands_takes_its_marks_with_it():
     tab.press("Save", student="student b")
     assert statuses()["102"] == "to-be-marked"
     tab.press("Undo")
-    tab.press("Student C")
+    tab.press("Save", student="Student C (103)")
     assert statuses() == {"101": "missing", "102": "missing", "103": "to-be-marked"}
 
 
@@ -139,3 +143,74 @@ def test_a_written_answer_is_not_offered_for_marking_while_its_page_is_missing()
     tab.open("/pages")
     tab.press("Count as blank")
     assert "Student A" in tab.open("/written/2c")
+
+
+def add_page(key, tag=None, fault=NO_CODE):
+    Pile(Path("quiz/scans")).add(Page(FORMAT, key, key, 1, tag, fault), None)
+
+
+def test_no_blank_is_final_while_its_answer_could_be_on_the_back():
+    as_read("101", _1d=[""])
+    as_read("102", _1d=[""])
+    add_page("back")
+    assert [graded()[0][id]["1d"] for id in ("101", "102")] == [None, None]
+    tab = Reviewer("quiz")
+    assert "No box is waiting" in tab.open("/boxes")
+    tab.open("/pages")
+    tab.press("Place it", where=tab.page.select("option")[1]["value"])
+    assert "the script has an extra page" in tab.open("/boxes")
+    tab.press("Confirm", text="84")
+    assert {graded()[0][id]["1d"] for id in ("101", "102")} == {0, 2}
+
+
+def test_a_scan_that_lost_faint_writing_is_not_preferred_to_one_that_doubts_it():
+    as_read("101", pages=[2], file="black", _2b=[""])
+    as_read("101", pages=[2], file="grey", _2b=[Sight(doubt="It is faint.")])
+    assert "Choose one" in run("scan quiz").stdout
+
+
+def test_a_choice_of_scan_does_not_cover_a_later_one():
+    as_read("101", pages=[2], file="first", _2a=["A"])
+    as_read("101", pages=[2], file="second", _2a=["C"])
+    tab = Reviewer("quiz")
+    tab.open("/pages")
+    tab.press("Use this one")
+    assert "One is used" in run("scan quiz").stdout
+    as_read("101", pages=[2], file="third")
+    assert "Choose one" in run("scan quiz").stdout
+
+
+def test_what_was_read_from_a_bad_scan_gives_way_to_a_good_one():
+    sheet = layout_of("101")
+    add_page("torn", Tag(sheet.exam, sheet.id, 0, 2), "It is torn.")
+    tab = Reviewer("quiz")
+    tab.open("/boxes/2a")
+    tab.press("Confirm")
+    assert readings("101")["2a"] == ("reviewed", "")
+    as_read("101")
+    run("scan quiz")
+    assert readings("101")["2a"] == ("confirmed", "B")
+
+
+def test_a_typed_duplicate_is_not_exported_while_the_script_waits():
+    Path("quiz/private/overrides.toml").write_text('[[drop]]\npart = "2c"\n')
+    as_read("101", pages=[2])
+    typed = {"1c": "-13", "1d": "84", "2b": "4/7"}
+    Path("101.txt").write_text(answer_text(exams("quiz")["101"].code, typed))
+    run("grade 101.txt --key quiz/private")
+    assert graded()[1] == []
+
+
+def test_with_no_roster_an_id_goes_to_the_lms_and_may_be_on_one_script_only():
+    shutil.rmtree("quiz")
+    run("generate --blueprint quiz.toml --variants 2 --copies 4 --format pdf -o quiz")
+    Path("quiz/private/overrides.toml").write_text('[[drop]]\npart = "2c"\n')
+    for copy, (variant, id) in enumerate([("v001", "11"), ("v002", "22"), ("v001", "22")], 1):
+        as_read(variant, copy=copy, id=list(id))
+    assert graded()[1] == ["11"]
+    tab = Reviewer("quiz")
+    for id, left in (("22", 2), ("33", 0)):
+        tab.open("/names")
+        tab.press("Save", student=id)
+        assert len(tab.page.select(".box")) == left
+    assert sorted(graded()[1]) == ["11", "22", "33"]

@@ -108,7 +108,14 @@ def picture(key: str) -> Reply:
         boxes = [
             b for b in layout.on(page.tag.page) if b.part in parts and entry in (None, b.entry)
         ]
-        data = crops.crop(scans.pile, page, layout, boxes or abort(404), entry is not None)
+        data = crops.crop(
+            scans.pile,
+            page,
+            layout,
+            boxes or abort(404),
+            entry is not None,
+            "working" in request.args,
+        )
     else:
         data = files.read_bytes(scans.pile.picture(key), MAX_PICTURE)
     response = Response(data, mimetype="image/jpeg")

@@ -30,6 +30,7 @@ def index() -> Reply:
 def place(key: str) -> Reply:
     """With no `number`, it is an extra page of that script."""
     scans, page = paper.opened().scans, paper.page_with(key)
+    page = paper.page_with(page.origin) if page.origin else page
     if "aside" in request.form:
         paper.record(Placed(key))
     elif not page.has_picture:
