@@ -22,6 +22,11 @@ from mlexam.commands.options import PATH, Command, course_option, family_option,
 @click.option("--mock", is_flag=True, help="Sit a timed exam, with no feedback until the end.")
 @click.option("--choose", is_flag=True, help="Choose your course and topics, and keep them.")
 @click.option("--self-mark", is_flag=True, help="Mark your written parts that are waiting.")
+@click.option(
+    "--exam-date",
+    metavar="YYYY-MM-DD|none",
+    help="Plan for an exam on this date, with --minutes a day.",
+)
 def command(
     course: str | None,
     topics: tuple[str, ...],
@@ -33,6 +38,7 @@ def command(
     mock: bool,
     choose: bool,
     self_mark: bool,
+    exam_date: str | None,
 ) -> None:
     """Practise in the terminal. With no options, go on from last time."""
     from mlexam.exam.blueprint_file import open_if_named
@@ -41,6 +47,10 @@ def command(
     from mlexam.terminal.sitting import Request, practise, sitting
 
     scope, sets_a_round = Scope(course, topics, families), blueprint or mock or minutes or seed
+    if exam_date is not None and (mock or seed or families or choose or self_mark):
+        raise click.UsageError(
+            "--exam-date takes only --minutes, and --course and --topic or a --blueprint."
+        )
     if choose and (sets_a_round or families or self_mark):
         raise click.UsageError("--choose takes only --course and --topic.")
     if self_mark and (sets_a_round or scope != Scope()):
@@ -49,9 +59,12 @@ def command(
         raise click.UsageError(
             "A blueprint sets the problems: leave out --course, --topic and --family."
         )
-    if blueprint and minutes and not mock:
+    if blueprint and minutes and not mock and exam_date is None:
         raise click.UsageError("A blueprint is timed only as a --mock, so leave out --minutes.")
-    if choose:
+    if exam_date is not None:
+        with open_if_named(blueprint) as opened, sitting(False, "") as (history, ask):
+            choosing.set_date(history, ask, exam_date, minutes, opened or scope)
+    elif choose:
         with sitting(figures, "Nothing was changed.") as (history, ask):
             choosing.choose(history, ask, scope)
     elif self_mark:

@@ -14,9 +14,11 @@ from mlexam.commands.output import echo_json
 @json_option
 def command(course: str | None, formulas: Path | None, as_json: bool) -> None:
     """Show your mastery, your rounds and your recurring slips."""
-    from mlexam.practice import history
+    from mlexam.practice import history, plans
     from mlexam.practice.progress import summary
     from mlexam.terminal import screen
+    from mlexam.terminal.console import console
+    from mlexam.terminal.plan import show_plan
 
     with history.open_history() as opened:
         if formulas:
@@ -25,5 +27,8 @@ def command(course: str | None, formulas: Path | None, as_json: bool) -> None:
 
             click.echo(write_formulas(for_weakest(opened, course), formulas))
             return
-        found = summary(opened, course)
+        found, plan = summary(opened, course), None if as_json else plans.plan(opened)
+    if plan:
+        show_plan(console(), plan)
+        click.echo()
     echo_json(found) if as_json else screen.show_progress(found)

@@ -64,6 +64,17 @@ def plan(blueprint: Blueprint, seed: str) -> list[Slot]:
     return [Slot(family) for family in chosen]
 
 
+def candidates(blueprint: Blueprint) -> Families:
+    """Every family that one of its exams may have, whatever the seed."""
+    drawn = [entry for entry in blueprint.problems if entry.is_drawn]
+    names = [entry.family for entry in drawn] if blueprint.problems else blueprint.families
+    found = [registry.listing(name) for name in names if name]
+    found += [family for e in drawn if not e.family for family in _pool(blueprint, e.topic)]
+    if not blueprint.problems and (blueprint.topics or not found):
+        found += _pool(blueprint, *blueprint.topics)
+    return list({family.id: family for family in found}.values())
+
+
 def minutes_wanted(blueprint: Blueprint) -> int | None:
     """The time to fill, or None where the blueprint sets the number of problems."""
     if blueprint.problems or blueprint.count:

@@ -1,8 +1,10 @@
 """Opens the SQLite file that holds the history."""
 
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import cache
 from importlib import resources
 from pathlib import Path
 
@@ -14,6 +16,7 @@ from mlexam.records import stored
 
 SCHEMA = 2
 APPLICATION = int.from_bytes(b"mlex")
+FIRST = {"round", "attempt", "draft", "hint", "answer"}  # a history without these is damaged
 PATIENCE = 20  # seconds to wait for another process's write
 
 
@@ -69,15 +72,17 @@ def _prepare(db: sqlite3.Connection, path: Path) -> None:
 
 def _upgrade(db: sqlite3.Connection) -> str:
     """The script that makes the file a history of today's schema, if it is empty or older."""
-    query = """SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master),
-                      'retry' IN (SELECT name FROM sqlite_master)
+    query = """SELECT application_id, user_version, (SELECT group_concat(name) FROM sqlite_master)
                FROM pragma_application_id, pragma_user_version"""
-    application, version, tables, has_newest = db.execute(query).fetchone()
+    application, version, tables = db.execute(query).fetchone()
     if (application, version) == (APPLICATION, 1):
         return _script("from-1").format(schema=_script("schema"))
-    is_early = (application, version) == (APPLICATION, 2) and not has_newest  # it lacks some tables
+    wanted = re.findall(r"CREATE TABLE IF NOT EXISTS (\w+)", _script("schema"))
+    lacking = {*wanted} - {*(tables or "").split(",")}
+    is_early = (application, version) == (APPLICATION, 2) and lacking and not lacking & FIRST
     return _script("schema") if is_early or not tables else ""
 
 
+@cache
 def _script(name: str) -> str:
     return (resources.files(__package__) / f"{name}.sql").read_text("utf-8")

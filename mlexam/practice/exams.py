@@ -6,7 +6,7 @@ from pathlib import Path
 from mlexam.exam.drawing import draw_exam
 from mlexam.practice import answering, blueprints, scopes
 from mlexam.practice.history import History, open_history
-from mlexam.practice.records import Attempt, Draft, Round, Scope
+from mlexam.practice.records import Answered, Attempt, Draft, Outcome, Round, Scope
 from mlexam.records.exam import Exam, part_id
 from mlexam.records.marks import Marks
 
@@ -54,8 +54,25 @@ def hand_in(history: History, round: Round) -> None:
         sheet = history.sheet(round)
         for attempt in history.attempts(round):
             if not attempt.answers:
-                _mark_drafts(history, attempt, sheet)
+                for index, answer in _marked_drafts(attempt, sheet).items():
+                    history.put_answer(attempt, index, answer)
         history.finish(round)
+
+
+def outcomes(history: History) -> list[Outcome]:
+    """Each problem met, oldest first, with each mock whose time is up marked as it stands.
+
+    Such a mock is not handed in here, because a browser may still hold answers that it could not
+    send, and carrying an error may need a blueprint that is not loaded.
+    """
+    found = {(outcome.round, outcome.position): outcome for outcome in history.outcomes()}
+    for round in history.unfinished("mock"):
+        if round.deadline < history.now():
+            sheet = history.sheet(round)
+            for attempt in history.attempts(round):
+                place, answers = (round.id, attempt.position), _marked_drafts(attempt, sheet)
+                found[place] = found[place].given(answers, attempt.task.asked)
+    return sorted(found.values(), key=lambda outcome: outcome.at)
 
 
 def late_answers(round: Round, attempts: Sequence[Attempt]) -> int:
@@ -84,7 +101,7 @@ def add_to_history(exam: Exam, marks: Marks, path: Path | None = None) -> bool:
     return True
 
 
-def _mark_drafts(history: History, attempt: Attempt, sheet: Exam | None) -> None:
+def _marked_drafts(attempt: Attempt, sheet: Exam | None) -> dict[int, Answered]:
     """An instructor's sheet is marked just as `mlexam grade` would mark it."""
     problem, nothing = attempt.task.problem, Draft("", attempt.started)
     typed = {index: draft.typed for index, draft in attempt.drafts.items()}
@@ -92,6 +109,7 @@ def _mark_drafts(history: History, attempt: Attempt, sheet: Exam | None) -> None
         marks = answering.mark(problem, typed, sheet.credit, "earned")
     else:
         marks = answering.mark(problem, typed)
-    for index, (part, mark) in enumerate(zip(problem.parts, marks, strict=True)):
-        at = attempt.drafts.get(index, nothing).at
-        history.put_answer(attempt, index, answering.answered(part, mark, at))
+    return {
+        index: answering.answered(part, mark, attempt.drafts.get(index, nothing).at)
+        for index, (part, mark) in enumerate(zip(problem.parts, marks, strict=True))
+    }

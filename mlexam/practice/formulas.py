@@ -6,10 +6,9 @@ from typing import NamedTuple
 from mlexam.errors import InputError
 from mlexam.exam.cards import formulas_of
 from mlexam.families.listings import Listing
-from mlexam.practice import scopes
+from mlexam.practice import exams, learner, scopes
 from mlexam.practice.history import History
-from mlexam.practice.learner import FADING
-from mlexam.practice.records import Scope, unpenalised
+from mlexam.practice.records import Scope
 from mlexam.records.formulas import Formulas
 
 MAX_WEAKEST = 10
@@ -43,18 +42,10 @@ def for_weakest(history: History, course: str | None = None) -> FormulaSheet:
 
 
 def weakest(history: History, course: str | None = None) -> list[str]:
-    """Of a course, or else of the student's topics: those with formulas, the weakest first.
-
-    A family's share of the marks is weighted as a topic's mastery is, towards its later problems.
-    """
-    points: dict[str, tuple[float, float]] = {}
-    for outcome in history.outcomes():
-        if outcome.family and outcome.answers:
-            earned, most = points.get(outcome.family, (0, 0))
-            share, parts = unpenalised(outcome.answers).share, len(outcome.answers)
-            points[outcome.family] = (FADING * earned + share * parts, FADING * most + parts)
+    """Of a course, or else of the student's topics: those with formulas, the weakest first."""
+    shares = learner.shares(exams.outcomes(history))
     chosen = Scope(course) if course else history.syllabus()
-    allowed = {family.id for family in scopes.pool(chosen)} if chosen else points.keys()
-    shares = {name: earned / most for name, (earned, most) in points.items() if name in allowed}
-    weak = sorted((name for name in shares if shares[name] < SECURE), key=shares.__getitem__)
+    allowed = {family.id for family in scopes.pool(chosen)} if chosen else shares.keys()
+    weak = [name for name in shares if name in allowed and shares[name] < SECURE]
+    weak.sort(key=shares.__getitem__)
     return [name for name in weak if formulas_of([name])][:MAX_WEAKEST]

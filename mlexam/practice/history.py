@@ -14,6 +14,7 @@ from mlexam.practice.records import (
     Answered,
     Attempt,
     Draft,
+    Goal,
     Kind,
     Outcome,
     Round,
@@ -96,6 +97,17 @@ class History:
         query = "INSERT OR REPLACE INTO syllabus VALUES (?, ?)"
         self._db.execute(query, (self._owner, stored.as_json(scope)))
 
+    def goal(self) -> Goal | None:
+        row = self._db.execute("SELECT exam FROM goal WHERE owner = ?", (self._owner,)).fetchone()
+        return stored.from_json(row["exam"], Goal) if row else None
+
+    def put_goal(self, goal: Goal) -> None:
+        query = "INSERT OR REPLACE INTO goal VALUES (?, ?)"
+        self._db.execute(query, (self._owner, stored.as_json(goal)))
+
+    def drop_goal(self) -> None:
+        self._db.execute("DELETE FROM goal WHERE owner = ?", (self._owner,))
+
     def sheet(self, round: Round) -> Exam | None:
         query = f"SELECT exam FROM sheet WHERE {_OWNED} AND round = ?"
         row = self._db.execute(query, (self._owner, round.id)).fetchone()
@@ -177,26 +189,20 @@ class History:
         return {round: tally(found) for round, found in parts.items()}
 
     def outcomes(self) -> list[Outcome]:
-        """Each problem met, oldest first. An exam in which nothing was answered says nothing."""
-        answers = defaultdict(list)
-        counted = f"""answer JOIN attempt ON attempt = id
-                      WHERE try = 1 AND verdict != 'written' AND {_OWNED}"""
-        query = f"SELECT answer.* FROM {counted} ORDER BY attempt, part"
+        """Each problem that was set, oldest first. `exams.outcomes` adds the overdue mocks."""
+        answers: dict[int, dict[int, Answered]] = defaultdict(dict)
+        query = f"""SELECT answer.* FROM answer JOIN attempt ON attempt = id
+                    WHERE try = 1 AND {_OWNED} ORDER BY attempt, part"""
         for row in self._db.execute(query, (self._owner,)):
-            answers[row["attempt"]].append(_answered(row))
-        rows = self._db.execute(
-            f"""SELECT id, round, family, topic, title, reason, started,
-                   id IN (SELECT attempt FROM hint)
-               FROM attempt
-               WHERE {_OWNED} AND (reason != 'exam' OR round IN (
-                   SELECT round FROM {counted} AND verdict != 'blank'))
-               ORDER BY id""",
-            (self._owner, self._owner),
-        )
+            answers[row["attempt"]][row["part"]] = _answered(row)
+        query = f"""SELECT id, position, asked, round, family, topic, title, reason, started,
+                        id IN (SELECT attempt FROM hint)
+                    FROM attempt WHERE {_OWNED} ORDER BY id"""
         found = []
-        for id, round, family, topic, title, reason, started, hinted in rows:
-            at = max((answer.at for answer in answers[id]), default=started)
-            found.append(Outcome(round, family, topic, title, reason, at, hinted, answers[id]))
+        for row in self._db.execute(query, (self._owner,)):
+            id, position, asked, round, family, topic, title, reason, started, hinted = row
+            bare = Outcome(round, family, topic, title, reason, started, hinted, [], position)
+            found.append(bare.given(answers[id], asked))
         return sorted(found, key=lambda outcome: outcome.at)
 
     def _rounds(self, rest: str, *values: object) -> list[Round]:

@@ -38,7 +38,8 @@ class Habit:
 class Learner:
     def __init__(self, outcomes: Sequence[Outcome], now: float) -> None:
         # A question with no family is the same every time, so it can be learnt by heart.
-        self.outcomes = [outcome for outcome in outcomes if outcome.family]
+        # Nor has an exam's problem been met until it is answered.
+        self.outcomes = [o for o in outcomes if o.family and (o.answers or o.reason != "exam")]
         self.marked = [outcome for outcome in self.outcomes if outcome.answers]
         self._now = now
         self._due: dict[str, float] = {}
@@ -47,7 +48,7 @@ class Learner:
         self._habits: dict[str, dict[str, Habit]] = defaultdict(dict)
         for outcome in self.marked:
             self._review(outcome)
-            self._weigh(outcome)
+            self._points[outcome.topic] = _faded(self._points.get(outcome.topic, (0, 0)), outcome)
             self._note_slips(outcome)
 
     def mastery(self, topic: str) -> float:
@@ -80,12 +81,6 @@ class Learner:
         midnight = card.due.replace(tzinfo=None).timestamp()
         self._due[outcome.family] = outcome.at + SOON if rated == Rating.Again else midnight
 
-    def _weigh(self, outcome: Outcome) -> None:
-        earned, most = self._points.get(outcome.topic, (0, 0))
-        # An exam may scale a problem's points, so the number of parts is its weight.
-        parts, share = len(outcome.answers), unpenalised(outcome.answers).share
-        self._points[outcome.topic] = (FADING * earned + share * parts, FADING * most + parts)
-
     def _note_slips(self, outcome: Outcome) -> None:
         habits = self._habits[outcome.family]
         right = [answer for answer in outcome.answers if answer.verdict in ("correct", "carried")]
@@ -94,6 +89,21 @@ class Learner:
         for slip, advice in {a.slip: a.message for a in outcome.answers if a.slip}.items():
             habit = habits.setdefault(slip, Habit(outcome.family, outcome.title, slip))
             habit.advice, habit.count, habit.is_open = advice, habit.count + 1, True
+
+
+def shares(outcomes: Sequence[Outcome]) -> dict[str, float]:
+    """Each family's share of the marks, weighted as mastery is, towards its later problems."""
+    points: dict[str, tuple[float, float]] = {}
+    for outcome in outcomes:
+        if outcome.family and outcome.answers:
+            points[outcome.family] = _faded(points.get(outcome.family, (0, 0)), outcome)
+    return {family: earned / most for family, (earned, most) in points.items()}
+
+
+def _faded(points: tuple[float, float], outcome: Outcome) -> tuple[float, float]:
+    # An exam may scale a problem's points, so the number of parts is its weight.
+    parts, share = len(outcome.answers), unpenalised(outcome.answers).share
+    return FADING * points[0] + share * parts, FADING * points[1] + parts
 
 
 def rating(outcome: Outcome) -> Rating:

@@ -8,7 +8,7 @@ from typing import Any
 
 from mlexam.families import registry
 from mlexam.grader.results import json_number
-from mlexam.practice import scopes, syllabus
+from mlexam.practice import exams, scopes, syllabus
 from mlexam.practice.history import History
 from mlexam.practice.learner import Learner
 from mlexam.practice.records import Outcome, Scope, Written, tally, total, unpenalised
@@ -24,14 +24,17 @@ def summary(history: History, course: str | None = None) -> dict[str, Any]:
     chosen = None if course else history.syllabus()
     scope = chosen or Scope(course or syllabus.usual(history)[0].course)
     topics, families = scopes.topics(scope), {family.id for family in scopes.pool(scope)}
-    outcomes = [o for o in history.outcomes() if o.answers and (not course or o.topic in topics)]
+    everything = [o for o in exams.outcomes(history) if not course or o.topic in topics]
+    outcomes = [outcome for outcome in everything if outcome.answers]
     learner, written = Learner(outcomes, history.now()), history.written()
     by_topic: dict[str, list[Outcome]] = defaultdict(list, {topic: [] for topic in topics})
     by_round = defaultdict(list)
     for outcome in learner.marked:
         by_topic[outcome.topic].append(outcome)
-    for outcome in outcomes:
-        by_round[outcome.round].append(outcome)
+    sat = {outcome.round for outcome in outcomes}
+    for outcome in everything:
+        if outcome.round in sat:
+            by_round[outcome.round].append(outcome)
 
     def due(outcomes: Sequence[Outcome]) -> list[str]:
         met = {outcome.family for outcome in outcomes}
@@ -62,7 +65,7 @@ def summary(history: History, course: str | None = None) -> dict[str, Any]:
                 **_round_totals(by_round[r.id], written.get(r.id, tally(()))),
             }
             for r in history.rounds()
-            if r.id in by_round or (r.id in written and not course)
+            if r.id in sat or (r.id in written and not course)
         ],
         "slips": [
             {
@@ -85,10 +88,11 @@ def _totals(outcomes: Sequence[Outcome]) -> dict[str, int | float]:
 
 
 def _round_totals(outcomes: Sequence[Outcome], written: Written) -> dict[str, int | float]:
-    """A round has the score that it was given, with any penalties."""
-    earned = total(answer for outcome in outcomes for answer in outcome.answers).earned
-    return _totals(outcomes) | dict(
-        zip(("score", *_WRITTEN), map(json_number, (earned, *written)), strict=True)
+    """A round has the score that it was given, with any penalties, out of all that it set."""
+    earned, most = total(answer for outcome in outcomes for answer in outcome.answers)
+    points = (earned, most + sum(outcome.forgone for outcome in outcomes), *written)
+    return {"problems": sum(bool(outcome.answers) for outcome in outcomes)} | dict(
+        zip(("score", "max_score", *_WRITTEN), map(json_number, points), strict=True)
     )
 
 

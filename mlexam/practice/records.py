@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
@@ -16,7 +17,7 @@ from mlexam.writers import wording
 
 Kind = Literal["practice", "mock", "exam"]
 Reason = Literal[
-    "diagnostic", "slip", "due", "weak", "new", "extra", "refresh", "another", "exam", "set"
+    "diagnostic", "slip", "due", "weak", "new", "extra", "refresh", "another", "exam", "set", "plan"
 ]
 
 REASONS: dict[Reason, str] = {
@@ -30,6 +31,7 @@ REASONS: dict[Reason, str] = {
     "another": "Another like the last",
     "exam": "From an exam",
     "set": "Set by the instructor",
+    "plan": "In the plan for your exam",
 }
 
 
@@ -50,6 +52,20 @@ class Scope(Record, frozen=True):
     @property
     def is_usual(self) -> bool:
         return not (self.once or self.families)
+
+
+class Goal(Record, frozen=True):
+    """An exam on a `day`, with the `minutes` a day for it from when it was `set_on`.
+
+    It is on the student's topics, unless it has the `scope` of a blueprint, whose exam has this
+    many drawn `problems`.
+    """
+
+    day: date
+    minutes: int
+    set_on: date
+    scope: Scope | None = None
+    problems: int = 0
 
 
 @dataclass(frozen=True)
@@ -211,7 +227,11 @@ class Attempt:
 
 @dataclass(frozen=True)
 class Outcome:
-    """An attempt without its problem or its written parts: all that scheduling may go by."""
+    """An attempt without its problem or its written parts: all that scheduling may go by.
+
+    `indexes` are the parts that `answers` belong to. An exam's problem that was never touched
+    has no answers, since it shows nothing of the student, and only its `forgone` points.
+    """
 
     round: int
     family: str
@@ -221,6 +241,25 @@ class Outcome:
     at: float
     hinted: bool
     answers: Sequence[Answered]
+    position: int = 0
+    indexes: Sequence[int] = ()
+    is_whole: bool = False
+    forgone: Fraction = Fraction(0)
+
+    def given(self, answers: Mapping[int, Answered], asked: int) -> "Outcome":
+        """With an attempt's first tries, by part."""
+        marked = {index: answer for index, answer in answers.items() if not answer.is_written}
+        if self.reason == "exam" and all(
+            a.verdict == "blank" and not a.typed for a in marked.values()
+        ):
+            return replace(self, forgone=score(marked.values()).most)
+        return replace(
+            self,
+            at=max((answer.at for answer in marked.values()), default=self.at),
+            answers=[*marked.values()],
+            indexes=[*marked],
+            is_whole=bool(marked) and len(answers) == asked and self.reason != "diagnostic",
+        )
 
 
 class Score(NamedTuple):

@@ -5,6 +5,7 @@ Each step names the place that it starts from, so repeating one changes nothing.
 
 from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
+from math import inf
 
 from mlexam.answers import KINDS
 from mlexam.authoring.rng import Rng
@@ -12,7 +13,7 @@ from mlexam.errors import InputError
 from mlexam.exam.blueprint import Blueprint
 from mlexam.exam.drawing import draw_exam
 from mlexam.families import registry
-from mlexam.practice import blueprints, scopes
+from mlexam.practice import blueprints, exams, goals, scopes
 from mlexam.practice.history import History
 from mlexam.practice.learner import Learner
 from mlexam.practice.records import Attempt, Round, Scope, Task
@@ -30,6 +31,16 @@ def start(
 ) -> Round:
     scopes.blueprint(scope, minutes)
     return history.add_round(seed, "practice", scope, minutes, token)
+
+
+def start_like(
+    history: History, scope: Scope, slip: str | None, seed: str, token: str | None = None
+) -> Round:
+    """A round of one problem of a scope's family, in which a slip can be made again."""
+    family = registry.listing(scope.families[0])
+    round = start(history, scope, family.minutes, seed, token)
+    history.add_attempt(round, 1, _draw(history, round, 1, Choice(family.id, "another", inf, slip)))
+    return round
 
 
 def minutes_used(attempts: Sequence[Attempt]) -> float:
@@ -62,10 +73,12 @@ def advance(history: History, round: Round, after: int, figures: bool = True) ->
                 return history.add_attempt(round, len(attempts) + 1, following)
             history.finish(round)
         return None
-    pool, position, used = scopes.pool(round.scope), len(attempts) + 1, minutes_used(attempts)
-    left, learner = round.minutes - used, Learner(history.outcomes(), history.now())
+    goal = goals.current(history) if round.scope.is_usual else None
+    pool = scopes.pool(goals.scope(history, goal) if goal else round.scope)
+    position, used = len(attempts) + 1, minutes_used(attempts)
+    left, learner = round.minutes - used, Learner(exams.outcomes(history), history.now())
     while pool:
-        choice = choose(pool, learner, round, left, Rng(round.seed, "choose", position))
+        choice = choose(pool, learner, round, left, Rng(round.seed, "choose", position), goal)
         task = _draw(history, round, position, choice)
         if figures or not task.needs_figure:
             break

@@ -1,13 +1,14 @@
 """Chooses the family of a round's next problem."""
 
 from collections.abc import Sequence
-from math import sqrt
+from math import inf, sqrt
 from typing import NamedTuple
 
 from mlexam.authoring.rng import Rng
 from mlexam.families.listings import Listing
+from mlexam.practice import timetable
 from mlexam.practice.learner import Learner
-from mlexam.practice.records import Outcome, Reason, Round
+from mlexam.practice.records import Goal, Outcome, Reason, Round
 
 DIAGNOSTIC_MINUTES, TOPIC_MINUTES = 20, 3  # the most to share out, and the most for one topic
 DIAGNOSTIC_RUN = 15  # topics that are met one after another; any more take every other turn
@@ -34,10 +35,28 @@ class Choice(NamedTuple):
 
 
 def choose(
-    pool: Sequence[Listing], learner: Learner, round: Round, left: float, rng: Rng
+    pool: Sequence[Listing],
+    learner: Learner,
+    round: Round,
+    left: float,
+    rng: Rng,
+    goal: Goal | None = None,
 ) -> Choice:
+    """What an exam's plan or the round itself still has to cover, and then what is needed most."""
+    if goal:
+        met = timetable.meetings(goal, learner.outcomes)
+        if family := timetable.next_owed(timetable.in_turn(pool), met, left, goal.minutes):
+            return Choice(family.id, "plan", inf)
+    done = {outcome.family for outcome in learner.outcomes if outcome.round == round.id}
+    fitting = {f.id: f for f in pool if f.id not in done and f.minutes <= left}
+    for name in round.scope.families:
+        if name in fitting:
+            return _within([fitting[name]], learner, round, left)
+    return _neediest(rng.shuffled(pool), learner, round, left)  # shuffling settles every tie
+
+
+def _neediest(pool: list[Listing], learner: Learner, round: Round, left: float) -> Choice:
     """In order: a topic not yet met, one long unseen, a recurring slip, the neediest topic."""
-    pool = rng.shuffled(pool)  # which settles every tie
     topics = list(dict.fromkeys(family.topic for family in pool))
     waited = _problems_since(learner.outcomes)
     if (unmet := [topic for topic in topics if topic not in waited]) and len(topics) > 1:

@@ -92,3 +92,9 @@ CREATE TABLE IF NOT EXISTS syllabus (
     owner TEXT PRIMARY KEY,
     scope TEXT NOT NULL          -- JSON: course, topics
 );
+
+-- The exam that a student is preparing for.
+CREATE TABLE IF NOT EXISTS goal (
+    owner TEXT PRIMARY KEY,
+    exam TEXT NOT NULL           -- JSON: its day, the minutes a day, and any blueprint's families
+);

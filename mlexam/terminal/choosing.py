@@ -1,10 +1,12 @@
-"""Choosing a course and its topics in the terminal."""
+"""Choosing a course and its topics, and an exam date, in the terminal."""
 
-from mlexam.practice import scopes, syllabus
+from mlexam.exam.blueprint import Blueprint
+from mlexam.practice import goals, plans, scopes, syllabus
 from mlexam.practice.history import History
 from mlexam.practice.records import Scope
 from mlexam.terminal.asking import Asker
 from mlexam.terminal.console import printable, show
+from mlexam.terminal.plan import show_plan
 
 
 def choose(history: History, ask: Asker, named: Scope) -> None:
@@ -18,6 +20,24 @@ def choose(history: History, ask: Asker, named: Scope) -> None:
     chosen = syllabus.choose(history, course, topics)
     titles = ", ".join(map(scopes.topic_title, chosen.topics)) or "every topic"
     ask.out.print(printable(f"Saved. {scopes.course_title(chosen.course)}: {titles}."))
+
+
+def set_date(
+    history: History, ask: Asker, day: str, minutes: int | None, on: Scope | Blueprint
+) -> None:
+    """What the command line leaves out stays as it was."""
+    if day.lower() == "none":
+        history.drop_goal()
+        ask.out.print("You have no exam date now.")
+        return
+    if isinstance(on, Scope) and on.topics and not on.course:
+        on = Scope(syllabus.offered(history).course, on.topics)
+    before = goals.current(history)
+    minutes = minutes or (before.minutes if before else goals.USUAL_MINUTES)
+    goals.set_goal(history, day, minutes, None if on == Scope() else on)
+    if plan := plans.plan(history):
+        show_plan(ask.out, plan)
+    ask.out.print("`mlexam practice` now follows this plan, and `mlexam progress` shows it.")
 
 
 def _course(ask: Asker, current: str | None) -> str | None:

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from mlexam.exam.blueprint import Blueprint
-from mlexam.practice import blueprints, exams, rounds, syllabus
+from mlexam.practice import blueprints, exams, plans, rounds, syllabus
 from mlexam.practice.history import History, open_history
 from mlexam.practice.records import Kind, Round, Scope
 from mlexam.system import desktop
@@ -16,6 +16,7 @@ from mlexam.terminal.asking import Asker, Stop
 from mlexam.terminal.console import console
 from mlexam.terminal.drill import Drill
 from mlexam.terminal.mock import Mock
+from mlexam.terminal.plan import show_today
 
 
 class Request(NamedTuple):
@@ -47,7 +48,10 @@ def practise(history: History, ask: Asker, request: Request) -> None:
     if is_open and sys.stdin.isatty() and not (history.syllabus() or history.rounds()):
         choosing.choose(history, ask, Scope())
     round = _unfinished(history, request) or _start(history, request)
-    if round.scope.once and not round.scope.blueprint:
+    if round.kind == "practice" and round.scope.is_usual and (plan := plans.plan(history)):
+        show_today(ask.out, plan)
+    is_asked_for = round.kind == "practice" or request.scope != Scope()  # a plan's mock is not
+    if round.scope.once and is_asked_for and not round.scope.blueprint:
         note = "This round leaves your own topics as they are. --choose changes them."
         ask.out.print(note, style="dim")
     if round.kind == "mock" and request.minutes and exams.is_short(round, request.minutes):
@@ -71,6 +75,10 @@ def _start(history: History, request: Request) -> Round:
     seed = secrets.token_hex(8) if seed is None else f"{seed} {len(history.rounds())}"
     if blueprint:
         return blueprints.start(history, blueprint, kind, seed, minutes=minutes)
+    if scope == Scope() and not minutes and (plan := plans.plan(history)):
+        if kind == "mock" and (mock := plans.start_mock(history, None, seed)):
+            return mock
+        minutes = plan.minutes_today if kind == "practice" else None
     begin = exams.start_mock if kind == "mock" else rounds.start
     scope, minutes = syllabus.scope_for(history, scope), minutes or syllabus.usual(history)[1]
     return begin(history, scope, minutes, seed)

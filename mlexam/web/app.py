@@ -7,7 +7,7 @@ from flask import Flask, request
 
 from mlexam.exam.blueprint import Blueprint
 from mlexam.paper.folder import Folder
-from mlexam.web import guards, methods, papers
+from mlexam.web import guards, looking_back, methods, papers, plan
 from mlexam.web.frame import new_app
 from mlexam.web.pages import page
 from mlexam.web.practice import routes
@@ -23,6 +23,8 @@ def create_app(
     app.config["MAX_UPLOAD"] = guards.MAX_UPLOAD_BYTES
     app.register_blueprint(routes)
     app.register_blueprint(methods.routes)
+    app.register_blueprint(plan.routes)
+    app.register_blueprint(looking_back.routes)
     papers.add_to(app, exam)
     return app
 

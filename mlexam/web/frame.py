@@ -18,6 +18,7 @@ ASSETS = {
     "app.js": ("app", "text/javascript"),
     "methods.css": ("app", "text/css"),
     "entry.js": ("app", "text/javascript"),
+    "study.css": ("app", "text/css"),
     "review.css": ("review", "text/css"),
     "paper.css": ("review", "text/css"),
     "paper.js": ("review", "text/javascript"),

@@ -11,9 +11,21 @@ from flask.typing import ResponseReturnValue as Reply
 from werkzeug.datastructures import MultiDict
 
 from mlexam.exam.blueprint import Blueprint as ExamBlueprint
-from mlexam.practice import answering, blueprints, entry, exams, progress, rounds, scopes, syllabus
+from mlexam.practice import (
+    answering,
+    blueprints,
+    entry,
+    exams,
+    guidance,
+    mistakes,
+    plans,
+    progress,
+    rounds,
+    scopes,
+    syllabus,
+)
 from mlexam.practice.history import History, open_history
-from mlexam.practice.records import Attempt, Kind, Round, Scope, score, total
+from mlexam.practice.records import Attempt, Kind, Round, Scope, total
 from mlexam.records.exam import MAX_PARTS, Exam, part_id
 from mlexam.records.topics import TOPICS
 from mlexam.web import papers
@@ -50,9 +62,12 @@ def with_history(view: View) -> View:
 @routes.get("/")
 @with_history
 def home(history: History) -> Reply:
-    blueprint = _blueprint()
+    blueprint, plan = named_blueprint(), plans.plan(history)
+    is_new = not (history.syllabus() or history.rounds())  # so choosing topics is the next step
     return page(
         "home",
+        plan=plan,
+        step=None if is_new else guidance.next_step(history, plan),
         minutes=syllabus.usual(history)[1],
         open_rounds=history.unfinished("mock") + history.unfinished("practice"),
         summary=progress.summary(history),
@@ -72,13 +87,14 @@ def show_topics(history: History) -> Reply:
 @with_history
 def choose_topics(history: History) -> Reply:
     _choose(history)
-    return _to(url_for("app.home"))
+    return to(url_for("app.home"))
 
 
 @routes.get("/progress")
 @with_history
 def show_progress(history: History) -> Reply:
-    return page("progress", summary=progress.summary(history))
+    step = guidance.next_step(history, plans.plan(history))
+    return page("progress", summary=progress.summary(history), step=step)
 
 
 @routes.post("/rounds")
@@ -86,14 +102,12 @@ def show_progress(history: History) -> Reply:
 def start(history: History) -> Reply:
     form, seed = request.form, secrets.token_hex(8)
     kind: Kind = "mock" if form.get("kind") == "mock" else "practice"
-    # The same form sent twice is one round.
-    sent = " ".join(value for _, value in form.items(multi=True))
-    token, minutes = f"web {sent}" if "token" in form else None, form.get("minutes", 0, type=int)
+    token, minutes = form_token(), form.get("minutes", 0, type=int)
     is_on_paper = form.get("kind") == "paper"
     if "blueprint" in form:
-        blueprint = _blueprint() or abort(404, "Start mlexam serve with --blueprint for this.")
+        blueprint = named_blueprint() or abort(404, "Start mlexam serve with --blueprint for this.")
         if is_on_paper:
-            return _to(papers.start(blueprint, token or seed))
+            return to(papers.start(blueprint, token or seed))
         return _to_round(blueprints.start(history, blueprint, kind, seed, token))
     if "choose" in form:
         scope = _choose(history)
@@ -102,7 +116,7 @@ def start(history: History) -> Reply:
         asked = Scope(form.get("course") or None, topics, families, once="once" in form)
         scope = syllabus.scope_for(history, asked)
     if is_on_paper:
-        return _to(papers.start(scopes.blueprint(scope, minutes), token or seed))
+        return to(papers.start(scopes.blueprint(scope, minutes), token or seed))
     begin = exams.start_mock if kind == "mock" else rounds.start
     round = begin(history, scope, minutes, seed, token)
     return _to_round(round, asked=minutes if exams.is_short(round, minutes) else None)
@@ -123,15 +137,13 @@ def show_round(history: History, round: Round) -> Reply:
         return page(
             "mock", round=round, attempts=attempts, unfinished=unfinished, short=short, **head
         )
-    chosen, blueprint = history.syllabus(), _blueprint()
-    taught = scopes.topics(chosen) if chosen else TOPICS
-    scores = ((a.task.problem.topic, score(a.answers.values())) for a in attempts)
+    blueprint, sat = named_blueprint(), (o for o in history.outcomes() if o.round == round.id)
     return page(
         "results",
         round=round,
         attempts=attempts,
         total=total(answer for attempt in attempts for answer in attempt.answers.values()),
-        missed=[topic for topic, (earned, most) in scores if earned < most and topic in taught],
+        repair=mistakes.repair(history, sat) if round.kind != "practice" else None,
         late=exams.late_answers(round, attempts),
         can_repeat=blueprint is not None and blueprints.scope_of(blueprint) == round.scope,
         **head,
@@ -167,7 +179,7 @@ def show_attempt(history: History, round: Round, attempt: Attempt) -> Reply:
         unmarked=unmarked,
         marking=marking if marking in attempt.to_mark else None,
         has_hint=asking is not None and bool(task.parts[asking].hint),
-        has_another=asking is None and rounds.has_another(round, task, _blueprint()),
+        has_another=asking is None and rounds.has_another(round, task, named_blueprint()),
         section=sheet and blueprints.section_of(sheet, task),
         **_head(sheet),
     )
@@ -181,7 +193,7 @@ def move_on(history: History, round: Round, attempt: Attempt) -> Reply:
     _keep_changes(history, round, attempt.position, range(attempt.task.asked))
     match request.form.get("action"):
         case "another":
-            return _to_attempt(round, rounds.another(history, round, attempt, _blueprint()))
+            return _to_attempt(round, rounds.another(history, round, attempt, named_blueprint()))
         case "finish":
             history.finish(round)
             return _to_round(round)
@@ -241,7 +253,13 @@ def draft(history: History, round: Round, position: int, index: int) -> Reply:
     return shown, 200 if is_open else 409
 
 
-def _blueprint() -> ExamBlueprint | None:
+def form_token() -> str | None:
+    """The same form sent twice is one round."""
+    sent = " ".join(value for _, value in request.form.items(multi=True))
+    return f"web {sent}" if "token" in request.form else None
+
+
+def named_blueprint() -> ExamBlueprint | None:
     """The one named on the command line. No request can name another."""
     return cast(ExamBlueprint | None, current_app.config["BLUEPRINT"])
 
@@ -306,15 +324,15 @@ def _lines(text: str) -> str:
 
 
 def _to_round(round: Round, **more: Any) -> Reply:
-    return _to(url_for("app.show_round", round=round.id, **more))
+    return to(url_for("app.show_round", round=round.id, **more))
 
 
 def _to_attempt(round: Round, attempt: Attempt | None, **more: Any) -> Reply:
     if attempt is None:
         return _to_round(round)
-    return _to(url_for("app.show_attempt", round=round.id, attempt=attempt.position, **more))
+    return to(url_for("app.show_attempt", round=round.id, attempt=attempt.position, **more))
 
 
-def _to(address: str) -> Reply:
+def to(address: str) -> Reply:
     """The script goes there itself, since `fetch` hides a redirect's address."""
     return redirect(address, 200 if "X-Script" in request.headers else 303)

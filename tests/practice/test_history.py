@@ -140,7 +140,8 @@ def test_a_graded_exam_is_added_on_request_and_only_once():
     marks = json.loads(run("grade exam --history --json").stdout)
     Path("exam/answers.txt").write_text(answer_text(exam.code, right), "utf-8")
     assert "there already" in run("grade exam --history").stderr
-    assert (progress()["problems"], progress()["score"]) == (2, marks["score"])
+    assert (progress()["problems"], progress()["score"]) == (1, marks["score"])
+    assert progress()["rounds"][0]["max_score"] == marks["max_score"]
     assert [one["kind"] for one in progress()["rounds"]] == ["exam"]
 
 

@@ -108,7 +108,7 @@ def test_suggestions_keep_to_the_chosen_topics(client, history):
     assert history.syllabus() == Scope("foundations", ("regression",))
     post(client, "/rounds", blueprint="named", kind="mock")
     shown = post(client, "/rounds/1/hand-in", **{"1a": "A"}).text
-    assert re.findall(r'name="topic" value="(\w+)"', shown) == ["regression"]
+    assert re.findall(r'name="family" value="([\w-]+)">', shown) == ["normal-equations"]
     post(client, "/rounds", minutes="10")
     assert history.round(2).scope == history.syllabus()
 

@@ -154,12 +154,12 @@ def test_giving_up_keeps_what_was_typed(client, history, parts):
 
 def test_every_open_mock_can_be_reached(client, history, mock):
     exams.start_mock(history, Scope(families=("ridge",)), 9, "second")
-    assert re.findall(r'href="/rounds/(\d)"', client.get("/").text) == ["1", "2"]
+    assert re.findall(r'href="/rounds/(\d)"', client.get("/").text) == ["2", "1"]
 
 
 def test_starting_another_round_does_not_hide_an_unfinished_one(client, history, parts):
     post(client, "/rounds", family="ridge", minutes="10")
-    assert re.findall(r'href="/rounds/(\d)"', client.get("/").text) == ["1", "2"]
+    assert re.findall(r'href="/rounds/(\d)"', client.get("/").text) == ["2", "1"]
     post(client, "/rounds/2/1", action="finish")
     assert re.findall(r'href="/rounds/(\d)"', client.get("/").text) == ["1"]
 

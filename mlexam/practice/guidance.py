@@ -1,0 +1,65 @@
+"""The one thing that a student had best do next."""
+
+from typing import NamedTuple
+
+from mlexam.practice import exams, mistakes, syllabus
+from mlexam.practice.history import History
+from mlexam.practice.plans import Plan
+from mlexam.practice.records import Round
+
+
+class Step(NamedTuple):
+    """Go back to a `round`, sit the plan's mock, or practise: on `families`, or else as usual."""
+
+    title: str
+    why: str
+    round: Round | None = None
+    is_mock: bool = False
+    minutes: int = 0
+    families: tuple[str, ...] = ()
+
+
+def next_step(history: History, plan: Plan | None) -> Step:
+    """In order: what is unfinished, today's plan, the last exam's lost marks, and a usual round."""
+    if step := _unfinished(history) or (plan and _planned(plan)) or _after_an_exam(history, plan):
+        return step
+    if plan and plan.minutes_today:
+        why = f"{plan.countdown}. The round goes to what is weak or due."
+        return Step("Do today's round", why, minutes=plan.minutes_today)
+    minutes = syllabus.usual(history)[1]
+    if plan and plan.days:
+        return Step("Today's plan is done", "Another round puts you ahead.", minutes=minutes)
+    why = "It takes in what is due for review, what is weak and what is new."
+    return Step("Practise a round", why, minutes=minutes)
+
+
+def _unfinished(history: History) -> Step | None:
+    for round in reversed(history.unfinished("mock")):
+        if round.deadline < history.now():
+            return Step("Time is up on your mock exam", "Hand it in to see the solutions.", round)
+        return Step("Your mock exam is under way", "Its clock is running.", round)
+    for round in reversed(history.unfinished("practice")):
+        return Step("Your round is unfinished", "Go on from where you stopped.", round)
+    return None
+
+
+def _planned(plan: Plan) -> Step | None:
+    if plan.mock_today:
+        return Step("Sit today's mock exam", f"{plan.countdown}.", is_mock=True)
+    if plan.days and plan.days[0].owed:
+        return Step("Do today's round", f"{plan.countdown}.", minutes=plan.minutes_today)
+    return None
+
+
+def _after_an_exam(history: History, plan: Plan | None) -> Step | None:
+    """For the families that lost marks in the last one, and have not been practised since."""
+    outcomes = plan.outcomes if plan else exams.outcomes(history)
+    last = next((o.round for o in reversed(outcomes) if o.answers and o.reason == "exam"), None)
+    since = {o.family for o in outcomes if o.answers and last and o.round > last}
+    sat = (o for o in outcomes if o.round == last and o.answers and o.family not in since)
+    if not (repair := mistakes.repair(history, sat)):
+        return None
+    why = "It sets a new problem of each kind that went wrong in your last exam."
+    return Step(
+        "Practise where you lost marks", why, minutes=repair.minutes, families=repair.families
+    )
