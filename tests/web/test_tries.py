@@ -45,7 +45,7 @@ def test_a_wrong_answer_gets_help_and_a_second_try_and_the_first_counts(tab, his
     assert "Show a hint" in shown
     assert last not in shown.split()
     assert "Worked solution" not in shown
-    assert [one["value"] for one in tab.page.select(".entries input")] == [*right, "999"]
+    assert [one["value"] for one in tab.page.select(".cells input")] == [*right, "999"]
 
     assert "your first answer again" in check(tab, [*right, "999"])
     assert "cost you nothing" in check(tab, [*right, "3 or 4"])
@@ -109,7 +109,7 @@ def test_a_grid_takes_arrow_keys_pasting_and_signs(page, address, history, round
     page.set_viewport_size(size)
     page.emulate_media(color_scheme=scheme)
     page.goto(f"{address}/rounds/1/1")
-    cells = page.locator(".entries input")
+    cells = page.locator(".cells input")
 
     def values():
         return [cell.input_value() for cell in cells.all()]

@@ -2,7 +2,7 @@
 {
   const changed = (field) => field.dispatchEvent(new Event("input", { bubbles: true }));
 
-  for (const grid of document.querySelectorAll(".entries")) {
+  for (const grid of document.querySelectorAll(".cells")) {
     const cells = [...grid.querySelectorAll("input")];
     const columns = Number(grid.style.getPropertyValue("--columns"));
     const down = grid.matches(".matrix") ? columns : 1;
@@ -47,7 +47,7 @@
   const SIGNS = { "/": "Divide", "-": "Minus", "^": "Power", "√": "Square root", "(": "Open bracket", ")": "Close bracket" };
   const keys = Object.assign(document.createElement("div"), { className: "signs" });
   let field;
-  for (const [sign, name] of Object.entries(SIGNS)) {
+  for (const [sign, name] of Object.cells(SIGNS)) {
     const key = { type: "button", className: "second", textContent: sign, ariaLabel: name, tabIndex: -1 };
     keys.append(Object.assign(document.createElement("button"), key));
   }
@@ -62,7 +62,7 @@
   const offerSigns = (target) => {
     if (!target.matches("[data-draft] :is([type=text], textarea):not(.prose-input)")) return;
     field = target;
-    const last = target.closest(".entries") ?? target;
+    const last = target.closest(".cells") ?? target;
     if (last.nextElementSibling !== keys) last.after(keys);
   };
   addEventListener("focusin", ({ target }) => offerSigns(target));
