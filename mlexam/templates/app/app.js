@@ -169,7 +169,7 @@ let settled = performance.now() + SETTLING;
 for (const type of ["input", "focusin"]) addEventListener(type, () => (settled = 0));
 addEventListener("keydown", (event) => {
   const { key, target } = event;
-  const isCheck = key === "Enter" && target.matches("textarea") && (event.ctrlKey || event.metaKey);
+  const isCheck = key === "Enter" && target.matches("textarea, [type=text]") && (event.ctrlKey || event.metaKey);
   const acts = isCheck || (key === "Enter" && target.matches("input, button, a")) || (key === " " && target.matches("button"));
   if (acts && (event.repeat || performance.now() < settled)) event.preventDefault();
   else if (isCheck) target.form.querySelector("[value=check]")?.click();
