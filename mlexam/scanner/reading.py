@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
+import cv2
 import numpy as np
 from msgspec.structs import replace
 
@@ -17,6 +18,8 @@ from mlexam.scanner.pictures import Grey
 BESIDE = (12 * MM, 1.5 * MM)
 NEAR = (30 * MM, 7 * MM)
 OVERHANG = 3 * MM  # how far writing may cross its border
+
+cv2.setNumThreads(1)  # each core has a process, so more threads would only wait on each other
 
 
 def read_page(
