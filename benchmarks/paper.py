@@ -233,7 +233,7 @@ def report(device: str, tally: Counter[str], runs: list[Run]) -> bool:
 @click.argument("handwriting", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--hands", type=click.Choice(list(HANDS)), default="held-out", show_default=True)
 @click.option("--device", "devices", type=click.Choice(DEVICES), multiple=True, default=DEVICES)
-@click.option("--exams", type=click.IntRange(min=1), default=3, show_default=True)
+@click.option("--exams", type=click.IntRange(min=1), default=4, show_default=True)
 @click.option("--students", type=click.IntRange(min=1), default=18, show_default=True)
 @click.option("--pages", type=click.IntRange(min=1), help="One class with at least so many.")
 @click.option(
