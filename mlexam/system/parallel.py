@@ -31,6 +31,9 @@ _settings: ContextVar[tuple[Setting, ...]] = ContextVar("settings", default=())
 def as_command() -> Iterator[None]:
     """Within this, jobs use every core and show their progress on a terminal."""
     _collect_seldom()
+    os.environ.setdefault(
+        "OPENBLAS_NUM_THREADS", "1"
+    )  # each core has a process, so more would spin
     token = _in_command.set(True)
     try:
         yield
