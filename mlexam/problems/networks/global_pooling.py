@@ -162,7 +162,7 @@ def detecting(q: ml.Question, given: Detector) -> None:
     texts += [f"Exactly {k} windows match.", f"The first {k} windows match, and no others."]
     prompt = (
         "Another filter responds 1 where a window matches its pattern, and 0 elsewhere. It is run "
-        f"on three separate inputs, each with {n} windows, and each is pooled in a different way. "
+        f"on three separate inputs, each with {n} windows, and pooled in three different ways. "
         "For each result, choose the statement that says the same thing, no more and no less."
     )
     kind = ml.matching([*entries, f"The mean is ${mean}$."], [texts[i] for i in given.order])
