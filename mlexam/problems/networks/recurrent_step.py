@@ -48,9 +48,9 @@ class Given(ml.Givens, frozen=True):
 
 def draw(rng: ml.Rng, form: Form, activation: Activation) -> Given:
     d, steps = rng.choice([(2, 2), (2, 3), (3, 2)])
-    W, U = ([rng.sample([-2, -1, 0, 1, 2], n) for _ in range(2)] for n in (2, d))
+    W, U = ([rng.sample([-2, -1, 1, 2], n) for _ in range(2)] for n in (2, d))
     b, v, start = ([rng.nonzero(-2, 2), rng.nonzero(low, 2)] for low in (-2, -2, 0))
-    inputs = [rng.integers(d, -1, 3) for _ in range(steps)]
+    inputs = [rng.integers(d, -1, 2) for _ in range(steps)]
     ml.require(all(map(any, inputs)), "inputs that are not all zeros")
     larger = [rng.integer(4, 12), rng.integer(13, 20), rng.integer(2, 3), rng.choice([25, 30, 50])]
     c, start = [rng.nonzero(-3, 3)], [abs(h) for h in start]
