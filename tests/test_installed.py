@@ -43,7 +43,7 @@ def test_the_same_seed_gives_the_same_files_in_separate_processes(tmp_path):
         command = f"-m mlexam generate --course applied --minutes 25 --seed 7 -o {run}"
         python(*command.split(), cwd=tmp_path, PYTHONHASHSEED=run)
     first, second = ({p.name: p.read_bytes() for p in (tmp_path / run).iterdir()} for run in "12")
-    assert len(first) == 6
+    assert len(first) == 7
     assert first == second
 
 

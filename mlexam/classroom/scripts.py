@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple
 
+from mlexam.answers import KINDS
 from mlexam.classroom.questions import Answered
 from mlexam.records.exam import Exam, Part, Problem
 from mlexam.records.marks import PartMark
@@ -65,7 +66,7 @@ class Attempt(NamedTuple):
         """Equal for the same answer to the same question, with the same numbers."""
         problem, part = self.script.asked(self.mark.id)
         # What is right among several options depends on which were offered.
-        offered = frozenset(part.form.choices if part.form.kind != "choice" else ())
+        offered = frozenset(() if KINDS[part.form.kind].input == "radio" else part.form.choices)
         posed = (self.mark.id, problem.given, problem.stem, part.lead, part.prompt)
         question = self.answered.item or (repr(posed) if problem.family else self.mark.id)
         return question, offered, frozenset(self.chosen) or self.mark.read_as

@@ -41,7 +41,7 @@ class Given(ml.Givens, frozen=True):
     bias: ml.Number
     pooling: Literal["max", "min", "mean"]
     target: ml.Number
-    rate: Annotated[ml.Number, ml.positive]
+    rate: Annotated[Rational, ml.positive]
     detector: Detector | None = None
 
     def check(self) -> None:
@@ -56,7 +56,8 @@ def draw(rng: ml.Rng, pooling: Literal["max", "min", "mean"]) -> Given:
     x, bias = rng.integers(len(w) + 3, -2, 4), rng.nonzero(-2, 2)
     p = Rational(global_pooling.pool(pooling, global_pooling.responses(x, w, bias)))
     ml.require(p.q <= 2, "a tidy pooled value")
-    target = Rational(p - rng.choice([-4, -3, -2, 2, 3, 4]))
+    aim = Rational(p - rng.choice([-4, -3, -2, 2, 3, 4]))
+    target = int(aim) if aim.q == 1 else aim
     rate = Rational(1, rng.choice([10, 20]))
     n, (most, least) = rng.choice([5, 8, 10, 20]), rng.integers(2, 0, 1)
     detector = Detector(n, most, least, rng.integer(2, n - 1), rng.shuffled(range(6)))

@@ -47,7 +47,7 @@
   const SIGNS = { "/": "Divide", "-": "Minus", "^": "Power", "√": "Square root", "(": "Open bracket", ")": "Close bracket" };
   const keys = Object.assign(document.createElement("div"), { className: "signs" });
   let field;
-  for (const [sign, name] of Object.cells(SIGNS)) {
+  for (const [sign, name] of Object.entries(SIGNS)) {
     const key = { type: "button", className: "second", textContent: sign, ariaLabel: name, tabIndex: -1 };
     keys.append(Object.assign(document.createElement("button"), key));
   }
