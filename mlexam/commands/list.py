@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from mlexam.commands.options import (
+    PATH,
     Command,
     course_option,
     family_or_file,
@@ -28,6 +29,9 @@ if TYPE_CHECKING:
 @click.option("--seed", type=int, default=0, help="Show another sample of a family.")
 @click.option("--items", is_flag=True, help="List a concept bank's items, with their ids.")
 @formulas_option("these families")
+@click.option(
+    "--gallery", type=PATH, metavar="FOLDER", help="Write web pages with a solved sample of each."
+)
 @json_option
 def command(
     name: str | None,
@@ -36,6 +40,7 @@ def command(
     seed: int,
     items: bool,
     formulas: Path | None,
+    gallery: Path | None,
     as_json: bool,
 ) -> None:
     """List the problem families, or show one.
@@ -45,8 +50,15 @@ def command(
     from mlexam.api.naming import families_named
     from mlexam.families import registry
 
+    if gallery and (formulas or items or as_json):
+        raise click.UsageError("--gallery cannot be given with --formulas, --items or --json.")
     ids = click.get_current_context().with_resource(families_named([name] if name else []))
     families = [registry.listing(ids[name])] if name else registry.listed(course, topics)
+    if gallery:
+        from mlexam.api.gallery import write_gallery
+
+        click.echo(write_gallery(families, course, seed, gallery))
+        return
     if formulas:
         from mlexam.practice.records import Scope
         from mlexam.practice.scopes import describe

@@ -84,6 +84,11 @@ def class_report_html(
     )
 
 
+def gallery_css() -> str:
+    """The font and the style, which the pages of a gallery share."""
+    return ENV.get_template("html/gallery/style.css.jinja").render(font=_font())
+
+
 def render(page: str, **values: object) -> str:
     return ENV.get_template(f"html/{page}.html.jinja").render(values, font=_font())
 
