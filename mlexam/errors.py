@@ -1,7 +1,8 @@
 """The errors that reach people. Anything else that is raised is a bug in mlexam."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -23,6 +24,16 @@ class MlexamWarning(UserWarning):
 
 def warn(message: str) -> None:
     warnings.warn(message, MlexamWarning, stacklevel=3)
+
+
+@contextmanager
+def caught() -> Iterator[list[str]]:
+    """Within this, warnings are added to the list, and are not shown."""
+    said: list[str] = []
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", MlexamWarning)
+        warnings.showwarning = lambda message, *_, **__: said.append(str(message))
+        yield said
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> str:

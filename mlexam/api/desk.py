@@ -1,4 +1,4 @@
-"""A class that is open for review: its marks as they stand, and decisions that change them."""
+"""A class's folder that is open for review: its marks, and decisions that change them."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,66 +6,66 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from operator import attrgetter
 from pathlib import Path
-from typing import NamedTuple
+from typing import cast
 
 from mlexam.api import class_grading, feedback
 from mlexam.api.class_grading import Request
 from mlexam.api.class_results import MARKS
 from mlexam.api.feedback import Feedback
-from mlexam.api.standing import Bench, Standing, stamp
-from mlexam.classroom.changes import Shift, shifts
+from mlexam.api.reviewing import Preview, Review, Standing
+from mlexam.api.standing import Bench, FolderStanding, stamp
+from mlexam.classroom import review_marks
+from mlexam.classroom.changes import shifts
 from mlexam.classroom.entries import Edit, Entry, edited, entries
-from mlexam.classroom.overrides import FORMAT, Overrides
-from mlexam.classroom.store import Store
+from mlexam.classroom.overrides import FORMAT, Overrides, account
+from mlexam.classroom.review_marks import ReviewMark
+from mlexam.classroom.store import Sheet, Store
 from mlexam.errors import InputError
-from mlexam.records.decisions import fingerprint
+from mlexam.paper.handwriting import handwriting as from_pages
+from mlexam.records.exam import Exam
+from mlexam.records.handwriting import Handwriting
 from mlexam.system import files, parallel, toml_files
 
 _KEY = attrgetter("key")
 
 
-class Preview(NamedTuple):
-    """What an `edit` would do: the overrides' new `text`, whose rows change, and new `warnings`."""
-
-    edit: Edit
-    text: str
-    shifts: list[Shift]
-    warnings: list[str]
-
-    @property
-    def is_empty(self) -> bool:
-        return not (self.edit.added or self.edit.removed)
-
-    @property
-    def id(self) -> str:
-        """The same for as long as it would do the same, whatever its comment."""
-        rows = [
-            row and (row.student.id, row.status, row.seen, [(p.score, p.typed) for p in row.parts])
-            for shift in self.shifts
-            for row in (shift.before, shift.after)
-        ]
-        return fingerprint(repr((self.edit.with_comment(""), rows)))
-
-
-class Desk:
-    """`exam` is any one of the class's sheets as drawn, and `out` is the folder of its results."""
+class Desk(Review):
+    """`out` is the folder of the class's results."""
 
     def __init__(self, store: Store, out: Path | None = None) -> None:
         self.store, self.out = store, class_grading.results_folder(store, out)
-        self.exam = store.exam(store.load().sheets[0])
+        self._exam = store.exam(store.load().sheets[0])
+        self.marker = account()
         self._bench = Bench(store, self.out)
         self._has_written = False
         self._paper_steps = partial(stamp, store.root / "scans" / "review.json")
         self._at_first = self._paper_steps()
 
-    def standing(self) -> Standing | None:
-        """None until the class has been graded."""
+    @property
+    def exam(self) -> Exam:
+        return self._exam
+
+    def standing(self) -> FolderStanding | None:
         return self._bench.now()
 
-    def graded(self) -> Standing:
-        if not (standing := self.standing()):
-            raise InputError("Nothing has been graded here yet. Start from the overview.")
-        return standing
+    def graded(self) -> FolderStanding:
+        return cast(FolderStanding, super().graded())
+
+    def sheets(self) -> Sequence[Sheet]:
+        return self.store.load().sheets
+
+    def where_decided(self) -> str:
+        return str(self.overrides()[0])
+
+    def signature(self, entry: Entry) -> str:
+        return ""
+
+    def handwriting(self, standing: Standing, student: str, *parts: str) -> Handwriting | None:
+        paper = cast(FolderStanding, standing).papers.get(student)
+        return from_pages(self.store.root, paper, parts) if paper else None
+
+    def save_written(self, marks: Sequence[ReviewMark]) -> None:
+        review_marks.save(self.store.written, marks)
 
     def grade(self, paths: Sequence[Path] = ()) -> None:
         """As `mlexam grade` does, with any submissions to add to those of the earlier runs."""
@@ -86,7 +86,6 @@ class Desk:
         return entries(self.overrides()[1])
 
     def preview(self, edit: Edit) -> Preview:
-        """Nothing is written."""
         now, (path, overrides) = self.graded(), self.overrides()
         edit = edit.within(entries(overrides))
         text = toml_files.read_text(path) if path.exists() else f"format = {FORMAT}\n"
@@ -102,10 +101,9 @@ class Desk:
             raise InputError(f"{path}: this cannot be changed safely as it is laid out. Edit it.")
         then = self._bench.trying(changed, now)
         said = [message for message in then.warnings if message not in now.warnings]
-        return Preview(edit, text, shifts(now.results, then.results), said)
+        return Preview(edit, shifts(now.results, then.results), said, text)
 
     def decide(self, edit: Edit, shown: str) -> Preview:
-        """Save it, unless it would no longer do what the preview with the id `shown` did."""
         with self.locked():
             self._publish()  # a decision is taken to be about the work in the last run
             preview = self.preview(edit)
@@ -115,7 +113,6 @@ class Desk:
         return preview
 
     def publish(self) -> None:
-        """Bring the files of the results up to date, if they are not."""
         if (standing := self.standing()) and not standing.is_published:
             with self.locked():
                 self._publish()
@@ -150,12 +147,12 @@ class Desk:
             pass
         class_grading.publish(standing.run, standing.outcomes, standing.results)
 
-    def _feedback(self, standing: Standing) -> Iterator[Feedback]:
+    def _feedback(self, standing: FolderStanding) -> Iterator[Feedback]:
         for one in standing.outcomes:
             exam = standing.scripts[one.row.student.id].exam
             yield from filter(None, [class_grading.feedback_for(self.store, exam, one)])
 
-    def _with_stale_pages(self, standing: Standing) -> Iterator[Feedback]:
+    def _with_stale_pages(self, standing: FolderStanding) -> Iterator[Feedback]:
         """A page that is newer than the marks was left by a run that never finished."""
         before, finished = standing.run.before, (self.out / MARKS).stat().st_mtime_ns
         is_same_exam = before.mended == standing.results.mended

@@ -5,12 +5,10 @@ from datetime import UTC, datetime
 from fractions import Fraction
 from typing import NamedTuple
 
-from mlexam.api.desk import Desk
-from mlexam.api.standing import Standing
-from mlexam.classroom import review_marks, written_marks
+from mlexam.api.reviewing import Review, Standing
+from mlexam.classroom import written_marks
 from mlexam.classroom.mark_cells import BadCell
 from mlexam.classroom.marking_sheets import SheetRow
-from mlexam.classroom.overrides import account
 from mlexam.classroom.review_marks import Ref, ReviewMark
 from mlexam.classroom.scripts import Script
 from mlexam.classroom.written_marks import Claim
@@ -78,7 +76,7 @@ def queue(standing: Standing, id: str) -> list[Answer]:
 def answer(standing: Standing, script: Script, id: str) -> Answer:
     mark = script.mark(id)
     ref = Ref(script.who, id, fingerprint(mark.typed if mark else ""))
-    gathered, key = standing.run.gathered, (script.who, id)
+    gathered, key = standing.gathered, (script.who, id)
     claims = gathered.claims.get(key, [])
     return Answer(script, ref, mark, claims, standing.given.get(ref), key in gathered.doubted)
 
@@ -97,12 +95,12 @@ def cells(decision: Decision | None, part: Part) -> dict[str, str]:
 
 
 def give(
-    desk: Desk, student: str, id: str, typed: Mapping[str, str], form: str, shown: str
+    desk: Review, student: str, id: str, typed: Mapping[str, str], form: str, shown: str
 ) -> None:
     """`form` is the id of the form, and `shown` is the answer's state when that was made."""
     with desk.locked():
         standing = desk.graded()
-        if any(mark.id == form for mark in standing.run.reviewed):
+        if any(mark.id == form for mark in standing.reviewed):
             return
         one = answer(standing, standing.scripts[student], id)
         if one.state != shown:
@@ -110,32 +108,32 @@ def give(
                 "This answer, its mark or its rubric has changed since the page was shown, so "
                 "nothing was saved. Look again, and save if your mark still stands."
             )
-        new, old = _decision(one, typed), one.decision
+        new, old = _decision(one, typed, desk.marker), one.decision
         if one.waits or cells(new, one.part) != cells(old, one.part):
             seen = tuple(sorted({claim.id for claim in one.claims}))
             mark = ReviewMark(form, student, one.ref, new, seen)
-            review_marks.save(desk.store.written, [*standing.run.reviewed, mark])
+            desk.save_written([*standing.reviewed, mark])
 
 
-def undo(desk: Desk, form: str) -> ReviewMark | None:
+def undo(desk: Review, form: str) -> ReviewMark | None:
     """Take back the mark that a form gave, if it is still its answer's latest."""
     with desk.locked():
         standing = desk.graded()
         found = next((mark for mark in standing.given.values() if mark.id == form), None)
         if found:
-            left = [mark for mark in standing.run.reviewed if mark is not found]
-            review_marks.save(desk.store.written, left)
+            left = [mark for mark in standing.reviewed if mark is not found]
+            desk.save_written(left)
         return found
 
 
-def _decision(one: Answer, typed: Mapping[str, str]) -> Decision:
+def _decision(one: Answer, typed: Mapping[str, str], marker: str) -> Decision:
     """It is read as a row of a marking sheet is, except that nothing at all earns nothing."""
     part, now = one.part, datetime.now(UTC).isoformat(timespec="seconds")
     lines = {f"mark {n}": typed.get(f"mark {n}", "") for n in range(1, len(part.rubric) + 1)}
     total = "" if any(lines.values()) else typed.get("total", "")
     if not total:
         lines = {heading: text or "0" for heading, text in lines.items()}
-    said = {"total": total, "comment": typed.get("comment", ""), "marker": account()}
+    said = {"total": total, "comment": typed.get("comment", ""), "marker": marker}
     row, rubric = SheetRow("", "", now, lines | said), [line.points for line in part.rubric]
     try:
         decision = written_marks.as_decision(one.ref, row, part, rubric)

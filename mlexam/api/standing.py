@@ -1,8 +1,7 @@
 """Works out a class's results as its files now stand, doing again only what has changed."""
 
-import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
@@ -11,15 +10,15 @@ from typing import Any, NamedTuple, TypeVar, cast
 from mlexam.api import class_grading
 from mlexam.api.class_grading import Outcome, Readers, Request, Run
 from mlexam.api.class_results import MARKING, MARKS
+from mlexam.api.reviewing import Standing
 from mlexam.classroom.ledger import Ledger
 from mlexam.classroom.marking_sheets import SheetRow, read_sheets
 from mlexam.classroom.overrides import Overrides, load_overrides
-from mlexam.classroom.review_marks import Ref, ReviewMark
 from mlexam.classroom.scripts import Script
 from mlexam.classroom.settling import Job
 from mlexam.classroom.store import CLASS_FILE, Class, Store
 from mlexam.classroom.submissions import Submission
-from mlexam.errors import MlexamWarning, warn
+from mlexam.errors import caught, warn
 from mlexam.paper.submissions import scanned
 from mlexam.records.exam import Exam
 from mlexam.records.handwriting import Paper
@@ -30,14 +29,11 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Standing:
-    """What `grade` would give now. `scripts` are by the student's id."""
+class FolderStanding(Standing):
+    """What `grade` would give now."""
 
     run: Run
     outcomes: list[Outcome]
-    results: Ledger
-    scripts: dict[str, Script]
-    warnings: list[str]
 
     @cached_property
     def is_published(self) -> bool:
@@ -48,11 +44,6 @@ class Standing:
     def papers(self) -> dict[str, Paper]:
         """By the student's id, for those whose marks are from scanned pages."""
         return {one.row.student.id: one.paper for one in self.outcomes if one.paper}
-
-    @cached_property
-    def given(self) -> dict[Ref, ReviewMark]:
-        """Each written answer's latest mark in the review."""
-        return {mark.ref: mark for mark in self.run.reviewed}
 
 
 @dataclass(frozen=True)
@@ -95,11 +86,11 @@ class Bench:
         self._tried: _Marks = {}
         self._readers = Readers(self._ledger, self._overrides, self._sheets, self._scanned)
 
-    def now(self) -> Standing | None:
+    def now(self) -> FolderStanding | None:
         """None until the class has been graded."""
         store, out = self._store, self._out
         self._once("keys", stamp(store.private / "keys"), self._forget)
-        with _caught():  # they are given again with the results
+        with caught():  # they are given again with the results
             before = self._ledger(out, self._group())
             if not before.rows:
                 return None
@@ -110,7 +101,7 @@ class Bench:
         files = stamp(out / MARKS, out / MARKING, *own, *times), self._scans()
         return self._once("standing", files, partial(self._work_out, self._readers, self._marked))
 
-    def trying(self, overrides: Overrides, now: Standing) -> Standing:
+    def trying(self, overrides: Overrides, now: FolderStanding) -> FolderStanding:
         """With other overrides, once `now` is published. The marks are kept for when they count."""
         last = now.run.before if now.is_published else now.results
         read = self._readers._replace(ledger=lambda *_: last, overrides=lambda *_: overrides)
@@ -136,7 +127,7 @@ class Bench:
         for kept in (self._store.exams, self._read, self._marked, self._tried):
             kept.clear()
 
-    def _work_out(self, read: Readers, into: _Marks) -> Standing:
+    def _work_out(self, read: Readers, into: _Marks) -> FolderStanding:
         scripts: dict[str, Script] = {}
 
         def mark(jobs: list[Job], doing: str) -> Iterator[Outcome]:
@@ -152,18 +143,22 @@ class Bench:
                 said.extend(one.warnings)
                 yield got
 
-        with _caught() as said:
+        with caught() as said:
             run = class_grading.prepare(self._store, Request((), self._out), [], self._out, read)
             outcomes = class_grading.mark_all(run.jobs, mark)
             results = class_grading.concluded(run, outcomes)
-        return Standing(run, outcomes, results, scripts, [*dict.fromkeys(said)])
+        cases = {job.case.sheet.student.id: job.case for job in run.jobs}
+        decided = run.overrides, run.reviewed, run.gathered
+        return FolderStanding(
+            results, scripts, cases, *decided, [*dict.fromkeys(said)], run, outcomes
+        )
 
     def _mark(self, key: tuple[str, bool], job: Job, overrides: Overrides) -> _Marked:
         theirs = overrides.about(key[0])
         for known in (self._marked.get(key), self._tried.get(key)):
             if known and known.holds_for(job, theirs):
                 return known._replace(job=job)
-        with _caught() as said:
+        with caught() as said:
             outcome, exam = class_grading.mark_one(self._store, overrides, job)
         return _Marked(job, theirs, outcome, exam, said)
 
@@ -195,7 +190,7 @@ class Bench:
     def _once(self, name: str, stamped: object, read: Callable[[], T]) -> T:
         """The stamp is taken first, so that a file that changes as it is read is read again."""
         if name not in self._read or self._read[name][0] != stamped:
-            with _caught() as said:
+            with caught() as said:
                 value = read()
             self._read[name] = stamped, value, said
         _, value, said = self._read[name]
@@ -220,12 +215,3 @@ def _own_stamps(paths: Iterable[Path]) -> object:
 
 def _has_unsigned(row: Result) -> bool:
     return any(not decision.at for decision in row.decisions)
-
-
-@contextmanager
-def _caught() -> Iterator[list[str]]:
-    said: list[str] = []
-    with warnings.catch_warnings():
-        warnings.simplefilter("always", MlexamWarning)
-        warnings.showwarning = lambda message, *_, **__: said.append(str(message))
-        yield said

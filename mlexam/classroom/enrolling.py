@@ -30,7 +30,7 @@ def enrol(store: Store, group: Class, students: Sequence[Student]) -> Class:
     sheets = {sheet.student.id.casefold(): sheet for sheet in renamed}
     new = [student for name, student in listed.items() if name not in sheets]
     absent = [sheet.student for name, sheet in sheets.items() if name not in listed]
-    _check_newcomers(new, absent, len(sheets))
+    check_newcomers(new, absent, len(sheets), absent)
     for name in sheets.keys() & listed.keys():
         details = replace(listed[name], id=sheets[name].student.id)
         sheets[name] = replace(sheets[name], student=details)
@@ -46,6 +46,14 @@ def add_unnamed(store: Store, group: Class, labels: Sequence[Student]) -> Class:
 
 
 def _new_sheets(store: Store, group: Class, new: Sequence[Student]) -> Iterator[Sheet]:
+    for sheet, key in draw_for(group, new):
+        if not store.key(sheet.code).exists():
+            files.write(store.key(sheet.code), key)
+        yield sheet
+
+
+def draw_for(group: Class, new: Sequence[Student]) -> Iterator[tuple[Sheet, bytes]]:
+    """For each new student, a sheet that nobody in the class has, and its key file."""
     taken = {name for sheet in group.every_sheet for name in (sheet.code, sheet.digest) if name}
     ids = {sheet.student.id.casefold() for sheet in group.every_sheet}
     if shared := next((student.id for student in new if student.id.casefold() in ids), None):
@@ -63,9 +71,7 @@ def _new_sheets(store: Store, group: Class, new: Sequence[Student]) -> Iterator[
                 )
             sheet, key = draw(sheet.student, repeats)
         taken |= {sheet.code, sheet.digest}
-        if not store.key(sheet.code).exists():
-            files.write(store.key(sheet.code), key)
-        yield sheet
+        yield sheet, key
 
 
 def restore_keys(store: Store, group: Class) -> None:
@@ -126,7 +132,10 @@ def _draw(group: Class, student: Student, repeats: int = 0) -> tuple[Sheet, byte
     return Sheet(student, exam.code, exam.digest), key_file.dumps(exam)
 
 
-def _check_newcomers(new: Sequence[Student], absent: Sequence[Student], enrolled: int) -> None:
+def check_newcomers(
+    new: Sequence[Student], absent: Sequence[Student], enrolled: int, missed: Sequence[Student]
+) -> None:
+    """`absent` are enrolled, and not listed. There is a warning of those who are `missed`."""
     if enrolled + len(new) > MAX_STUDENTS:
         raise InputError(f"A class holds at most {MAX_STUDENTS:,} students.")
     # A second sheet for the same person would leave one of their two rows missing.
@@ -138,7 +147,7 @@ def _check_newcomers(new: Sequence[Student], absent: Sequence[Student], enrolled
                     f"The roster's {student} seems to be {earlier}, who has a sheet already. "
                     f"Put the id back to {earlier.id!r}; a spreadsheet may have changed it."
                 )
-    if absent:
-        names = ", ".join(map(str, absent[:5])) + f" and {len(absent) - 5} more" * (len(absent) > 5)
+    if missed:
+        names = ", ".join(map(str, missed[:5])) + f" and {len(missed) - 5} more" * (len(missed) > 5)
         message = f"No longer listed, but kept in the class with their sheets: {names}."
         warn(message)

@@ -24,6 +24,8 @@ from mlexam.system import toml_edits
 from mlexam.system.toml_files import Section
 from mlexam.writers import wording
 
+AGAIN = "again"  # the key of an entry that only a hosted class has, since it stores its marks
+
 
 class Entry(NamedTuple):
     """One of the list with this `key` in the file: a table, or else a student's id."""
@@ -46,7 +48,7 @@ class Entry(NamedTuple):
 
     def is_about(self, student: str) -> bool:
         named = self.value if isinstance(self.value, str) else getattr(self.value, "student", "")
-        return named.casefold() == student.casefold()
+        return self.key != AGAIN and named.casefold() == student.casefold()
 
     @property
     def subject(self) -> tuple[object, ...]:
@@ -68,6 +70,8 @@ class Entry(NamedTuple):
 
     def __str__(self) -> str:
         match self.value:
+            case str() if self.key == AGAIN:
+                return "Mark everyone again"
             case str(student) if self.key == "reviewed":
                 return f"Count {student} as reviewed"
             case str(student):

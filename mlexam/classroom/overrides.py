@@ -211,7 +211,7 @@ def load_overrides(
         path,
         OverridesFile,
         format=FORMAT,
-        faults=partial(_faults, store, group),
+        faults=partial(faults, store, group),
         names=("part", "slip"),
         verbatim=("pairs",),
         may_be_empty=True,
@@ -245,7 +245,7 @@ def _fraction(value: float) -> Fraction:
     return Fraction(value).limit_denominator(1000)
 
 
-def _faults(store: Store, group: Class, overrides: OverridesFile) -> Iterator[Fault]:
+def faults(store: Store, group: Class, overrides: OverridesFile) -> Iterator[Fault]:
     """Only the first is asked for, so each check can rely on those before it."""
     sheets = {sheet.student.id.casefold(): sheet for sheet in group.sheets}
     parts = dict(store.exam(group.sheets[0]).parts())

@@ -2,11 +2,12 @@
 
 import re
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager
 from functools import cache
 from importlib import resources
 from pathlib import Path
+from typing import Any, NamedTuple, Protocol
 
 import msgspec
 
@@ -18,6 +19,40 @@ SCHEMA = 2
 APPLICATION = int.from_bytes(b"mlex")
 FIRST = {"round", "attempt", "draft", "hint", "answer"}  # a history without these is damaged
 PATIENCE = 20  # seconds to wait for another process's write
+
+
+class Row(Protocol):
+    """Its values are had by their columns' names, or in order."""
+
+    def __getitem__(self, column: int | str, /) -> Any: ...
+
+    def __iter__(self) -> Iterator[Any]: ...
+
+
+class Done(NamedTuple):
+    """What a statement found, and how many rows it changed."""
+
+    rows: Sequence[Row]
+    changed: int
+
+
+class Database(Protocol):
+    """Where a history is kept. A statement has a `?` for each value."""
+
+    def execute(self, statement: str, values: Sequence[object]) -> Done: ...
+
+    def transaction(self) -> AbstractContextManager[None]: ...
+
+
+class File(NamedTuple):
+    db: sqlite3.Connection
+
+    def execute(self, statement: str, values: Sequence[object]) -> Done:
+        cursor = self.db.execute(statement, values)
+        return Done(cursor.fetchall(), cursor.rowcount)
+
+    def transaction(self) -> AbstractContextManager[None]:
+        return transaction(self.db)
 
 
 @contextmanager

@@ -1,16 +1,20 @@
 """Puts the practice app together."""
 
 import re
+from functools import partial
 from pathlib import Path
 
 from flask import Flask, request
 
 from mlexam.exam.blueprint import Blueprint
 from mlexam.paper.folder import Folder
+from mlexam.practice.history import open_history
 from mlexam.web import guards, looking_back, methods, papers, plan
 from mlexam.web.frame import new_app
 from mlexam.web.pages import page
 from mlexam.web.practice import routes
+
+PRACTICE = (routes, methods.routes, plan.routes, looking_back.routes)
 
 
 def create_app(
@@ -20,11 +24,10 @@ def create_app(
     app = new_app(_error_page)
     app.config["BLUEPRINT"] = blueprint
     app.config["HISTORY"] = history
+    app.config["OPEN_HISTORY"] = partial(open_history, history)
     app.config["MAX_UPLOAD"] = guards.MAX_UPLOAD_BYTES
-    app.register_blueprint(routes)
-    app.register_blueprint(methods.routes)
-    app.register_blueprint(plan.routes)
-    app.register_blueprint(looking_back.routes)
+    for screens in PRACTICE:
+        app.register_blueprint(screens)
     papers.add_to(app, exam)
     return app
 

@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterable
 from contextvars import copy_context
 from wsgiref.types import StartResponse, WSGIEnvironment
 
-from flask import Flask, Response, abort
+from flask import Flask, Response, abort, g, url_for
+from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 
 from mlexam.errors import MlexamError
 from mlexam.web import guards
+from mlexam.writers.html import ENV
 from mlexam.writers.jinja import TEMPLATES
 
 ASSETS = {
@@ -25,6 +27,7 @@ ASSETS = {
     "whole.js": ("review", "text/javascript"),
     "keys.js": ("review", "text/javascript"),
     "rubric.js": ("review", "text/javascript"),
+    "host.css": ("host", "text/css"),
     "maths.woff2": ("font", "font/woff2"),
 }
 
@@ -40,11 +43,23 @@ class _App(Flask):
         return self._context.copy().run(self.wsgi_app, environ, start_response)
 
 
-def new_app(error_page: Callable[[str, str, int], str]) -> Flask:
+def _seal() -> Markup:
+    """The field by which a hosted class knows its own forms. Every form that posts has one."""
+    field = Markup('<input type="hidden" name="csrf_token" value="{}">')
+    return field.format(g.seal()) if "seal" in g else Markup()
+
+
+# Only a request to a hosted class has a `visit`, which says who is where.
+ENV.globals.update(url_for=url_for, seal=_seal, visit=lambda: g.get("visit"))
+
+
+def new_app(
+    error_page: Callable[[str, str, int], str], guard: Callable[[], None] = guards.refuse_strangers
+) -> Flask:
     """`error_page` is given a title, the cause and the status."""
     app = _App()
     app.config["MAX_CONTENT_LENGTH"] = guards.MAX_REQUEST_BYTES
-    app.before_request(guards.refuse_strangers)
+    app.before_request(guard)
     app.after_request(guards.add_headers)
 
     @app.get("/assets/<name>")

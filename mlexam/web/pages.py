@@ -2,6 +2,7 @@
 
 import secrets
 import time
+from collections.abc import Mapping
 from dataclasses import replace
 
 from flask import url_for
@@ -16,10 +17,14 @@ from mlexam.writers.plain import plain
 
 
 def page(name: str, **values: object) -> str:
+    return render(f"app/{name}", values)
+
+
+def render(path: str, values: Mapping[str, object]) -> str:
     """Each page has a new `token`, by which a form that is sent twice is known for one."""
-    template = ENV.get_template(f"app/{name}.html.jinja")
+    template = ENV.get_template(f"{path}.html.jinja")
     shown = {name: _view(value) for name, value in values.items()}
-    return template.render(_HELPERS | shown, token=secrets.token_hex(8), now=time.time())
+    return template.render(_HELPERS | {"token": secrets.token_hex(8), "now": time.time()} | shown)
 
 
 def _view(value: object) -> object:
@@ -50,8 +55,14 @@ def _advice(part: Part, answer: Answered) -> str | None:
     return next((s.advice for s in part.slips if plain(s.advice) == answer.message), None)
 
 
+def _draft_address(attempt: Attempt, index: int) -> str:
+    return url_for(
+        "app.draft", round=attempt.round, position=attempt.position, index=index, of=attempt.started
+    )
+
+
 _HELPERS: dict[str, object] = {
-    "url_for": url_for,
+    "draft_address": _draft_address,
     "scopes": scopes,
     "reasons": REASONS,
     "score": score,

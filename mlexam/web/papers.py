@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from wsgiref.types import StartResponse, WSGIEnvironment
 
-from flask import Flask, current_app
+from flask import Flask, abort, current_app
 
 from mlexam.api.generating import write_exam
 from mlexam.exam.blueprint import Blueprint
@@ -46,15 +46,17 @@ def add_to(app: Flask, named: Folder | None) -> None:
 
 def start(blueprint: Blueprint, seed: str) -> str:
     """Print an exam, and return its address. The same seed gives the same one."""
+    history = current_app.config["HISTORY"] or abort(404, "A hosted class prints no exams.")
     with blueprints.quietly():
         exam = draw_exam(blueprint, seed)
-        write_exam(exam, _home(current_app.config["HISTORY"]) / exam.code, ["pdf"])
+        write_exam(exam, _home(history) / exam.code, ["pdf"])
     return address(exam.code)
 
 
 def unmarked(history: History) -> list[Exam]:
     """The latest of those that were printed here, and are not in the history."""
-    keys = _home(current_app.config["HISTORY"]).glob(f"*/{key_file.KEY}")
+    path = current_app.config["HISTORY"]
+    keys = _home(path).glob(f"*/{key_file.KEY}") if path else ()
     waiting = [key for key in keys if not history.round_with(key.parent.name)]
     waiting.sort(key=lambda key: -key.stat().st_mtime)
     return list(map(key_file.load, waiting[:MAX_LISTED]))

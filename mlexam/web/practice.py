@@ -14,7 +14,6 @@ from mlexam.exam.blueprint import Blueprint as ExamBlueprint
 from mlexam.practice import (
     answering,
     blueprints,
-    entry,
     exams,
     guidance,
     mistakes,
@@ -24,11 +23,12 @@ from mlexam.practice import (
     scopes,
     syllabus,
 )
-from mlexam.practice.history import History, open_history
+from mlexam.practice.history import History
 from mlexam.practice.records import Attempt, Kind, Round, Scope, total
+from mlexam.records.decisions import fingerprint
 from mlexam.records.exam import MAX_PARTS, Exam, part_id
 from mlexam.records.topics import TOPICS
-from mlexam.web import papers
+from mlexam.web import papers, typed
 from mlexam.web.pages import page
 from mlexam.writers import arrange, wording
 
@@ -46,7 +46,7 @@ def with_history(view: View) -> View:
 
     @wraps(view)
     def opened(**named: Any) -> Reply:
-        with open_history(current_app.config["HISTORY"]) as history:
+        with current_app.config["OPEN_HISTORY"]() as history:
             if "round" in named:
                 named["round"] = history.round(named["round"]) or abort(404)
             if "attempt" in named:
@@ -209,7 +209,8 @@ def answer(history: History, round: Round, position: int, index: int) -> Reply:
     _keep_changes(history, round, position, [index])
     if action == "hint":
         return _to_attempt(round, answering.take_hint(*place))
-    attempt = answering.submit(*place, None if action == "show" else _typed(position, index))
+    text = None if action == "show" else typed.answer(part_id(position, index))
+    attempt = answering.submit(*place, text)
     is_first_miss = attempt.retrying == index and "again" not in request.form
     if attempt.is_open(index) and not is_first_miss:
         return _to_attempt(round, attempt, unmarked=1)
@@ -245,18 +246,18 @@ def mark_own(history: History, round: Round) -> Reply:
 @with_history
 def draft(history: History, round: Round, position: int, index: int) -> Reply:
     """Save what is being typed, and say how it reads."""
-    typed, at = _typed(position, index), request.form.get("at", type=float)
+    text, at = typed.answer(part_id(position, index)), request.form.get("at", type=float)
     started = request.args.get("of", type=float)
-    attempt = answering.keep_draft(history, round, position, index, typed, at, started)
+    attempt = answering.keep_draft(history, round, position, index, text, at, started)
     is_open = attempt.is_open(index)
-    shown = page("preview", attempt=attempt, index=index, typed=typed, is_open=is_open)
+    shown = page("preview", attempt=attempt, index=index, typed=text, is_open=is_open)
     return shown, 200 if is_open else 409
 
 
 def form_token() -> str | None:
     """The same form sent twice is one round."""
-    sent = " ".join(value for _, value in request.form.items(multi=True))
-    return f"web {sent}" if "token" in request.form else None
+    sent = (value for _, value in request.form.items(multi=True))
+    return f"web {fingerprint(*sent)}" if "token" in request.form else None
 
 
 def named_blueprint() -> ExamBlueprint | None:
@@ -304,23 +305,9 @@ def _choose(history: History) -> Scope:
 
 
 def _keep_changes(history: History, round: Round, position: int, parts: Iterable[int]) -> None:
-    """A box that this tab has not touched must not undo what another tab saved."""
     for index in parts:
-        name, typed = part_id(position, index), _typed(position, index)
-        if typed != _lines(request.form.get(f"saved-{name}", "")):
-            answering.keep_draft(history, round, position, index, typed)
-
-
-def _typed(position: int, index: int) -> str:
-    """A part's controls as one answer. A menu left empty keeps its place in the list."""
-    values = [_lines(value) for value in request.form.getlist(part_id(position, index))]
-    if (columns := request.form.get(f"columns-{part_id(position, index)}", 0, type=int)) > 0:
-        return entry.joined(values, columns)
-    return ", ".join(value or "?" for value in values) if any(values) else ""
-
-
-def _lines(text: str) -> str:
-    return text.replace("\r\n", "\n").strip()
+        if typed.is_changed(name := part_id(position, index)):
+            answering.keep_draft(history, round, position, index, typed.answer(name))
 
 
 def _to_round(round: Round, **more: Any) -> Reply:

@@ -1,6 +1,7 @@
 "use strict";
 
-const PAUSE = 150; // milliseconds without typing before a draft is saved
+const SEAL = document.querySelector("[name=csrf_token]")?.value; // only a hosted class has one
+const PAUSE = SEAL ? 400 : 150; // milliseconds without typing before a draft is saved
 const RETRY = 2000;
 const PATIENCE = 30000;
 const SETTLING = 500; // as long as the animation of that name in app.css
@@ -26,7 +27,7 @@ function answerOf(values, columns) {
 async function post(address, body, accepted = []) {
   const options = { method: "POST", body, headers: { "X-Script": "1" }, signal: AbortSignal.timeout(PATIENCE) };
   const reply = await fetch(address, options).catch(() => {
-    throw new Error("Is mlexam serve still running?");
+    throw new Error(SEAL ? "The server cannot be reached. Keep this page open." : "Is mlexam serve still running?");
   });
   if (reply.ok || accepted.includes(reply.status)) return reply;
   const page = new DOMParser().parseFromString(await reply.text(), "text/html");
@@ -37,7 +38,7 @@ async function post(address, body, accepted = []) {
 
 const unsaved = new Map();
 const bodyOf = ({ name, values, columns = 0, at }) =>
-  new URLSearchParams([...values.map((v) => [name, v]), [`columns-${name}`, columns], ["at", at]]);
+  new URLSearchParams([...values.map((v) => [name, v]), [`columns-${name}`, columns], ["at", at], ["csrf_token", SEAL ?? ""]]);
 let saving = Promise.resolve();
 let timer;
 let hasStorage = true;
@@ -96,7 +97,7 @@ for (const [address, box] of boxes) {
 }
 
 withStorage(() => {
-  for (const [address, stored] of Object.entries(localStorage).filter(([key]) => key.startsWith("/rounds/"))) {
+  for (const [address, stored] of Object.entries(localStorage).filter(([key]) => key.includes("/draft?"))) {
     const [draft, box] = [JSON.parse(stored), boxes.get(address)];
     if (box ? draft.at <= box.dataset.at : draft.saved) {
       localStorage.removeItem(address);
@@ -194,7 +195,7 @@ if (exam) {
 
   async function handIn() {
     if (await act(exam)) return;
-    if (!isBusy) answered.textContent = "Start mlexam serve again to hand in.";
+    if (!isBusy) answered.textContent = SEAL ? "Trying to reach the server." : "Start mlexam serve again to hand in.";
     setTimeout(handIn, RETRY);
   }
 

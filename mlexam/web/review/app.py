@@ -26,6 +26,6 @@ def class_app(desk: Desk) -> Flask:
     areas = [*ON_PAPER, flagged.area, written.area, parts.area, decisions.area, gradebook.area]
     app = review_app(desk.exam.title, areas)
     app.register_blueprint(students.routes)
-    app.config["DESK"] = desk
+    app.config["OPEN_REVIEW"] = lambda: desk
     paper.add_to(app, paper.Opened(Scans(Folder(desk.store.private)), desk.applied))
     return app

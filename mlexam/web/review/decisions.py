@@ -5,11 +5,11 @@ import re
 from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue as Reply
 
-from mlexam.api.desk import Preview
+from mlexam.api.reviewing import Preview
 from mlexam.classroom.entries import Entry
 from mlexam.classroom.overrides import Accept
 from mlexam.errors import InputError
-from mlexam.web.review.opened import desk, standing
+from mlexam.web.review.opened import desk, graded, standing
 from mlexam.web.review.proposals import KINDS, Proposal
 from mlexam.web.review.shell import Area, page, say, showing_warnings
 
@@ -18,13 +18,17 @@ routes = Blueprint("decisions", __name__)
 
 @routes.get("/decisions")
 def index() -> Reply:
-    path, overrides = desk().overrides()
     groups: dict[object, list[Entry]] = {}
     for entry in desk().decisions():  # one answer from many students is one decision
         one = entry.value
         key = (one.part, one.answer, one.comment) if isinstance(one, Accept) else entry.id
         groups.setdefault(key, []).append(entry)
-    return page("decisions", groups=list(groups.values()), path=path, overrides=overrides)
+    return page(
+        "decisions",
+        groups=list(groups.values()),
+        path=desk().where_decided(),
+        overrides=graded().overrides,
+    )
 
 
 @routes.get("/decide/<kind>")

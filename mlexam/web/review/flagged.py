@@ -20,7 +20,7 @@ def index() -> Reply:
         strays=[flag for flag in results.strays if not flag.note],
         submissions={one.source: one for one in results.submissions},
         missing=[row.student for row in results.rows if row.status == "missing"],
-        sheets=desk().store.load().sheets,
+        sheets=desk().sheets(),
     )
 
 

@@ -1,13 +1,15 @@
 """Grading the class, and the gradebook with its files."""
 
 from pathlib import Path
+from typing import cast
 
 from flask import Blueprint, abort, request, send_file
 from flask.typing import ResponseReturnValue as Reply
 
 from mlexam.api.class_results import LISTS, MENDS, WORKBOOK
+from mlexam.api.desk import Desk
 from mlexam.api.feedback import page_name, pdf_name
-from mlexam.web.review.opened import desk, graded, standing
+from mlexam.web.review import opened
 from mlexam.web.review.shell import Area, go_to, page, showing_warnings
 
 # These pages carry their own script and font, so they are kept apart from the app's origin.
@@ -21,8 +23,8 @@ routes = Blueprint("gradebook", __name__)
 
 @routes.get("/gradebook")
 def index() -> Reply:
-    now = standing()
-    unmade = [id for id in (now.papers if now else ()) if not (desk().out / pdf_name(id)).exists()]
+    now = _desk().standing()
+    unmade = [id for id in (now.papers if now else ()) if not (_desk().out / pdf_name(id)).exists()]
     names = {"page_name": page_name, "pdf_name": pdf_name}
     return page("gradebook", standing=now, files=_files(), unmade=len(unmade), **names)
 
@@ -31,46 +33,51 @@ def index() -> Reply:
 def grade() -> Reply:
     named = request.form.get("submissions", "").strip().strip("\"'")
     with showing_warnings():
-        desk().grade([Path(named).expanduser()] if named else [])
+        _desk().grade([Path(named).expanduser()] if named else [])
     return go_to(".index")
 
 
 @routes.post("/gradebook/files")
 def publish() -> Reply:
     with showing_warnings():
-        desk().publish()
+        _desk().publish()
     return go_to(".index")
 
 
 @routes.post("/gradebook/pdfs")
 def typeset() -> Reply:
     with showing_warnings():
-        desk().write_pdfs()
+        _desk().write_pdfs()
     return go_to(".index")
 
 
 @routes.get("/results/<path:name>")
 def file(name: str) -> Reply:
-    if not graded().is_published:
+    if not _desk().graded().is_published:
         abort(409, "The files are behind the marks. Bring them up to date in the gradebook.")
-    pages = [page_name(row.student.id) for row in graded().results.rows if row.marks]
-    if student := next((id for id in graded().papers if pdf_name(id) == name), None):
+    pages = [page_name(row.student.id) for row in _desk().graded().results.rows if row.marks]
+    if student := next((id for id in _desk().graded().papers if pdf_name(id) == name), None):
         with showing_warnings():
-            desk().write_pdfs(student)
+            _desk().write_pdfs(student)
         pages.append(name)
-    if not ((name in _files() or name in pages) and (path := desk().out / name).is_file()):
+    if not ((name in _files() or name in pages) and (path := _desk().out / name).is_file()):
         abort(404)
     response = send_file(path.resolve(), as_attachment=path.suffix != ".html")
     response.headers["Content-Security-Policy"] = FILE_POLICY
     return response
 
 
+def _desk() -> Desk:
+    """Only a class's folder has these screens."""
+    return cast(Desk, opened.desk())
+
+
 def _files() -> list[str]:
-    return [name for name in (WORKBOOK, *LISTS, MENDS) if (desk().out / name).is_file()]
+    return [name for name in (WORKBOOK, *LISTS, MENDS) if (_desk().out / name).is_file()]
 
 
 def _panel() -> dict[str, object]:
-    return {"standing": standing()}
+    return {"standing": _desk().standing()}
 
 
 area = Area("Gradebook", routes, panel="review/grading.html.jinja", values=_panel)

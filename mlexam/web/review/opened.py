@@ -2,16 +2,14 @@
 
 from flask import abort, current_app, g, request
 
-from mlexam.api.desk import Desk
-from mlexam.api.standing import Standing
+from mlexam.api.reviewing import Review, Standing
 from mlexam.classroom.scripts import Script
-from mlexam.paper.handwriting import handwriting as from_pages
 from mlexam.records.handwriting import Handwriting
 from mlexam.web.review.shell import showing_warnings
 
 
-def desk() -> Desk:
-    opened: Desk = current_app.config["DESK"]
+def desk() -> Review:
+    opened: Review = current_app.config["OPEN_REVIEW"]()
     return opened
 
 
@@ -28,10 +26,8 @@ def graded() -> Standing:
 
 
 def handwriting(student: str, *parts: str) -> Handwriting | None:
-    """None unless their marks are from scanned pages."""
-    paper = graded().papers.get(student)
     with showing_warnings():
-        return from_pages(desk().store.root, paper, parts) if paper else None
+        return desk().handwriting(graded(), student, *parts)
 
 
 def script() -> Script:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from flask import abort, request
 
 from mlexam.classroom import mark_cells
-from mlexam.classroom.entries import Edit, Entry
+from mlexam.classroom.entries import AGAIN, Edit, Entry
 from mlexam.classroom.overrides import Accept, RubricChange, Ruling, SetMark, SlipCredit, Target
 from mlexam.classroom.scripts import Attempt
 from mlexam.errors import InputError
@@ -62,7 +62,7 @@ def _mark() -> Proposal:
 
 def _give() -> Proposal:
     named = _typed("to")
-    students = [sheet.student for sheet in desk().store.load().sheets]
+    students = [sheet.student for sheet in desk().sheets()]
     found = [s for s in students if named.casefold() in (s.id.casefold(), str(s).casefold())]
     found = found or [s for s in students if named and s.name.casefold() == named.casefold()]
     if len(found) != 1:
@@ -73,7 +73,7 @@ def _give() -> Proposal:
 
 def _ruling(rulings: list[Ruling]) -> Proposal:
     """An earlier ruling may name the same submission by the end of its name."""
-    earlier = (desk().overrides()[1].ruling_on(ruling.source) for ruling in rulings)
+    earlier = (graded().overrides.ruling_on(ruling.source) for ruling in rulings)
     replaced = [Entry("submission", ruling) for ruling in earlier if ruling]
     return Proposal(Edit([Entry("submission", ruling) for ruling in rulings], replaced))
 
@@ -128,6 +128,16 @@ def _is_same(typed: float, points: Fraction) -> bool:
     return format_points(Fraction(typed)) == format_points(points)
 
 
+def _again() -> Proposal:
+    if desk().where_decided():
+        abort(404, "A class's folder is marked afresh each time.")
+    return _adding(Entry(AGAIN, str(1 + max(_agains(), default=0))))
+
+
+def _agains() -> Iterator[int]:
+    return (int(str(one.value)) for one in desk().decisions() if one.key == AGAIN)
+
+
 def _undo() -> Proposal:
     ids = request.args.getlist("entry")
     return Proposal(Edit(removed=[one for one in desk().decisions() if one.id in ids]))
@@ -161,5 +171,6 @@ KINDS: dict[str, Callable[[], Proposal]] = {
     "give": _give,
     "leave-out": lambda: _ruling([Ruling(source, ignore=True) for source in _sources()]),
     "rubric": _rubric,
+    "again": _again,
     "undo": _undo,
 }

@@ -3,9 +3,19 @@
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
-from flask import Blueprint, Flask, current_app, redirect, request, url_for
+from flask import (
+    Blueprint,
+    Flask,
+    current_app,
+    flash,
+    get_flashed_messages,
+    redirect,
+    request,
+    session,
+    url_for,
+)
 from flask.typing import ResponseReturnValue as Reply
 
 from mlexam.errors import MlexamError, MlexamWarning
@@ -13,6 +23,7 @@ from mlexam.web.frame import new_app
 from mlexam.writers.html import ENV
 
 BASE = "review/base.html.jinja"
+MAX_MESSAGES, MAX_MESSAGE = 5, 400  # what a cookie has room for
 
 
 class Area(NamedTuple):
@@ -42,7 +53,12 @@ def review_app(title: str, areas: Sequence[Area]) -> Flask:
 
 
 def page(template: str, /, **values: object) -> str:
-    return _render(f"review/{template}", values, _open_areas())
+    return render(f"review/{template}", values)
+
+
+def render(path: str, values: dict[str, object]) -> str:
+    """A template from any folder, under the navigation of the areas."""
+    return _render(path, values, _open_areas())
 
 
 def go_to(endpoint: str, /, **values: Any) -> Reply:
@@ -52,7 +68,21 @@ def go_to(endpoint: str, /, **values: Any) -> Reply:
 
 def say(message: str, tone: str = "tip") -> None:
     """Show a message on the next page. The tone is `tip` or `warning`."""
-    current_app.config["MESSAGES"].append((message, tone))
+    if current_app.secret_key:  # a hosted class has many people, each with a cookie
+        flash(message[:MAX_MESSAGE], tone)
+        del session["_flashes"][MAX_MESSAGES:]
+    else:
+        current_app.config["MESSAGES"].append((message, tone))
+
+
+def messages() -> list[tuple[str, str]]:
+    """Those that wait to be shown, which then no longer do."""
+    if current_app.secret_key:
+        flashed = cast(list[tuple[str, str]], get_flashed_messages(with_categories=True))
+        return [*dict.fromkeys((message, tone) for tone, message in flashed)]
+    waiting = [*dict.fromkeys(current_app.config["MESSAGES"])]
+    current_app.config["MESSAGES"].clear()
+    return waiting
 
 
 @contextmanager
@@ -97,14 +127,11 @@ def _render(
     is_private: bool = False,
 ) -> str:
     """A stranger's site may be able to read its refusal, so that says nothing of the class."""
-    waiting = [] if is_private else current_app.config["MESSAGES"]
-    messages = list(dict.fromkeys(waiting))
-    waiting.clear()
     return ENV.get_template(f"{template}.html.jinja").render(
         values,
-        url_for=url_for,
         request=request,
         exam_title="" if is_private else current_app.config["TITLE"],
         areas=areas,
-        messages=messages,
+        messages=[] if is_private else messages(),
+        signature=lambda entry: current_app.config["OPEN_REVIEW"]().signature(entry),
     )

@@ -16,14 +16,14 @@ routes = Blueprint("students", __name__)
 def show() -> Reply:
     now, theirs = graded(), script()
     row = theirs.row
-    job = next(job for job in now.run.jobs if job.case.sheet.student == row.student)
-    sources = dict(job.case.seen)
+    case = now.cases[row.student.id]
+    sources = dict(case.seen)
     submissions = [one for one in now.results.submissions if one.source in sources]
     # Someone who is flagged is gone through with the others who are.
     peers = flagged.students(now.results)
     peers = peers if (is_flagged := row in peers) else list(now.results.rows)
     at = peers.index(row)
-    own = now.run.overrides.about(row.student.id)
+    own = now.overrides.about(row.student.id)
     return page(
         "student",
         script=theirs,
@@ -33,13 +33,13 @@ def show() -> Reply:
         previous=peers[at - 1] if at else None,
         next=peers[at + 1] if peers[at + 1 :] else None,
         submissions=submissions,
-        rivals=[one.source for one in job.case.own or job.case.disputed],
+        rivals=[one.source for one in case.own or case.disputed],
         differences=_differences(submissions, row),
         attempts={one.mark.id: one for one in theirs.attempts()},
         is_reviewed=bool(own.reviewed),
         can_carry=theirs.is_withheld and not own.carry,
         decisions=[one for one in desk().decisions() if one.is_about(row.student.id)],
-        sheets=desk().store.load().sheets,
+        sheets=desk().sheets(),
     )
 
 

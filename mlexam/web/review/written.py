@@ -28,7 +28,7 @@ def refuse_other_parts(endpoint: str | None, values: dict[str, str] | None) -> N
 def index() -> Reply:
     any_script = next(iter(graded().scripts.values()))
     parts = [(id, question(*any_script.asked(id)), queue(graded(), id)) for id in _ids()]
-    return page("written", parts=parts, last=next(reversed(graded().run.reviewed), None))
+    return page("written", parts=parts, last=next(reversed(graded().reviewed), None))
 
 
 @routes.post("/written")
@@ -109,7 +109,7 @@ def _page(one: Answer, typed: Mapping[str, str]) -> str:
         count=len(answers),
         previous=answers[at - 1] if at > 0 else None,
         next=answers[at + 1] if answers[at + 1 :] else None,
-        last=next(reversed(graded().run.reviewed), None),
+        last=next(reversed(graded().reviewed), None),
         form=secrets.token_hex(8),
     )
 
