@@ -24,6 +24,7 @@ COMMANDS = (
     "review",
     "gradebook",
     "export",
+    "host",
     "list",
     "new",
     "check",

@@ -8,9 +8,9 @@ from mlexam.api import folders
 from mlexam.api.class_grading import Readers, likely_overrides, results_folder
 from mlexam.classroom.overrides import Overrides
 from mlexam.errors import InputError
-from mlexam.paper import extra
 from mlexam.paper.folder import Folder
 from mlexam.paper.scans import Scans, State
+from mlexam.system import extras
 
 
 class Scanned(NamedTuple):
@@ -56,7 +56,7 @@ def _scannable(root: Path) -> Folder:
     folder = Folder(root)
     if not folder.has_layouts():
         raise InputError(_why_no_layout(folder))
-    extra.require()
+    extras.require("scan")
     return folder
 
 

@@ -125,7 +125,7 @@ def edited(text: str, overrides: OverridesFile, edit: Edit) -> str:
         if entry in edit.removed:
             text = toml_edits.without_item(text, entry.key, index)
     for key, value in edit.added:
-        text = toml_edits.with_item(text, key, value if isinstance(value, str) else _table(value))
+        text = toml_edits.with_item(text, key, value if isinstance(value, str) else table_of(value))
     return text
 
 
@@ -135,7 +135,7 @@ def _numbered(overrides: OverridesFile) -> Iterator[tuple[int, Entry]]:
             yield from enumerate(Entry(field.name, value) for value in values)
 
 
-def _table(section: Section) -> dict[str, object]:
+def table_of(section: Section) -> dict[str, object]:
     """As a person would write it, with no defaults, and 3 for 3.0."""
     given = {f.name: v for f in fields(section) if (v := getattr(section, f.name)) != f.default}
     return {k: int(v) if isinstance(v, float) and v.is_integer() else v for k, v in given.items()}

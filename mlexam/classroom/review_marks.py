@@ -54,4 +54,8 @@ def load(path: Path) -> tuple[ReviewMark, ...]:
 
 
 def save(path: Path, marks: Sequence[ReviewMark]) -> None:
-    files.write(path, stored.dumps(_File(FORMAT, tuple(marks))))
+    files.write(path, dumps(marks))
+
+
+def dumps(marks: Sequence[ReviewMark]) -> bytes:
+    return stored.dumps(_File(FORMAT, tuple(marks)))

@@ -30,9 +30,13 @@ class Listed(NamedTuple):
 
 
 def read_roster(path: Path, encoding: str | None = None) -> list[Student]:
+    return parse_roster(files.read_bytes(path, MAX_BYTES), str(path), encoding)
+
+
+def parse_roster(data: bytes, path: str, encoding: str | None = None) -> list[Student]:
     """The students on every sheet that has the same columns as the fullest."""
     try:
-        tables = find_tables(files.read_bytes(path, MAX_BYTES), str(path), _merit, encoding)
+        tables = find_tables(data, path, _merit, encoding)
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(f"{path}, line {line}: this is not {encoding} text.") from None

@@ -20,17 +20,30 @@ def term_grades(
     not_enrolled: Outcome = PENDING,
 ) -> list[TermRow]:
     """A row for each student. `grades` has the least share of the total that earns each one."""
-    rows = []
-    for student, own in people(results):
-        exams = {name: outcome(own[name]) if name in own else not_enrolled for name in results}
-        dropped = [name for group in groups for name in lowest(group, exams)]
-        by_group = {
-            group.name: mean([(exams[n], Fraction(1)) for n in group.exams if n not in dropped])
-            for group in groups
-        }
-        total = mean([(by_group[group.name], group.weight) for group in groups])
-        rows.append(TermRow(student, exams, by_group, tuple(dropped), total, grade(total, grades)))
-    return rows
+    return [
+        term_row(
+            student,
+            {name: outcome(own[name]) if name in own else not_enrolled for name in results},
+            groups,
+            grades,
+        )
+        for student, own in people(results)
+    ]
+
+
+def term_row(
+    student: Student,
+    exams: dict[str, Outcome],
+    groups: Sequence[Group],
+    grades: Mapping[str, Fraction],
+) -> TermRow:
+    dropped = [name for group in groups for name in lowest(group, exams)]
+    by_group = {
+        group.name: mean([(exams[n], Fraction(1)) for n in group.exams if n not in dropped])
+        for group in groups
+    }
+    total = mean([(by_group[group.name], group.weight) for group in groups])
+    return TermRow(student, exams, by_group, tuple(dropped), total, grade(total, grades))
 
 
 def outcome(row: Result) -> Outcome:

@@ -88,9 +88,14 @@ def load(family_id: str) -> "Family[Any]":
     raise InputError(unknown_family(family_id))
 
 
+def file_of(family_id: str) -> Path | None:
+    """The file of a family that is in use from a user's."""
+    return _files.get().get(family_id)
+
+
 def source_of(family_id: str) -> Path:
     """The file of a family that is a user's or a package's."""
-    return _files.get().get(family_id) or Path(load(family_id).pose.__code__.co_filename)
+    return file_of(family_id) or Path(load(family_id).pose.__code__.co_filename)
 
 
 def is_built_in(family_id: str) -> bool:

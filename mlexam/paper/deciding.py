@@ -7,7 +7,6 @@ from mlexam.classroom.headers import plain
 from mlexam.classroom.roster import MAX_TEXT
 from mlexam.classroom.store import Class
 from mlexam.errors import InputError
-from mlexam.paper import extra
 from mlexam.paper.folder import Folder
 from mlexam.paper.scans import State
 from mlexam.paper.scripts import Entry, Script, script_key, tag_in
@@ -17,6 +16,7 @@ from mlexam.records.exam import Form
 from mlexam.records.layout import Tag
 from mlexam.records.scans import Lost, Named, Page, Placed, Said, Step
 from mlexam.records.students import Student
+from mlexam.system import extras
 
 MAX_SUGGESTED = 3
 
@@ -82,7 +82,7 @@ def placed(folder: Folder, state: State, page: Page, where: str, number: int | N
         is_rival = key in state.scripts and page in state.scripts[key].scans.get(number, ())
         rivals = state.scripts[key].scans[number] if is_rival else ()
         return Placed(page.key, key, page.key, tuple(one.key for one in rivals))
-    extra.require()
+    extras.require("scan")
     from mlexam.paper.intake import read_as
 
     return Placed(page.key, key, read_as(folder, page, tag).key)

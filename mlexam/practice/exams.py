@@ -36,12 +36,13 @@ def why_short(round: Round, asked: int) -> str:
     )
 
 
-def unfinished_parts(attempts: Sequence[Attempt]) -> dict[str, str]:
+def unfinished_parts(attempts: Sequence[Attempt], may_be_on_paper: bool = True) -> dict[str, str]:
     """Each part of a mock that is empty, partly empty or unreadable, with what is amiss."""
     found = {}
     for attempt in attempts:
         for index, part in enumerate(attempt.task.parts):
-            empty = "Nothing is typed, which is fine if it is on paper." * part.is_written
+            is_excused = part.is_written and may_be_on_paper
+            empty = "Nothing is typed, which is fine if it is on paper." * is_excused
             read = answering.preview(attempt.task.problem, index, attempt.draft(index))
             if read.fault or not read.read_as:
                 found[part_id(attempt.position, index)] = read.fault or empty or "It has no answer."

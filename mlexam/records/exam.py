@@ -122,6 +122,12 @@ class Part(Record, frozen=True):
         """Whether a person marks it."""
         return bool(self.rubric)
 
+    def as_asked(self) -> "Part":
+        """The question alone, with nothing that could give its answer away."""
+        return Part(
+            self.name, self.prompt, self.form, self.points, "", "", "", "", (), lead=self.lead
+        )
+
 
 class Heading(Record, frozen=True):
     """Starts a section, which runs to the next. `title` is plain text."""

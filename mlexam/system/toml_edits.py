@@ -55,6 +55,10 @@ def without_item(text: str, key: str, index: int) -> str:
     return _like(text, [*lines[:start], *kept, *lines[end:]])
 
 
+def dumps(document: Mapping[str, object]) -> str:
+    return _joined(_lines(document))
+
+
 def _split(lines: list[str]) -> tuple[tomlkit.TOMLDocument, list[str]]:
     """What comes before the first table, and the lines from there on."""
     end = min(headers(_joined(lines)), default=len(lines) + 1) - 1

@@ -32,8 +32,11 @@ def create_app(
     return app
 
 
-def _error_page(title: str, message: str, status: int) -> str:
-    """The page gives back what was typed, unless the request was refused unread."""
+def typed_in(status: int) -> list[tuple[str, str]]:
+    """An error page gives back the answers that were sent, unless they were refused unread."""
     sent = [] if status in (403, 413) else request.form.items(multi=True)
-    typed = [(name, text) for name, text in sent if text and re.fullmatch(r"\d+[a-z]", name)]
-    return page("error", title=title, message=message, typed=typed)
+    return [(name, text) for name, text in sent if text and re.fullmatch(r"\d+[a-z]", name)]
+
+
+def _error_page(title: str, message: str, status: int) -> str:
+    return page("error", title=title, message=message, typed=typed_in(status))

@@ -2,16 +2,17 @@
 
 import secrets
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from flask import url_for
 from msgspec import structs
 
 from mlexam.families import registry
-from mlexam.practice import answering, entry, progress, scopes
+from mlexam.practice import answering, blueprints, entry, progress, scopes
 from mlexam.practice.records import REASONS, Answered, Attempt, Round, score, written
-from mlexam.records.exam import Part
+from mlexam.records.exam import Exam, Part
+from mlexam.writers import arrange, wording
 from mlexam.writers.html import ENV
 from mlexam.writers.plain import plain
 
@@ -25,6 +26,24 @@ def render(path: str, values: Mapping[str, object]) -> str:
     template = ENV.get_template(f"{path}.html.jinja")
     shown = {name: _view(value) for name, value in values.items()}
     return template.render(_HELPERS | {"token": secrets.token_hex(8), "now": time.time()} | shown)
+
+
+def head(
+    sheet: Exam | None, rules: Callable[[Exam], object] = blueprints.rules
+) -> dict[str, object]:
+    """What a sheet prints around its problems. The sheet itself has keys, so no page gets it."""
+    if sheet is None:
+        return {"paper": None, "sections": {}}
+    paper = {
+        "conditions": wording.conditions(sheet),
+        "instructions": sheet.instructions,
+        "rules": rules(sheet),
+        "credit": sheet.credit,
+        "calculator": sheet.calculator,
+        "problems": len(sheet.problems),
+        "formulas": sheet.formulas,
+    }
+    return {"paper": paper, "sections": arrange.sections(sheet)}
 
 
 def _view(value: object) -> object:
@@ -42,8 +61,7 @@ def _view(value: object) -> object:
             hint = part.hint if first or index in value.hinted else ""
             made = (slip for slip in part.slips if first and slip.id == first.slip)
             slips = tuple(structs.replace(slip, value="", shown="") for slip in made)
-            asked = (part.name, part.prompt, part.form, part.points)
-            parts[index] = Part(*asked, "", "", "", hint, work=(), slips=slips, lead=part.lead)
+            parts[index] = structs.replace(part.as_asked(), hint=hint, slips=slips)
         elif value.awaits_explanation(index):
             parts[index] = structs.replace(part, work=())
     problem = structs.replace(value.task.problem, given={}, parts=tuple(parts))

@@ -26,11 +26,10 @@ from mlexam.practice import (
 from mlexam.practice.history import History
 from mlexam.practice.records import Attempt, Kind, Round, Scope, total
 from mlexam.records.decisions import fingerprint
-from mlexam.records.exam import MAX_PARTS, Exam, part_id
+from mlexam.records.exam import MAX_PARTS, part_id
 from mlexam.records.topics import TOPICS
 from mlexam.web import papers, typed
-from mlexam.web.pages import page
-from mlexam.writers import arrange, wording
+from mlexam.web.pages import head, page
 
 ROUND = "/rounds/<int(max=999999999):round>"
 ATTEMPT = f"{ROUND}/<int(max=999999999):attempt>"
@@ -128,14 +127,14 @@ def show_round(history: History, round: Round) -> Reply:
     attempts = history.attempts(round)
     if round.finished is None and round.kind == "practice":
         return _to_attempt(round, attempts[-1] if attempts else rounds.advance(history, round, 0))
-    head = _head(sheet := history.sheet(round))
+    around = head(sheet := history.sheet(round))
     if round.finished is None:
         attempts = [attempt.as_sat(sheet) for attempt in attempts]
         unfinished = exams.unfinished_parts(attempts) if "review" in request.args else {}
         asked = request.args.get("asked", 0, type=int)
         short = exams.why_short(round, asked) if exams.is_short(round, asked) else ""
         return page(
-            "mock", round=round, attempts=attempts, unfinished=unfinished, short=short, **head
+            "mock", round=round, attempts=attempts, unfinished=unfinished, short=short, **around
         )
     blueprint, sat = named_blueprint(), (o for o in history.outcomes() if o.round == round.id)
     return page(
@@ -146,7 +145,7 @@ def show_round(history: History, round: Round) -> Reply:
         repair=mistakes.repair(history, sat) if round.kind != "practice" else None,
         late=exams.late_answers(round, attempts),
         can_repeat=blueprint is not None and blueprints.scope_of(blueprint) == round.scope,
-        **head,
+        **around,
     )
 
 
@@ -181,7 +180,7 @@ def show_attempt(history: History, round: Round, attempt: Attempt) -> Reply:
         has_hint=asking is not None and bool(task.parts[asking].hint),
         has_another=asking is None and rounds.has_another(round, task, named_blueprint()),
         section=sheet and blueprints.section_of(sheet, task),
-        **_head(sheet),
+        **head(sheet),
     )
 
 
@@ -265,31 +264,18 @@ def named_blueprint() -> ExamBlueprint | None:
     return cast(ExamBlueprint | None, current_app.config["BLUEPRINT"])
 
 
-def _head(sheet: Exam | None) -> dict[str, object]:
-    """What a sheet prints around its problems. The sheet itself has keys, so no page gets it."""
-    if sheet is None:
-        return {"paper": None, "sections": {}}
-    paper = {
-        "conditions": wording.conditions(sheet),
-        "instructions": sheet.instructions,
-        "rules": blueprints.rules(sheet),
-        "credit": sheet.credit,
-        "calculator": sheet.calculator,
-        "problems": len(sheet.problems),
-        "formulas": sheet.formulas,
-    }
-    return {"paper": paper, "sections": arrange.sections(sheet)}
-
-
 def _courses() -> dict[str, list[str]]:
     """The topics of each course that can be chosen. The two older ones together have no name."""
     return {name or "": scopes.topics(Scope(name)) for name in syllabus.CHOICES}
 
 
-def picker(history: History) -> dict[str, object]:
+def choices() -> dict[str, object]:
     courses = _courses()
-    topics = dict.fromkeys([*TOPICS, *chain(*courses.values())])
-    return {"courses": courses, "topics": topics, "scope": syllabus.offered(history)}
+    return {"courses": courses, "topics": dict.fromkeys([*TOPICS, *chain(*courses.values())])}
+
+
+def picker(history: History) -> dict[str, object]:
+    return choices() | {"scope": syllabus.offered(history)}
 
 
 def picked(form: MultiDict[str, str]) -> Scope:

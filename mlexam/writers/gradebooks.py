@@ -28,7 +28,7 @@ _DROPPED_BY_CANVAS = re.compile(r"(?:current|final|override) (?:score|points|gra
 
 def gradebook(results: Results, problems: int) -> str:
     header, *rows = _gradebook(results, problems)
-    return _csv(header, rows)
+    return as_csv(header, rows)
 
 
 def workbook(results: Results, problems: int) -> bytes:
@@ -55,7 +55,7 @@ def term(rows: Sequence[TermRow], as_workbook: bool) -> bytes | str:
         ]
         for row in rows
     ]
-    return _workbook([header, *table]) if as_workbook else _csv(header, table)
+    return _workbook([header, *table]) if as_workbook else as_csv(header, table)
 
 
 def _workbook(rows: Iterable[Sequence[Cell]]) -> bytes:
@@ -95,20 +95,36 @@ def check_column(heading: str) -> None:
 
 
 def canvas(results: Results, heading: str) -> str:
-    """A plain roster's id goes in as the SIS user id, since Canvas's own is not known."""
-    rows: list[list[Cell]] = [["Points Possible", "", "", "", "", results.most]]
-    excused = [(_as_known(r.student, results), "EX") for r in results.rows if r.status == "excused"]
-    for s, score in (*_scores(results), *excused):
-        login = s.login or ("" if s.canvas_id or s.number else s.email)
-        rows.append([s.name, s.canvas_id, s.number, login, s.section, score])
-    return _csv([*_CANVAS_HEADER, heading], rows)
+    excused = [r.student for r in results.rows if r.status == "excused"]
+    scores = [*_scores(results), *((_as_known(s, results.variants), "EX") for s in excused)]
+    return _canvas(scores, heading, results.most)
 
 
 def moodle(results: Results, heading: str) -> str:
+    return _moodle(_scores(results), heading, results.most)
+
+
+def term_for_lms(rows: Sequence[TermRow], heading: str, is_canvas: bool) -> str:
+    """Each total that there is, as a percentage."""
+    shares = ((row.student, row.total.share) for row in rows)
+    scores = [(_as_known(s, False), 100 * share) for s, share in shares if share is not None]
+    return (_canvas if is_canvas else _moodle)(scores, heading, Fraction(100))
+
+
+def _canvas(scores: Iterable[tuple[Student, Cell]], heading: str, most: Fraction) -> str:
+    """A plain roster's id goes in as the SIS user id, since Canvas's own is not known."""
+    rows: list[list[Cell]] = [["Points Possible", "", "", "", "", most]]
+    for s, score in scores:
+        login = s.login or ("" if s.canvas_id or s.number else s.email)
+        rows.append([s.name, s.canvas_id, s.number, login, s.section, score])
+    return as_csv([*_CANVAS_HEADER, heading], rows)
+
+
+def _moodle(scores: Iterable[tuple[Student, Cell]], heading: str, most: Fraction) -> str:
     """The email leads, since Moodle's form takes the first column for its own user id."""
-    scores = f"{heading} (out of {format_points(results.most)})"
-    rows = ([s.email, s.login, s.number, s.name, score] for s, score in _scores(results))
-    return _csv(["Email address", "Username", "ID number", "Full name", scores], rows)
+    column = f"{heading} (out of {format_points(most)})"
+    rows = ([s.email, s.login, s.number, s.name, score] for s, score in scores)
+    return as_csv(["Email address", "Username", "ID number", "Full name", column], rows)
 
 
 def exported(results: Results) -> list[Result]:
@@ -130,14 +146,14 @@ def review_rows(results: Results) -> list[tuple[str, str, str, str, str]]:
 
 
 def review(results: Results) -> str:
-    return _csv(["id", "name", "status", "source", "reason"], review_rows(results))
+    return as_csv(["id", "name", "status", "source", "reason"], review_rows(results))
 
 
 def changed(changes: Sequence[Change]) -> str:
     rows = (
         [c.student.id, c.student.name, _score(c.before), _score(c.after), c.why] for c in changes
     )
-    return _csv(["id", "name", "before", "after", "why"], rows)
+    return as_csv(["id", "name", "before", "after", "why"], rows)
 
 
 def mended(reports: Sequence[MendReport]) -> str:
@@ -147,7 +163,7 @@ def mended(reports: Sequence[MendReport]) -> str:
         for mend, effects, _ in reports
         for s, a, b in effects
     )
-    return _csv(["mend", "id", "name", "before", "before_max", "after", "after_max"], rows)
+    return as_csv(["mend", "id", "name", "before", "before_max", "after", "after_max"], rows)
 
 
 def inert(text: str) -> str:
@@ -179,13 +195,14 @@ def _gradebook(results: Results, problems: int) -> Iterator[list[Cell]]:
 
 def _scores(results: Results) -> Iterator[tuple[Student, Cell]]:
     for row in exported(results):
-        yield _as_known(row.student, results), row.marks.out_of(results.most) if row.marks else None
+        score = row.marks.out_of(results.most) if row.marks else None
+        yield _as_known(row.student, results.variants), score
 
 
-def _as_known(s: Student, results: Results) -> Student:
+def _as_known(s: Student, is_variant: bool) -> Student:
     """A student as an LMS knows them. An id is their number, unless it stands in for one."""
     is_other = s.id in (s.login, s.email, s.name, s.canvas_id) or _NO_NUMBER.search(s.id)
-    number = s.number or ("" if is_other or results.variants else s.id)
+    number = s.number or ("" if is_other or is_variant else s.id)
     email = s.email or (s.id if "@" in s.id else "")
     return replace(s, name=s.name or s.id, number=number, email=email)
 
@@ -194,7 +211,7 @@ def _score(marks: Marks | None) -> Fraction | None:
     return marks.score if marks else None
 
 
-def _csv(header: Sequence[Cell], rows: Iterable[Sequence[Cell]]) -> str:
+def as_csv(header: Sequence[Cell], rows: Iterable[Sequence[Cell]]) -> str:
     text = io.StringIO()
     csv.writer(text).writerows([_cell(value) for value in row] for row in (header, *rows))
     return text.getvalue()

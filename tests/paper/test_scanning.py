@@ -9,12 +9,13 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from mlexam.paper import extra, intake
+from mlexam.paper import intake
 from mlexam.paper.samples import as_pdf
 from mlexam.scanner import simulating
 from mlexam.scanner.pen import Pen
 from mlexam.scanner.pictures import printed
 from mlexam.scanner.simulating import photocopied, photographed, scanned, shrunk
+from mlexam.system import extras
 from tests.paper.sitting import covered, layout_of, readings, save, waiting, written
 from tests.running import refusal, run
 from tests.web.reviewing import Reviewer, words
@@ -213,5 +214,5 @@ def test_scan_says_why_it_cannot_read_sheets_of_the_first_release():
 
 
 def test_without_the_extra_scan_says_how_to_install_it(monkeypatch):
-    monkeypatch.setattr(extra, "find_spec", lambda _: None)
+    monkeypatch.setattr(extras, "find_spec", lambda _: None)
     assert "[scan]" in refusal("scan quiz quiz.toml")

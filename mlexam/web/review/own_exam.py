@@ -10,11 +10,11 @@ from werkzeug.utils import secure_filename
 from mlexam.api import grading, scanning
 from mlexam.classroom.overrides import Overrides
 from mlexam.errors import InputError
-from mlexam.paper import extra
 from mlexam.paper.folder import Folder
 from mlexam.paper.scans import Scans
 from mlexam.practice import exams
 from mlexam.practice.history import open_history
+from mlexam.system import extras
 from mlexam.web.guards import MAX_UPLOAD_BYTES
 from mlexam.web.review import paper, paper_boxes, paper_pages
 from mlexam.web.review.shell import Area, go_to, review_app, say, showing_warnings
@@ -83,7 +83,7 @@ def _round() -> int | None:
 def _panel() -> dict[str, object]:
     return {
         "exam": _folder().exam(_folder().first_code),
-        "can_scan": extra.is_installed(),
+        "can_scan": extras.is_installed("scan"),
         "scripts": paper.state().scripts.values(),
         "is_ready": _is_ready(),
         "round": _round(),

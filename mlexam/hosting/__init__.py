@@ -1,0 +1,1 @@
+"""The hosted class: its accounts, assignments, database and background work."""

@@ -1,0 +1,87 @@
+"""A course's stored marks, as one table for the term and as the files that an LMS imports."""
+
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from msgspec.structs import replace
+from sqlalchemy import select
+from sqlalchemy.orm import contains_eager
+
+from mlexam.classroom import ledger, term
+from mlexam.hosting import assignments, courses, marking
+from mlexam.hosting.database import Db
+from mlexam.hosting.tables import Assignment, Course, Mark, Sitting
+from mlexam.records.results import Result, Results
+from mlexam.records.term import Group, Outcome, TermRow
+
+
+class Gradebook(NamedTuple):
+    """`columns` are the published assignments, by their headings. Those `counted` were due."""
+
+    columns: dict[str, Assignment]
+    counted: set[str]
+    rows: list[TermRow]
+
+
+def outcome(sitting: Sitting | None) -> Outcome:
+    """It is pending until their time is over, and they have been marked."""
+    if sitting and sitting.is_excused:
+        return term.EXCUSED
+    if not (sitting and sitting.is_over and (mark := sitting.mark)) or sitting.is_stale:
+        return term.PENDING
+    if mark.standing in ("pending", "excused"):
+        return term.PENDING
+    return Outcome(mark.standing, mark.score / mark.most if mark.score else Fraction(0))
+
+
+def gradebook(db: Db, course: Course) -> Gradebook:
+    """The total is of what has been due so far."""
+    columns = _headed([one for one in courses.assignments(db, course) if one.is_published])
+    query = (
+        select(Sitting)
+        .outerjoin(Sitting.mark)
+        .options(contains_eager(Sitting.mark))
+        .where(Sitting.assignment_id.in_([one.id for one in columns.values()]))
+    )
+    found = {(one.member_id, one.assignment_id): one for one in db.scalars(query)}
+    counted = {name for name, one in columns.items() if one.policy.due < db.now()}
+    weights = course.weights
+
+    def of(kind: str) -> tuple[str, ...]:
+        return tuple(name for name, one in columns.items() if name in counted and one.kind == kind)
+
+    kinds = (
+        Group("Homework", Fraction(weights.homework), of("homework"), weights.drop_lowest),
+        Group("Exams", Fraction(weights.exams), of("exam")),
+    )
+    groups = [group for group in kinds if group.exams]
+    grades = {name: least / 100 for name, least in weights.grades.items()}
+    rows = []
+    for member in courses.students(db, course):
+        own = {name: outcome(found.get((member.id, one.id))) for name, one in columns.items()}
+        row = term.term_row(member.details, own, groups, grades)
+        is_counted = any(group.weight for group in groups)
+        rows.append(row if is_counted else replace(row, total=term.PENDING))
+    return Gradebook(columns, counted, rows)
+
+
+def results(db: Db, assignment: Assignment) -> Results:
+    """Someone whose time is not over, or who is being marked, has no marks here."""
+    own = Sitting.assignment_id == assignment.id
+    records = db.pairs(select(Mark.sitting_id, Mark.record).join(Sitting).where(own))
+    rows = []
+    for sitting in assignments.class_of(db, assignment):
+        is_settled = sitting.is_over or sitting.is_excused
+        if is_settled and not sitting.is_stale and sitting.id in records:
+            rows.append(marking.current(sitting, records[sitting.id]))
+        else:
+            rows.append(Result(sitting.member.details, "to-be-marked", sheet=sitting.code))
+    most = max((record.most for record in records.values()), default=assignment.points)
+    return Results(ledger.FORMAT, assignment.group.id, most, tuple(rows))
+
+
+def _headed(some: Sequence[Assignment]) -> dict[str, Assignment]:
+    titles = Counter(one.title for one in some)
+    return {f"{one.title} ({one.id})" if titles[one.title] > 1 else one.title: one for one in some}

@@ -1,0 +1,277 @@
+"""Marks an assignment's class with the grader that `mlexam grade` uses, and stores the marks.
+
+A student is marked again only when their basis changes: their work, their times, or a decision
+that bears on them. So an upgrade changes no mark, and a before and after is worked out once.
+"""
+
+import time
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+from sqlalchemy import delete, select, update
+
+from mlexam.api.class_grading import mark_one
+from mlexam.classroom import lookalikes, term, written_marks
+from mlexam.classroom.deadlines import StudentRule
+from mlexam.classroom.matching import Case
+from mlexam.classroom.overrides import Overrides
+from mlexam.classroom.review_marks import ReviewMark
+from mlexam.classroom.settling import Copied, Job
+from mlexam.classroom.store import Sheet, Store
+from mlexam.classroom.submissions import Submission
+from mlexam.classroom.timing import Timing
+from mlexam.errors import MlexamError, caught
+from mlexam.grader.answer_files import Answer, AnswerFile
+from mlexam.hosting import assignments, counting, decisions, logs, sittings
+from mlexam.hosting.database import Db
+from mlexam.hosting.records import Marked, Ruled
+from mlexam.hosting.tables import Assignment, Mark, Sitting, Working, WrittenMark
+from mlexam.records.decisions import Decision, fingerprint
+from mlexam.records.exam import Exam
+from mlexam.records.results import Flag, Result
+
+SOURCE = "online"
+KEPT_FOR = 3600  # seconds, for which marks that do not count may still be wanted by a preview
+MAX_REMEMBERED = 5000
+
+_remembered: dict[tuple[str, float], Marked] = {}
+
+
+class NotReady(MlexamError):
+    """More is left to mark than there was time for."""
+
+    def __init__(self, done: int, of: int) -> None:
+        super().__init__(f"The marks are being worked out: {done} of {of} so far.")
+        self.done, self.of = done, of
+
+
+@dataclass(frozen=True)
+class Sheets(Store):
+    """A class's keys, where they are not files."""
+
+    private: Path = Path()
+    find_exam: Callable[[str], Exam] = field(kw_only=True)
+
+    def exam_with(self, code: str) -> Exam:
+        return self.find_exam(code)
+
+
+class Found(NamedTuple):
+    """A sitting's marks, as they were worked out on its `edits`. `name` is theirs alone."""
+
+    sitting: Sitting
+    edits: int
+    name: tuple[str, float]
+    marked: Marked
+
+
+def who(sitting: Sitting) -> str:
+    """What written marks know a student as, here and in a class's folder."""
+    return fingerprint(sitting.code)
+
+
+def case_of(sitting: Sitting, submission: Submission | None) -> Case:
+    case = Case(Sheet(sitting.member.details, sitting.code, sitting.digest))
+    if submission:
+        case.own, case.seen = [submission], [(submission.source, submission.fingerprint)]
+    return case
+
+
+def mark_sitting(
+    db: Db,
+    sitting: Sitting,
+    overrides: Overrides,
+    written: Sequence[Decision] = (),
+    copied: Copied | None = None,
+) -> Marked:
+    """A failure is one student's alone, and leaves their marks pending."""
+    student = sitting.member.details
+    excusal = StudentRule(student.id, excused=sitting.is_excused)
+    overrides = replace(overrides, allowance=(excusal,))
+    before = db.scalar(select(Mark.record).where(Mark.sitting_id == sitting.id))
+    work = sheet = submission = None
+    try:
+        with caught():
+            work = counting.counted(db, sitting, overrides.mends)
+            sheet = counting.sheet_with(db, sitting, work.draws if work else ())
+            if work:
+                typed = {id: Answer(text, SOURCE) for id, text in work.answers.items()}
+                submission = Submission(SOURCE, (), AnswerFile(SOURCE, sheet.code, "", typed, ()))
+            job = Job(case_of(sitting, submission), before.row if before else None, copied=copied)
+            timing = Timing({"": work.late} if work and work.late else {})
+            job = job._replace(who=who(sitting), written=written, timing=timing)
+            one, exam = mark_one(Sheets(find_exam=lambda _: sheet), overrides, job)
+    except (MlexamError, ArithmeticError, LookupError, TypeError, ValueError) as error:
+        logs.failure(f"marking sitting {sitting.id}", error)
+        cause = str(error) if isinstance(error, MlexamError) else "The server's log says where."
+        flag = Flag(SOURCE, f"mlexam could not mark it. {cause}")
+        row = Result(student, "needs-review", flags=(flag,), sheet=sitting.code)
+        return Marked(row, sitting.sheet.points, submission)
+    return Marked(
+        one.row,
+        one.most,
+        submission,
+        work.draws if work else (),
+        work.at if work else None,
+        None if exam == sitting.sheet else exam,
+        tuple(task.part for task in one.tasks),
+        one.is_withheld,
+        tuple(one.prints.keys.items()),
+        one.prints.others,
+        one.prints.unexplained,
+    )
+
+
+class Marking:
+    """The class under the decisions that are in force, or under `others`."""
+
+    def __init__(self, db: Db, assignment: Assignment, others: Sequence[Ruled] | None = None):
+        self._db, self._assignment = db, assignment
+        db.refresh(assignment, ["version", "policy"])  # before anything that it vouches for
+        self.version = assignment.version
+        self.sittings = assignments.class_of(db, assignment)
+        self.decided = decisions.in_force(db, assignment) if others is None else others
+        self.reviewed = self._reviewed()
+        exam = assignment.sample
+        parts = {id: part for id, part in exam.parts() if part.is_written} if exam else {}
+        people = {who(one): Result(one.member.details, "missing") for one in self.sittings}
+        with caught():  # of the marks of someone who has left
+            self.gathered = written_marks.gather([], (), self.reviewed, parts, people)
+        query = select(Working.basis, Working.at).join(Sitting)
+        self._stored = db.pairs(query.where(Sitting.assignment_id == assignment.id))
+        self._used: set[str] = set()
+
+    def run(self, seconds: float) -> list[Found]:
+        """Raises `NotReady` if it would take longer. What was marked by then is kept."""
+        stop = time.monotonic() + seconds
+        with assignments.families_of(self._assignment):
+            first = self._mark([(one, None) for one in self.sittings], stop)
+            prints = [one.marked.prints for one in first]
+            suspects = [
+                (one.sitting, Copied(first[like.owner].sitting.member.details, like.parts))
+                for one, like in zip(first, lookalikes.find(prints, prints), strict=True)
+                if like
+            ]
+            again = {one.sitting: one for one in self._mark(suspects, stop)}
+        return [again.get(one.sitting, one) for one in first]
+
+    def adopt(self, found: Sequence[Found]) -> None:
+        """Make them the marks that count, but for any that are out of date already."""
+        db, assignment = self._db, self._assignment
+        with db.writing(assignment):
+            if assignment.version != self.version:
+                return
+            assignment.is_stale = False
+            own = Sitting.assignment_id == assignment.id
+            query = select(Mark.sitting_id, Mark.basis).join(Sitting).where(own)
+            bases = db.pairs(query)
+            for one in found:
+                is_new = bases.get(one.sitting.id) != one.name[0]
+                same = Sitting.id == one.sitting.id, Sitting.edits == one.edits
+                if not (is_new or one.sitting.is_stale):
+                    continue
+                settle = update(Sitting).where(*same).values(is_stale=False)
+                if db.scalar(settle.returning(Sitting.id)) and is_new:
+                    db.merge(_as_mark(one, db.now()))
+            old = db.now() - KEPT_FOR
+            unused = [b for b, at in self._stored.items() if at < old and b not in self._used]
+            db.execute(delete(Working).where(Working.basis.in_(unused[:1000])))
+
+    def _reviewed(self) -> list[ReviewMark]:
+        own = Sitting.assignment_id == self._assignment.id
+        query = select(WrittenMark.record).join(Sitting).where(own).order_by(WrittenMark.id)
+        return list(self._db.scalars(query))
+
+    def _mark(self, wanted: Sequence[tuple[Sitting, Copied | None]], stop: float) -> list[Found]:
+        decided: dict[int | None, list[Ruled]] = defaultdict(list)
+        for ruled in self.decided:
+            decided[ruled.sitting].append(ruled)
+        written = {mark.ref: mark.id for mark in self.reviewed}
+        marks = defaultdict(list)
+        for ref, id in written.items():
+            marks[ref.who].append(id)
+        found = []
+        new: list[Working] = []
+        for sitting, copied in wanted:
+            theirs, edits = [*decided[None], *decided[sitting.id]], sitting.edits
+            basis = _basis(sitting, theirs, marks[who(sitting)], copied)
+            if basis not in self._stored and (time.monotonic() < stop or not new):
+                given = self.gathered.decisions.get(who(sitting), ())
+                record = mark_sitting(
+                    self._db, sitting, decisions.overrides_of(theirs), given, copied
+                )
+                self._stored[basis] = at = self._db.now()
+                new.append(Working(sitting_id=sitting.id, basis=basis, at=at, record=record))
+                _remember((basis, at), record)
+            if basis in self._stored:
+                found.append((sitting, edits, (basis, self._stored[basis])))
+                self._used.add(basis)
+        self._store(new)
+        if len(found) < len(wanted):
+            raise NotReady(len(self.sittings) - len(wanted) + len(found), len(self.sittings))
+        return [Found(*one, self._record(one[0], one[2])) for one in found]
+
+    def _store(self, new: Sequence[Working]) -> None:
+        """Another process may have marked the same, or a student may have been erased."""
+        if new:
+            with self._db.writing(self._assignment):
+                ids = Sitting.id.in_([row.sitting_id for row in new])
+                present = set(self._db.scalars(select(Sitting.id).where(ids)))
+                for row in new:
+                    key = row.sitting_id, row.basis
+                    if row.sitting_id in present and not self._db.get(Working, key):
+                        self._db.add(row)
+
+    def _record(self, sitting: Sitting, name: tuple[str, float]) -> Marked:
+        if name not in _remembered:
+            if not (row := self._db.get(Working, (sitting.id, name[0]))):
+                raise NotReady(len(self.sittings) - 1, len(self.sittings))
+            _remember(name, row.record)
+        return _remembered[name]
+
+
+def bring_up_to_date(db: Db, assignment: Assignment, seconds: float) -> None:
+    marking = Marking(db, assignment)
+    marking.adopt(marking.run(seconds))
+
+
+def current(sitting: Sitting, marked: Marked) -> Result:
+    """Their row, with their details as the roster now has them."""
+    student, row = sitting.member.details, marked.row
+    if row.student == student:
+        return row
+    return replace(row, student=student, marks=row.marks and replace(row.marks, name=str(student)))
+
+
+def _basis(
+    sitting: Sitting, decided: Sequence[Ruled], written: Sequence[str], copied: Copied | None
+) -> str:
+    """It must be the same in every release, so it is made of what is stored, as it is stored."""
+    rule, due = sitting.assignment.policy, sittings.window(sitting).due
+    work = f"{sitting.code} {sitting.edits} {due:.0f} {rule.late_days} {rule.per_day}"
+    ruled = (f"{one.key} {one.value} {one.made_on}" for one in decided)
+    like = f"{copied.owner.id} {' '.join(copied.parts)}" if copied else ""
+    return fingerprint(work, like, " ".join(written), *ruled)
+
+
+def _as_mark(one: Found, now: float) -> Mark:
+    marked, marks = one.marked, one.marked.row.marks
+    return Mark(
+        sitting_id=one.sitting.id,
+        basis=one.name[0],
+        at=now,
+        standing=term.outcome(marked.row).standing,
+        score=marks.score if marks else None,
+        most=marks.max_score if marks else marked.most,
+        record=marked,
+    )
+
+
+def _remember(name: tuple[str, float], record: Marked) -> None:
+    _remembered[name] = record
+    if len(_remembered) > MAX_REMEMBERED:
+        del _remembered[next(iter(_remembered))]

@@ -1,0 +1,66 @@
+"""The worker: it puts the jobs that are due on a queue, which any number of workers share."""
+
+import os
+import signal
+import time
+from contextvars import copy_context
+
+from huey import Huey, PostgresHuey, SqliteHuey
+
+from mlexam.hosting import jobs, logs
+from mlexam.hosting.host import Host
+
+TICK = 1  # seconds between looks at the database
+LEASE = 20  # seconds, after which a job is taken to have failed, or died with its worker
+PARENT = "MLEXAM_PARENT"  # in the environment of a worker that is to end with its server
+QUEUE = "queue.sqlite"
+
+
+def work(host: Host, parent: int | None = None) -> None:
+    """Until it is stopped, or until the process `parent` has gone."""
+    queue = _queue(host)
+    context = copy_context()  # a thread starts with none, so it would lack the operator's families
+
+    def job(name: str, id: int) -> None:
+        context.run(_run, host, queue, name, id)
+
+    task = queue.task()(job)
+    # One thread, since the grader's arithmetic is not safe in two.
+    consumer = queue.create_consumer(workers=1, periodic=False, max_delay=TICK / 2)
+    consumer.start()
+    for stop in (signal.SIGINT, signal.SIGTERM):  # nothing is lost by ending at once
+        signal.signal(stop, signal.SIG_DFL)
+    logs.log.info("worker started")
+    while parent in (None, os.getppid()):
+        try:
+            for name, id in jobs.due(host):
+                if _lease(queue, f"{name} {id}"):
+                    task(name, id)
+        except Exception as error:  # the database may be down, and come back
+            logs.failure("looking for work", error)
+        consumer.check_worker_health()
+        time.sleep(TICK)
+
+
+def _queue(host: Host) -> Huey:
+    if host.settings.database:
+        return PostgresHuey("mlexam", results=False, dsn=host.settings.database)
+    return SqliteHuey("mlexam", results=False, filename=str(host.folder / QUEUE))
+
+
+def _lease(queue: Huey, key: str) -> bool:
+    """Whether the job is now ours to queue. Queueing one twice would only waste time."""
+    since = queue.get(key, peek=True)
+    if since is not None and abs(time.time() - since) > LEASE:
+        queue.delete(key)
+    return bool(queue.put_if_empty(key, time.time()))
+
+
+def _run(host: Host, queue: Huey, name: str, id: int) -> None:
+    """A job that fails keeps its lease, so that it is not tried again at once."""
+    try:
+        jobs.run(host, name, id)
+    except Exception as error:
+        logs.failure(f"the job {name} {id}", error)
+    else:
+        queue.delete(f"{name} {id}")
