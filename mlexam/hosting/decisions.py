@@ -6,7 +6,7 @@ from functools import lru_cache
 import msgspec
 from sqlalchemy import select
 
-from mlexam.classroom.entries import AGAIN, Entry, entries
+from mlexam.classroom.entries import AGAIN, Entry, entries, table_of
 from mlexam.classroom.overrides import Overrides, OverridesFile
 from mlexam.errors import InputError
 from mlexam.hosting.database import Db
@@ -30,7 +30,8 @@ def as_ruled(row: Decided) -> Ruled:
 
 
 def ruled(entry: Entry, sittings: Sequence[Sitting]) -> Ruled:
-    value = msgspec.json.encode(entry.value).decode()
+    given = entry.value if isinstance(entry.value, str) else table_of(entry.value)
+    value = msgspec.json.encode(given).decode()
     about = next((one for one in sittings if entry.is_about(one.member.details.id)), None)
     made = Ruled(entry.key, value, about.id, about.edits) if about else Ruled(entry.key, value)
     try:

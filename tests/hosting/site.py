@@ -60,13 +60,14 @@ class Tab:
         return Tab(self.client, self.seen).open(self.address)
 
     def open(self, address, status=200):
+        address = address.removeprefix("http://127.0.0.1:8644")
         return self._show(self.client.get(address, follow_redirects=True), status)
 
     def reload(self, status=200):
         return self.open(self.address, status)
 
     def post(self, address, data=(), status=200):
-        data = MultiDict(data)
+        data, address = MultiDict(data), address.removeprefix("http://127.0.0.1:8644")
         data.setdefault("csrf_token", self.token)
         return self._show(self.client.post(address, data=data, follow_redirects=True), status)
 

@@ -28,7 +28,10 @@ def requests_of(site, **values):
         **dict.fromkeys(
             ("course_id", "assignment_id", "round", "attempt", "position", "number"), 1
         ),
-        **{"index": 0, "kind": "drop", "family": "ridge", "secret": "wrong"},
+        "index": 0,
+        "kind": "drop",
+        "family": "ridge",
+        "secret": "wrong",
         **values,
     }
     for rule in site.app.url_map.iter_rules():
@@ -61,6 +64,8 @@ def test_the_whole_url_map_as_each_kind_of_person(site):
     nobody = site.tab().open(unused_link(site))
     tabs = {"nobody": nobody, "stranger": stranger, "student": ann, "other": site.join("bo")}
     tabs["assistant"] = site.join("Tam", "assistant")
+    assert tabs["other"].client.get("/courses/1/practice/rounds/1/1").status_code == 404
+    assert ann.client.get("/courses/1/practice/rounds/1/1").status_code == 200
     walked = [one for one in requests_of(site, id=ann.member) if one[0] != "entrance.sign_out"]
     assert len(walked) > 70
     for endpoint, method, address in walked:
@@ -86,8 +91,6 @@ def test_the_whole_url_map_as_each_kind_of_person(site):
                 assert "own words" not in reply.text, place
             if who != "assistant" and "/practice/" not in address and endpoint != "asset":
                 assert not re.search("7319|-one|-why", reply.text), place
-    assert tabs["other"].client.get("/courses/1/practice/rounds/1/1").status_code == 404
-    assert ann.client.get("/courses/1/practice/rounds/1/1").status_code == 200
 
 
 def unused_link(site):

@@ -40,7 +40,7 @@ def test_a_request_a_regrade_and_its_reply(site):
     ann.post(f"{exam}/work/request", {"part": "1a", "text": "Too soon."}, status=400)
     site.release(exam, "marks")
     site.work()
-    address, data, _ = ann.reload().form("Send the request", {"text": "It was close."})
+    address, data, _ = ann.open(f"{exam}/work").form("Send the request", {"text": "It was close."})
     assert ann.post(address, data).post(address, data).text.count("It was close.") == 1
 
     marker.open(f"{exam}/").follow("Requests").follow("See and change the mark")

@@ -31,7 +31,10 @@ def test_a_round_a_mock_and_a_plan_on_the_course_s_topics(site):
         assert history.syllabus().topics == ("metrics",)
         part = history.attempt(history.round(1), 1).task.parts[0]
     ann.type("1a", "1\0")
-    assert "Try once more" in ann.press("Check", {"1a": "[[9, 9], [9, 9]]"}).text
+    assert (
+        "Try once more"
+        in ann.press("Check", {"1a": str([[9] * part.form.shape[1]] * part.form.shape[0])}).text
+    )
     assert "Second try: correct" in ann.press("Check", {"1a": part.expected}).text
     ann.press("Hint").press("Show me")
     assert "You have done 1 problem" in ann.open(f"{PRACTICE}/").text

@@ -18,9 +18,9 @@ from mlexam.web.review.shell import Area, go_to, page, say, showing_warnings
 routes = Blueprint("written", __name__)
 
 
-@routes.url_value_preprocessor
-def refuse_other_parts(endpoint: str | None, values: dict[str, str] | None) -> None:
-    if values and values["id"] not in _ids():
+@routes.before_request
+def refuse_other_parts() -> None:
+    if request.view_args and request.view_args["id"] not in _ids():
         abort(404, "The exam has no such written part.")
 
 
