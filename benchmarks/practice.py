@@ -43,6 +43,8 @@ def marking():
                     start = time.perf_counter()
                     page = urlopen(f"{address}/rounds/{number}/1/{index}", body).read()
                     times.append(1000 * (time.perf_counter() - start))
+                    marked = history.attempt(history.round(number), 1).answers
+                    assert index in marked and marked[index].read_as, (family.id, body)
                     assert page.count(b'class="verdict"') == index + 1, (family.id, body)
     print(
         f"marking {len(times)} parts: median {median(times):.0f} ms, 95th percentile "

@@ -202,10 +202,11 @@ def _kinds_as_printed(steps: Sequence[Step[Any]]) -> Iterator[Kind[Any]]:
 def _part(step: Step[Any], kind: Kind[Any], slips: list[Slip]) -> Part:
     (_, key), *others = step.right
     values = {slip: step.wrong[slip][0] for slip in slips}
+    is_reshaped = any(step.wrong[slip][1].shape != key.shape for slip in slips)
     return Part(
         name=step.name,
         prompt=step.prompt,
-        form=step.form,
+        form=replace(step.form, asks_shape=is_reshaped and step.form.kind == "matrix"),
         points=Fraction(step.points),
         key=kind.text(step.key),
         expected=kind.expected(step.key),

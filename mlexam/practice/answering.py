@@ -5,11 +5,15 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
+from msgspec import structs
+
 from mlexam.answers import KINDS, Reading
+from mlexam.answers.kinds.matrix import UNSTATED
 from mlexam.grader import marking
 from mlexam.grader.answer_files import Answer
 from mlexam.grader.carrying import Carry
 from mlexam.grader.follow_through import FollowThrough
+from mlexam.practice import entry
 from mlexam.practice.history import History
 from mlexam.practice.records import Answered, Attempt, Round, SelfMark
 from mlexam.records.exam import RULES, Credit, Part, Problem
@@ -32,14 +36,16 @@ class Preview(NamedTuple):
 
 
 def preview(problem: Problem, index: int, typed: str) -> Preview:
-    form = problem.parts[index].form
+    form = entry.asked_form(problem.parts[index])
     if KINDS[form.kind].is_written:
         return Preview(typed.strip())
-    reading = marking.read_part(problem, problem.parts[index], Answer(typed, ""))
+    part = structs.replace(problem.parts[index], form=form)
+    reading = marking.read_part(problem, part, Answer(typed, ""))
     if not isinstance(reading, Reading):
-        return Preview(_declined(problem.parts[index], typed, reading.verdict), "", reading.message)
-    # The shape is printed in the question, so another shape is an accident of typing.
-    fault = f"This part asks for {wanted(form)}." if reading.shape != form.shape else ""
+        return Preview(_declined(part, typed, reading.verdict), "", reading.message)
+    # Where the question prints the shape, another shape is an accident of typing.
+    fits = form.shape in (reading.shape, UNSTATED)
+    fault = "" if fits else f"This part asks for {wanted(form)}."
     if reading.gaps and not fault:
         count = len(reading.gaps)
         fault = "One entry is empty." if count == 1 else f"{count} entries are empty."

@@ -2,13 +2,21 @@
 
 from collections.abc import Iterable, Sequence
 
+from msgspec.structs import replace
+
 from mlexam.answers import KINDS
+from mlexam.answers.kinds.matrix import UNSTATED
 from mlexam.families import registry
 from mlexam.practice.records import Task
-from mlexam.records.exam import Form
+from mlexam.records.exam import Form, Part
 
 GAP = "?"
 MAX_COLUMNS, MAX_CELLS = 6, 36  # anything larger is quicker to type whole
+
+
+def asked_form(part: Part) -> Form:
+    """Without its shape, if that is being asked. Only paper needs it, for its boxes."""
+    return replace(part.form, shape=UNSTATED) if part.form.asks_shape else part.form
 
 
 def cells(form: Form, typed: str) -> list[list[str]]:
@@ -17,7 +25,7 @@ def cells(form: Form, typed: str) -> list[list[str]]:
     match KINDS[form.kind].input:
         case "cells" if rows <= MAX_CELLS:
             rows, columns = 1, rows
-        case "grid" if columns <= MAX_COLUMNS and rows * columns <= MAX_CELLS:
+        case "grid" if 0 < columns <= MAX_COLUMNS and rows * columns <= MAX_CELLS:
             pass
         case _:
             return []

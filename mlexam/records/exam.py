@@ -50,6 +50,7 @@ class Form(Record, frozen=True):
     pictures   one for each option, which `choices` then describes; or the axes for a sketch
     lines      the room for a written answer
     dont_know  the option that says "I don't know", which counts as a blank
+    asks_shape a slip gives this matrix another shape, so practice does not state it
     """
 
     kind: KindName
@@ -61,6 +62,7 @@ class Form(Record, frozen=True):
     pictures: tuple[Picture, ...] = ()
     lines: Annotated[int, Meta(ge=0, le=MAX_LINES)] = 0
     dont_know: str = ""
+    asks_shape: bool = False
 
 
 class SlipValue(Record, frozen=True):

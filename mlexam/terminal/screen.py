@@ -6,7 +6,7 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
-from mlexam.practice import blueprints, progress, scopes
+from mlexam.practice import blueprints, entry, progress, scopes
 from mlexam.practice.records import Answered, Attempt, Round, score, total, written
 from mlexam.records.blocks import Text as Paragraph
 from mlexam.records.exam import Exam, Part, part_id
@@ -67,7 +67,7 @@ def show_part(out: Console, part: Part, index: int, is_open: bool = True) -> Non
     show_blocks(out, part.lead)
     prompt = f"({part_id(1, index)[-1]}) {plain(part.prompt)}"
     out.print(Text.assemble((prompt, "bold"), (f"  [{wording.points(part.points)}]", "dim")))
-    form = part.form
+    form = entry.asked_form(part)
     show_lists(out, form)
     names = () if arrange.lists_entries(form) else form.entries
     more = f" In order: {', '.join(map(plain, names))}." if names else ""

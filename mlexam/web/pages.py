@@ -61,7 +61,8 @@ def _view(value: object) -> object:
             hint = part.hint if first or index in value.hinted else ""
             made = (slip for slip in part.slips if first and slip.id == first.slip)
             slips = tuple(structs.replace(slip, value="", shown="") for slip in made)
-            parts[index] = structs.replace(part.as_asked(), hint=hint, slips=slips)
+            form = entry.asked_form(part)
+            parts[index] = structs.replace(part.as_asked(), form=form, hint=hint, slips=slips)
         elif value.awaits_explanation(index):
             parts[index] = structs.replace(part, work=())
     problem = structs.replace(value.task.problem, given={}, parts=tuple(parts))

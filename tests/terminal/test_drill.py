@@ -138,3 +138,9 @@ def test_the_next_round_keeps_the_course_and_the_time(history):
 )
 def test_bad_choices_are_explained(command, cause):
     assert cause in refusal(command)
+
+
+def test_a_shape_that_is_being_asked_is_not_printed():
+    said = practise("[1, 2; 3, 4]", "/quit", options="--family design-matrix")
+    assert "Give a matrix, with commas" in said
+    assert "Try once more" in said

@@ -9,6 +9,8 @@ from mlexam.answers.kinds.vector import MAX_PATTERN, Vector
 from mlexam.answers.tolerance import passes
 from mlexam.records.exam import Form
 
+UNSTATED = (0, 0)  # a shape that the student is to work out. It is never stored
+
 
 class Matrix(Vector):
     input = "grid"
@@ -27,11 +29,12 @@ class Matrix(Vector):
         return super().message(answer, key, right)
 
     def describe(self, form: Form) -> str:
-        return f"a {form.shape[0]}×{form.shape[1]} matrix"
+        rows, columns = form.shape
+        return "a matrix" if form.shape == UNSTATED else f"a {rows}×{columns} matrix"
 
     def typing_advice(self, form: Form) -> str:
         rows, columns = form.shape
-        if rows * columns > MAX_PATTERN:
+        if form.shape == UNSTATED or rows * columns > MAX_PATTERN:
             return "with commas between entries and semicolons between rows"
         lines = (ascii_lowercase[i * columns : (i + 1) * columns] for i in range(rows))
         return f"typed as [{'; '.join(map(', '.join, lines))}]"
