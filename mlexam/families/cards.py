@@ -42,9 +42,13 @@ class Card(Section, frozen=True, kw_only=True):
 
 
 class _BuiltIn(Card, frozen=True, kw_only=True):
-    """It `uses` other cards' formulas by name, so that each is written once."""
+    """It `uses` other cards' formulas by name, so that each is written once.
+
+    `options` has a title for each option whose name would mean nothing to a student.
+    """
 
     uses: tuple[str, ...] = ()
+    options: dict[str, str] = field(default_factory=dict)
 
 
 def card_of(family_id: str) -> Card | None:
@@ -60,6 +64,11 @@ def borrowed(family_id: str) -> tuple[str, ...]:
     """The names of the formulas that its card has from another."""
     card = built_in().get(family_id) if registry.is_built_in(family_id) else None
     return card.uses if card else ()
+
+
+def option_title(family_id: str, option: str) -> str:
+    card = built_in().get(family_id) if registry.is_built_in(family_id) else None
+    return (card.options if card else {}).get(option, option.replace("_", " ").capitalize())
 
 
 def file_of(family_id: str) -> Path:

@@ -9,13 +9,14 @@ from mlexam.exam.blueprint import Blueprint
 from mlexam.exam.cards import checked_card
 from mlexam.exam.entries import Entry, Options
 from mlexam.exam.posing import chosen_items
-from mlexam.families import drawing, pinning, registry
+from mlexam.families import cards, drawing, pinning, registry
 from mlexam.families.cards import Card
 from mlexam.families.listings import Listing
 from mlexam.practice import syllabus
 from mlexam.practice.history import History
 from mlexam.practice.records import Attempt, Round
 from mlexam.records.exam import Problem, part_id
+from mlexam.writers.wording import labelled_options
 
 MAX_DRAWS = 40  # a small bank may have no item that is not on the student's own sheet
 
@@ -35,9 +36,23 @@ class Lesson:
             return []  # a concept item's working gives the reason for every option
         found: dict[str, tuple[str, str, str]] = {}
         for index, part in enumerate(self.example.parts):
+            # A letter alone says nothing while its part is still folded away.
+            texts = {
+                letter: f"{letter}: {text}" for letter, text in labelled_options(part.form) if text
+            }
             for slip in part.slips:
-                found.setdefault(slip.id, (part_id(1, index)[-1], slip.shown, slip.advice))
+                shown = texts.get(slip.shown, slip.shown)
+                found.setdefault(slip.id, (part_id(1, index)[-1], shown, slip.advice))
         return list(found.values())
+
+    @property
+    def variants(self) -> list[tuple[str, str, Sequence[object]]]:
+        """The options that an example can be asked for by: each name, its title and its values."""
+        return [
+            (name, cards.option_title(self.family.id, name), values)
+            for name, values in self.family.options.items()
+            if name != "course"
+        ]
 
 
 def lesson(

@@ -189,3 +189,10 @@ def test_an_appended_sheet_is_stored_and_leaves_the_boxes_alone(monkeypatch):
     assert "Dot product" in pages("again/exam.pdf")[-1]
     for name in ("exam", "self-check"):
         assert "Dot product" in Path(f"again/{name}.html").read_text("utf-8")
+
+
+def test_a_card_gives_titles_only_to_options_that_its_family_has():
+    for family, card in cards.built_in().items():
+        assert card.options.keys() <= registry.listing(family).options.keys()
+    assert cards.option_title("matrix-product", "inner") == "Columns of A"
+    assert cards.option_title("kde", "kernel") == "Kernel"
