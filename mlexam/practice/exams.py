@@ -45,7 +45,7 @@ def unfinished_parts(attempts: Sequence[Attempt], may_be_on_paper: bool = True) 
             empty = "Nothing is typed, which is fine if it is on paper." * is_excused
             read = answering.preview(attempt.task.problem, index, attempt.draft(index))
             if read.fault or not read.read_as:
-                found[part_id(attempt.position, index)] = read.fault or empty or "It has no answer."
+                found[part_id(attempt.position, index)] = read.fault or empty or "No answer."
     return found
 
 

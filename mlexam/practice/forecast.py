@@ -22,17 +22,20 @@ class Range(NamedTuple):
     high: int
 
 
-def families_needed(pool: Sequence[Listing]) -> int:
-    return min(ceil(len(pool) / 2), ENOUGH_FAMILIES)
+def lacking(goal: Goal, pool: Sequence[Listing], outcomes: Sequence[Outcome]) -> tuple[int, int]:
+    """How many more whole problems a range needs, and how many of them must be of new families."""
+    seen = _seen(goal, pool, outcomes)
+    families = min(ceil(len(pool) / 2), ENOUGH_FAMILIES)
+    new = max(families - len({outcome.family for outcome in seen}), 0)
+    return max(MIN_PROBLEMS - len(seen), new), new
 
 
 def expected(goal: Goal, pool: Sequence[Listing], outcomes: Sequence[Outcome]) -> Range | None:
     """In per cent, for an exam drawn from the pool and sat now. None if too little is known."""
-    names = {family.id for family in pool}
-    seen = [outcome for outcome in timetable.recent(goal, outcomes) if outcome.family in names]
-    shares = learner.shares(seen)
-    if len(seen) < MIN_PROBLEMS or len(shares) < families_needed(pool):
+    if any(lacking(goal, pool, outcomes)):
         return None
+    seen = _seen(goal, pool, outcomes)
+    shares = learner.shares(seen)
     scores = [unpenalised(outcome.answers).share for outcome in seen]
     # An unseen family is expected to go as the others did when they were new.
     firsts = {o.family: share for o, share in zip(seen[::-1], scores[::-1], strict=True)}
@@ -44,3 +47,8 @@ def expected(goal: Goal, pool: Sequence[Listing], outcomes: Sequence[Outcome]) -
     half = Z * sqrt(spread / problems + spread / len(seen) + DRIFT**2)
     low, high = floor(100 * (centre - half) / STEP), ceil(100 * (centre + half) / STEP)
     return Range(max(STEP * low, 0), min(STEP * high, 100))
+
+
+def _seen(goal: Goal, pool: Sequence[Listing], outcomes: Sequence[Outcome]) -> list[Outcome]:
+    names = {family.id for family in pool}
+    return [outcome for outcome in timetable.recent(goal, outcomes) if outcome.family in names]

@@ -54,9 +54,12 @@ def _planned(plan: Plan) -> Step | None:
 def _after_an_exam(history: History, plan: Plan | None) -> Step | None:
     """For the families that lost marks in the last one, and have not been practised since."""
     outcomes = plan.outcomes if plan else exams.outcomes(history)
-    last = next((o.round for o in reversed(outcomes) if o.answers and o.reason == "exam"), None)
-    since = {o.family for o in outcomes if o.answers and last and o.round > last}
-    sat = (o for o in outcomes if o.round == last and o.answers and o.family not in since)
+    tried = [outcome for outcome in outcomes if outcome.answers]
+    if not (last := next((o for o in reversed(tried) if o.reason == "exam"), None)):
+        return None
+    # A round that was begun before the exam may have been taken up again after it.
+    since = {o.family for o in tried if o.round > last.round or o.at > last.at}
+    sat = (o for o in tried if o.round == last.round and o.family not in since)
     if not (repair := mistakes.repair(history, sat)):
         return None
     why = "It sets a new problem of each kind that went wrong in your last exam."

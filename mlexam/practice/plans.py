@@ -101,10 +101,10 @@ class Plan:
     def outlook(self) -> str:
         if expected := self.expected():
             return f"If you sat it now, you could expect {expected.low}% to {expected.high}%."
-        return (
-            f"An expected score needs {forecast.MIN_PROBLEMS} whole problems, "
-            f"of {forecast.families_needed(self.pool)} or more kinds."
-        )
+        more, new = forecast.lacking(self.goal, self.pool, self.outcomes)
+        problems = f"{more} more whole problem{'s' * (more > 1)}"
+        kinds = f", taking in {new} new kind{'s' * (new > 1)}" * (new > 0)
+        return f"An expected score needs {problems}{kinds}."
 
 
 def plan(history: History) -> Plan | None:

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from mlexam.practice import scopes
 from mlexam.practice.history import History
-from mlexam.practice.records import Scope
+from mlexam.practice.records import Round, Scope
 from mlexam.records.topics import FIRST_COURSES, STANDARD
 
 DEFAULT_MINUTES = 20
@@ -25,8 +25,9 @@ def choose(history: History, course: str | None, topics: tuple[str, ...]) -> Sco
 
 
 def offered(history: History) -> Scope:
-    """What is ticked when the student comes to choose."""
-    return usual(history)[0] if history.syllabus() or history.rounds() else Scope(STANDARD)
+    """What is ticked when the student comes to choose. A side trip says nothing of their course."""
+    has_usual = history.syllabus() or any(map(_is_usual, history.rounds()))
+    return usual(history)[0] if has_usual else Scope(STANDARD)
 
 
 def usual(history: History) -> tuple[Scope, int]:
@@ -35,7 +36,7 @@ def usual(history: History) -> tuple[Scope, int]:
     if chosen and chosen.topics:  # a topic of someone's own families may have gone with them
         chosen = replace(chosen, topics=tuple(scopes.topics(chosen)))
     for round in reversed(history.rounds()):
-        if round.kind != "exam" and round.scope.is_usual:
+        if _is_usual(round):
             minutes = round.minutes if round.kind == "practice" else DEFAULT_MINUTES
             return chosen or round.scope, minutes
     return chosen or Scope(), DEFAULT_MINUTES
@@ -54,3 +55,7 @@ def scope_for(history: History, asked: Scope) -> Scope:
     offered = {name for f in scopes.pool(Scope(scope.course)) for name in (f.id, f.topic)}
     course = scope.course if offered >= {*asked.topics, *asked.families} else None
     return replace(asked, course=asked.course or course, once=True)
+
+
+def _is_usual(round: Round) -> bool:
+    return round.kind != "exam" and round.scope.is_usual

@@ -23,9 +23,9 @@ def history():
 
 
 @contextmanager
-def running(app, page):
+def running(app, page, gate=None):
     """Yield the app's address. A request to anywhere else, or a blocked one, fails the test."""
-    listening = server.listen(app, 0)
+    listening = server.listen(app, 0, gate=gate)
     threading.Thread(target=listening.run, daemon=True).start()
     address, strays = f"http://127.0.0.1:{listening.getsockname()[1]}", []
     page.on("request", lambda r: r.url.startswith(address) or strays.append(r.url))

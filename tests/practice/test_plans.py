@@ -122,3 +122,11 @@ def test_the_terminal_sets_follows_shows_and_removes_a_date(history):
         assert other.goal() is None
     run("practice --exam-date none")
     assert "Your exam" not in run("progress").stdout
+
+
+def test_the_outlook_counts_down_to_an_expected_score(history):
+    day = goals.today(history) + timedelta(7)
+    goals.set_goal(history, str(day), 45, Scope("standard"))
+    assert "20 more whole problems, taking in 20 new kinds" in plans.plan(history).outlook()
+    play(history, Scope(families=("ridge",), once=True), 9, "one", lambda _: 1)
+    assert "19 more whole problems, taking in 19 new kinds" in plans.plan(history).outlook()

@@ -58,3 +58,10 @@ def test_a_long_diagnostic_soon_takes_only_every_other_turn(history, monkeypatch
     is_check = [task.reason == "diagnostic" for task in tasks]
     assert is_check == [True] * 4 + [False, True] * 3 + [False]
     assert len({task.problem.topic for task in tasks}) == 7
+
+
+def test_a_side_trip_does_not_change_the_course_that_is_offered(history):
+    rounds.start(history, Scope(families=("ridge",), once=True), 10, "trip")
+    assert syllabus.offered(history) == Scope("standard")
+    rounds.start(history, Scope("applied"), 10, "usual")
+    assert syllabus.offered(history) == Scope("applied")

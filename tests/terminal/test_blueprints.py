@@ -49,7 +49,7 @@ def test_a_mock_shows_nothing_until_it_is_handed_in(history):
     first = practise(
         "A", "It rises.", "/done", "/show", "", "", "3 or 4", "/clear", options=options
     )
-    in_order(first, "Section A", "Type it again", "1c: Nothing is typed", "2b: It has no answer")
+    in_order(first, "Section A", "Type it again", "1c: Nothing is typed", "2b: No answer")
     assert not any(text in first for text in ("Wrong", "Its slope", "A shift", "Names a shift"))
     shown = practise("/review", "1a", "B", "/hand-in", "1", "none", options=options)
     in_order(shown, "✓ Correct 2/2", "It rises.", "Its slope", "This round: 2/8", "1/4 by your own")

@@ -31,7 +31,7 @@ def test_from_a_problem_to_its_card_and_a_formula_sheet(page, address, history, 
         expect(page.locator(".answer:visible")).to_have_count(step - 1)
         expect(page.locator(".asked:visible")).to_have_count(step)
         enter(page, page.get_by_text(f"Show step {step} of 4"))
-    look(page, f"card-{scheme}")
+    look(page, "card")
     before = page.locator("#example").text_content()
     enter(page, page.get_by_role("link", name="Another example"))
     page.wait_for_url("**example=*")
@@ -42,13 +42,13 @@ def test_from_a_problem_to_its_card_and_a_formula_sheet(page, address, history, 
 
     page.goto(f"{address}/methods")
     expect(page.locator(".catalogue h2")).to_have_text(["Mathematical background"])
-    look(page, f"methods-{scheme}")
+    look(page, "methods")
     enter(page, page.get_by_role("link", name="Make a formula sheet"))
     page.wait_for_url("**/formulas")
-    look(page, f"formulas-{scheme}")
+    look(page, "formulas")
     enter(page, page.get_by_role("button", name="Show the sheet"))
     expect(page.locator(".formula-sheet h2")).to_have_text(["Mathematical background"])
-    look(page, f"formula-sheet-{scheme}")
+    look(page, "formula-sheet")
     link = page.get_by_role("link", name="Get the PDF").get_attribute("href")
     assert page.request.get(address + link).body().startswith(b"%PDF")
 
@@ -88,3 +88,18 @@ def test_what_cannot_be_shown_is_explained(path, status, words):
     response = create_app(default_path()).test_client().get(path)
     assert response.status_code == status
     assert words in response.text
+
+
+@pytest.mark.parametrize(
+    "card", ["matrix-product?option=inner&value=1&", "summary-statistics?", "em-gaussian-mixture?"]
+)
+def test_long_sums_in_a_matrix_or_a_fraction_fold_to_fit_a_phone(page, address, card):
+    page.goto(f"{address}/methods/{card}example=b")
+    page.evaluate("document.querySelectorAll('details').forEach((step) => (step.open = true))")
+    working = page.locator("#example").text_content()
+    page.set_viewport_size(PHONE)
+    expect(page.locator(".folded").first).to_be_visible()
+    expect(page.locator(".display.scrolls")).to_have_count(0)
+    assert page.locator("#example").text_content() == working
+    page.set_viewport_size(DESKTOP)
+    expect(page.locator(".folded")).to_have_count(0)

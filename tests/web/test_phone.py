@@ -11,6 +11,8 @@ from werkzeug.test import Client
 from mlexam.practice.history import default_path, open_history
 from mlexam.web import network
 from mlexam.web.app import create_app
+from tests.browser import DESKTOP, PHONE
+from tests.practice.fixtures import running
 from tests.running import run
 
 HOST = "192.168.1.20"
@@ -61,3 +63,15 @@ def test_the_link_lets_a_phone_in_and_other_sites_stay_out(gate):
     assert status(client, "/rounds", "POST", data={"minutes": 10}, headers=own) == 303
     status(client, gate.path, host="example.test")
     assert status(client, "/", host="example.test") == 403
+
+
+def test_a_browser_practises_through_the_link(page):
+    app = create_app(default_path())
+    gate = network.Gate(app, "127.0.0.1")
+    with running(app, page, gate) as address:
+        assert page.goto(address).status == 403
+        for number, size in enumerate([PHONE, DESKTOP], 1):
+            page.set_viewport_size(size)
+            page.goto(address + gate.path)
+            page.get_by_role("button", name="Start practising").click()
+            page.wait_for_url(f"**/rounds/{number}/1")

@@ -9,7 +9,7 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from mlexam.exam.blueprint import Blueprint
-from mlexam.practice import answering, exams, goals, progress, rounds
+from mlexam.practice import answering, exams, goals, guidance, progress, rounds
 from mlexam.practice.history import default_path
 from mlexam.practice.records import Scope
 from mlexam.web.app import create_app
@@ -178,17 +178,49 @@ def test_from_a_date_to_a_plan_and_from_a_mistake_to_another(page, address, hist
     page.get_by_label("Date of the exam").fill(str(goals.today(history) + timedelta(10)))
     for topic in ("Mathematical background", "Nearest neighbours"):
         page.get_by_label(topic).check()
-    look(page, f"exam-date-{scheme}")
+    look(page, "exam-date")
     enter(page, page.get_by_role("button", name="Make my plan"))
     expect(page.locator("h1")).to_have_text("Your exam is in 10 days")
-    look(page, f"plan-{scheme}")
+    look(page, "plan")
     page.goto(address)
-    look(page, f"next-step-{scheme}")
+    look(page, "next-step")
     page.goto(f"{address}/problems")
-    look(page, f"problems-{scheme}")
+    look(page, "problems")
     page.goto(f"{address}/mistakes")
     for name in ("The problem", "Worked solution"):
         page.get_by_text(name, exact=True).first.click()
-    look(page, f"mistakes-{scheme}")
+    look(page, "mistakes")
     enter(page, page.get_by_role("button", name="Another like this"))
     page.wait_for_url("**/rounds/2/1")
+
+
+@pytest.mark.parametrize(("size", "scheme"), [(PHONE, "light"), (DESKTOP, "dark")])
+def test_from_a_mock_that_ran_out_to_where_marks_were_lost(page, address, history, size, scheme):
+    history.now.time -= 2 * HOUR
+    mock_with(history, right=["distances"], touched=["rmse-r2"])
+    page.set_viewport_size(size)
+    page.emulate_media(color_scheme=scheme)
+    page.goto(f"{address}/progress")
+    look(page, "time-up")
+    enter(page, page.get_by_role("link", name="Hand it in"))
+    page.get_by_role("button", name="Practise where you lost marks").wait_for()
+    expect(page.locator("h1")).to_have_text("Mock exam results")
+    enter(page, page.get_by_role("button", name="Practise where you lost marks"))
+    page.wait_for_url("**/rounds/2/1")
+    expect(page.locator("h1")).to_have_text("RMSE and R²")
+
+    history.now.time += 2 * HOUR
+    short = exams.start_mock(history, Scope(families=("softmax-loss",)), 7, "short")
+    page.goto(f"{address}/rounds/{short.id}?asked=50")
+    expect(page.get_by_text("and not 50, because")).to_be_visible()
+    expect(page.get_by_text("Any box takes arithmetic")).to_be_visible()
+
+
+def test_lost_marks_are_made_up_in_a_round_that_was_begun_before_the_mock(history):
+    earlier = rounds.start(history, Scope(families=("rmse-r2",), once=True), 20, "earlier")
+    exams.hand_in(history, mock_with(history, right=["distances"], touched=["rmse-r2"]))
+    history.now.time += HOUR
+    for index, part in enumerate(rounds.advance(history, earlier, 0).task.parts):
+        answering.submit(history, earlier, 1, index, part.expected)
+    history.finish(earlier)
+    assert guidance.next_step(history, None).families == ()

@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 from playwright.sync_api import expect
 
-from mlexam.practice import answering, rounds
+from mlexam.practice import answering, exams, rounds
 from mlexam.practice.history import default_path
 from mlexam.practice.records import Scope, Task
 from mlexam.records.exam import Form
@@ -12,6 +12,7 @@ from mlexam.web.app import create_app
 from tests.browser import DESKTOP, PHONE
 from tests.web.reviewing import Reviewer, words
 from tests.web.screens import look
+from tests.web.test_browser import press
 
 
 @pytest.fixture
@@ -80,6 +81,22 @@ def test_a_choice_of_two_has_no_second_try(history, round, options, retrying):
     assert answering.submit(history, round, 2, 0, "B").retrying == retrying
 
 
+@pytest.mark.parametrize("kind", ["practice", "mock"])
+def test_a_shape_that_is_being_asked_is_not_shown_and_is_marked(history, kind):
+    begin = rounds.start if kind == "practice" else exams.start_mock
+    round = begin(history, Scope(families=("design-matrix",)), 5, "shape")
+    tab = Reviewer(None, create_app(default_path()).test_client())
+    tab.open("/rounds/1")
+    assert not tab.page.select("#part-1a .cells")
+    assert "Give a matrix" in " ".join(tab.page.select_one("#form-1a").text.split())
+    slip = next(s for s in history.attempt(round, 1).task.parts[0].slips if s.id == "no-ones")
+    assert "asks for" not in tab.client.post("/rounds/1/1/0/draft", data={"1a": slip.value}).text
+    tab.client.post(
+        f"/rounds/1/{'1/0' if kind == 'practice' else 'hand-in'}", data={"1a": slip.value}
+    )
+    assert history.attempt(round, 1).answers[0].slip == "no-ones"
+
+
 def test_a_round_that_was_ended_early_says_what_was_left(tab, history, round):
     check(tab, entries(history, round))
     shown = words(
@@ -136,9 +153,37 @@ def test_a_grid_takes_arrow_keys_pasting_and_signs(page, address, history, round
         page.keyboard.press("Enter")
     expect(page.locator("#mark-1a")).to_be_focused()
     assert values() == [a, b, c, f"-{d}"]
-    look(page, f"second-try-{scheme}")
+    look(page, "second-try")
     cells.last.fill(d)
     with page.expect_navigation():
         page.keyboard.press("Enter")
     expect(page.locator("#mark-1a")).to_contain_text("Second try: correct")
-    look(page, f"second-try-done-{scheme}")
+    look(page, "second-try-done")
+
+
+@pytest.mark.parametrize(("size", "scheme"), [(PHONE, "light"), (DESKTOP, "dark")])
+def test_half_filled_menus_and_grids_cost_nothing_and_a_round_ends_early(
+    page, address, history, size, scheme
+):
+    round = rounds.start(history, Scope(families=("ridge",)), 20, "half")
+    loss, system, weights, _ = rounds.advance(history, round, 0).task.parts
+    answering.submit(history, round, 1, 0, loss.expected)
+    page.set_viewport_size(size)
+    page.emulate_media(color_scheme=scheme)
+    page.goto(f"{address}/rounds/1/1")
+    for place in (0, 1, 3):
+        page.locator(".cells input").nth(place).fill("1")
+    press(page, "Check")
+    expect(page.get_by_label("Row 2, column 1")).to_be_focused()
+    for index, part in [(1, system), (2, weights)]:
+        answering.submit(history, round, 1, index, part.expected)
+    page.goto(f"{address}/rounds/1/1")
+    page.locator("select").first.select_option("ridge")
+    press(page, "Check")
+    expect(page.get_by_role("alert")).to_contain_text("cost you nothing. 2 entries are empty.")
+    expect(page.locator("select").nth(1)).to_be_focused()
+    assert 3 not in history.attempt(round, 1).answers
+    look(page, "half-filled")
+    press(page, "End the round")
+    expect(page.locator("main .warning")).to_contain_text("1 part was left unanswered")
+    look(page, "ended-early")

@@ -149,7 +149,11 @@ addEventListener("submit", (event) => {
 
 // After a mistake the address names the verdict, which is to be read first.
 const form = document.querySelector("[data-focus]");
-const first = form?.querySelector("input:not([type=hidden]), select, textarea, button");
+// In a grid or menus that are partly filled, the first gap is where to go on.
+const entries = [...(form?.querySelectorAll(".cells input, select") ?? [])];
+const isTypedWhole = entries[0]?.matches("input") && !entries.slice(1).some((entry) => entry.value);
+const gap = isTypedWhole ? null : entries.find((entry) => !entry.value);
+const first = gap ?? form?.querySelector("input:not([type=hidden]), select, textarea, button");
 const [lastForm, lastScroll] = withStorage(() => JSON.parse(sessionStorage.place ?? "[]")) ?? [];
 withStorage(() => sessionStorage.removeItem("place"));
 if (location.hash.startsWith("#mark-")) {

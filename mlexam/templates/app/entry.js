@@ -67,4 +67,5 @@
   };
   addEventListener("focusin", ({ target }) => offerSigns(target));
   offerSigns(document.querySelector("[data-focus] :is([type=text], textarea)") ?? document.body);
+  offerSigns(document.activeElement);
 }
