@@ -61,8 +61,7 @@ def _view(value: object) -> object:
             hint = part.hint if first or index in value.hinted else ""
             made = (slip for slip in part.slips if first and slip.id == first.slip)
             slips = tuple(structs.replace(slip, value="", shown="") for slip in made)
-            form = entry.asked_form(part)
-            parts[index] = structs.replace(part.as_asked(), form=form, hint=hint, slips=slips)
+            parts[index] = structs.replace(part.as_asked(), hint=hint, slips=slips)
         elif value.awaits_explanation(index):
             parts[index] = structs.replace(part, work=())
     problem = structs.replace(value.task.problem, given={}, parts=tuple(parts))
@@ -91,6 +90,7 @@ _HELPERS: dict[str, object] = {
     "local_time": progress.local_time,
     "advice": _advice,
     "preview": answering.preview,
+    "asked_form": entry.asked_form,
     "cells": entry.cells,
     "takes_arithmetic": entry.takes_arithmetic,
 }
