@@ -58,6 +58,10 @@ class Entry(NamedTuple):
                 return self.key, student.casefold()
             case Target(problem, part, item):
                 return "drop or full marks", problem, part, item.casefold()
+            case NewKey(part, item):
+                return self.key, part, item.casefold()
+            case ReMark(problem):
+                return self.key, problem
             case SetMark(student, part):
                 return self.key, student.casefold(), part
             case Accept(student, part, answer):
@@ -137,7 +141,8 @@ def _numbered(overrides: OverridesFile) -> Iterator[tuple[int, Entry]]:
 
 def table_of(section: Section) -> dict[str, object]:
     """As a person would write it, with no defaults, and 3 for 3.0."""
-    given = {f.name: v for f in fields(section) if (v := getattr(section, f.name)) != f.default}
+    values = ((f, getattr(section, f.name)) for f in fields(section))
+    given = {f.name: value for f, value in values if value not in (f.default, {})}
     return {k: int(v) if isinstance(v, float) and v.is_integer() else v for k, v in given.items()}
 
 

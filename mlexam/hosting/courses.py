@@ -97,8 +97,7 @@ def enrol(db: Db, course: Course, listed: Sequence[Student], is_whole: bool = Tr
 
 def add_staff(db: Db, course: Course, name: str, email: str, role: Role) -> Member:
     """They are a new person, whose link opens this course alone."""
-    name = accounts.one_line(name, "A name")
-    email = email.strip() and accounts.one_line(email, "An address")
+    name, email = _name_and_address(name, email)
     with db.writing(course):
         return join(db, course, accounts.new_person(name), role, Student(name, name, email))
 
@@ -128,12 +127,14 @@ def set_active(db: Db, member: Member, is_active: bool) -> None:
         _roster_changed(db, member.course)
 
 
-def give_extra_time(db: Db, member: Member, percent: int) -> None:
-    """On each exam that they have not yet finished."""
-    if not 0 <= percent <= MAX_EXTRA_TIME:
-        raise InputError(f"Extra time is from 0% to {MAX_EXTRA_TIME}%.")
+def amend(db: Db, member: Member, name: str, email: str, extra_time: int) -> None:
+    """The extra time is on each exam that they have not yet finished."""
+    name, email = _name_and_address(name, email)
     with db.writing(member.course, *assignments(db, member.course), member):
-        member.extra_time = percent
+        member.details = replace(member.details, name=name, email=email)
+        member.extra_time = extra_time
+        if is_ours(db, member):
+            member.person.name = name
         theirs = select(Sitting).where(Sitting.member_id == member.id, ~Sitting.is_over)
         for sitting in db.scalars(theirs).all():
             with db.writing(sitting):
@@ -154,6 +155,12 @@ def delete(db: Db, course: Course) -> None:
             _delete(db, member)
         db.flush()
         db.delete(course)
+
+
+def _name_and_address(name: str, email: str) -> tuple[str, str]:
+    return accounts.one_line(name, "A name"), email.strip() and accounts.one_line(
+        email, "An address"
+    )
 
 
 def _delete(db: Db, member: Member) -> None:

@@ -1,5 +1,6 @@
 """A course with made-up students and their made-up work, so that every screen shows something."""
 
+import math
 import random
 from dataclasses import replace
 from fractions import Fraction
@@ -7,6 +8,7 @@ from fractions import Fraction
 from msgspec import structs
 from sqlalchemy import select
 
+from mlexam.api import rubric_marking
 from mlexam.errors import caught
 from mlexam.exam.blueprint import Blueprint
 from mlexam.exam.entries import Entry, PartEntry, RubricEntry
@@ -18,11 +20,13 @@ from mlexam.hosting import (
     dealing,
     homework,
     jobs,
+    marking,
     sittings,
 )
 from mlexam.hosting.database import Db
 from mlexam.hosting.host import Host
 from mlexam.hosting.policy import DAY, MINUTE, Kind, Policy
+from mlexam.hosting.review import HostedReview
 from mlexam.hosting.tables import Assignment, Course, Sitting
 from mlexam.records.exam import Part
 from mlexam.records.students import Student
@@ -78,7 +82,7 @@ def add_demo(host: Host) -> None:
             made = assignments.make(db, course, kind, title)
             assignments.set_problems(db, made, Blueprint(title=title, problems=problems))
             late = {"late_days": 2, "per_day": Fraction(1, 10), "draws": 2, "releases_itself": True}
-            policy = Policy(clock.now, clock.now + 7 * DAY)
+            policy = Policy(clock.now, clock.now + 7 * DAY, tries=2)
             policy = structs.replace(policy, **late) if kind == "homework" else policy
             assignments.set_policy(db, made, title, policy)
             assignments.publish(db, made)
@@ -90,14 +94,31 @@ def add_demo(host: Host) -> None:
             return made
 
         first = run("homework", "Homework 1", 20, *_of("bayes-rule", "confusion-matrix"))
-        run("exam", "Quiz 1", 10, *_of("normal-equations", "knn-vote"), WHY)
+        quiz = run("exam", "Quiz 1", 10, *_of("normal-equations", "knn-vote"), WHY)
         run("homework", "Homework 2", 2, *_of("kmeans-step", "tree-split"))
         clock.now = today
         db.commit()
         jobs.finish(host, ("mark", "release"))
+        _mark_most(db, quiz)
         db.refresh(first)
-        asking = assignments.class_of(db, first)[1]
-        appeals.ask(db, asking, "1a", "A made-up request: could you look at my rounding here?")
+        for sitting in assignments.class_of(db, first):
+            parts = sitting.mark.record.row.parts if sitting.mark else ()
+            if lost := next((part.id for part in parts if part.score < part.max_score), None):
+                appeals.ask(
+                    db, sitting, lost, "Could you look at this again? My method seems right."
+                )
+                break
+
+
+def _mark_most(db: Db, quiz: Assignment) -> None:
+    """A few written answers are left for the instructor to mark."""
+    marking.bring_up_to_date(db, quiz, math.inf)
+    review = HostedReview(db, quiz, "Made-up assistant")
+    for one in rubric_marking.queue(review.graded(), "3a")[:-3]:
+        earned = len(WRITTEN) - 1 - WRITTEN.index(one.mark.typed) if one.mark else 0
+        student, ticks = one.script.row.student.id, {f"mark {n + 1}": "x" for n in range(earned)}
+        rubric_marking.give(review, student, "3a", ticks, student, one.state)
+        marking.bring_up_to_date(db, quiz, math.inf)
 
 
 def _of(*families: str) -> list[Entry]:

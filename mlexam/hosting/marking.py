@@ -129,7 +129,9 @@ def mark_sitting(
 class Marking:
     """The class under the decisions that are in force, or under `others`."""
 
-    def __init__(self, db: Db, assignment: Assignment, others: Sequence[Ruled] | None = None):
+    def __init__(
+        self, db: Db, assignment: Assignment, others: Sequence[Ruled] | None = None
+    ) -> None:
         self._db, self._assignment = db, assignment
         db.refresh(assignment, ["version", "policy"])  # before anything that it vouches for
         self.version = assignment.version

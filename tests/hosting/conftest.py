@@ -1,6 +1,9 @@
+import random
+from types import SimpleNamespace
+
 import pytest
 
-from mlexam.hosting import settings
+from mlexam.hosting import assignments, settings
 from mlexam.hosting.host import open_host
 from tests.hosting import postgres
 from tests.hosting.site import Clock, Site
@@ -20,7 +23,11 @@ def database(request):
 
 
 @pytest.fixture
-def site(tmp_path, database):
+def site(tmp_path, database, request, monkeypatch):
+    """Its sheets are the same on every run, so that a failure can be repeated."""
+    rng = random.Random(request.node.name)
+    fixed = SimpleNamespace(token_hex=lambda size: rng.randbytes(size).hex())
+    monkeypatch.setattr(assignments, "secrets", fixed)
     settings.prepare(tmp_path / "host", database=database)
     with open_host(tmp_path / "host", 8644, Clock()) as host:
         yield Site(host)

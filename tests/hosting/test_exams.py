@@ -86,7 +86,7 @@ def test_what_was_typed_for_one_student_never_reaches_another_s_sheet(site):
 def test_the_page_s_clock_does_not_hand_in_an_exam_that_has_been_given_more_time(site):
     ann, exam = begun(site)
     site.teacher.open(f"/courses/1/people/{ann.member}").press(
-        "Save their extra", {"percent": "50%"}
+        "Save their details", {"percent": "50%"}
     )
     site.work(30 * MINUTE)
     ann.press("Hand in", {"action": None, "1a": "7319"})
@@ -99,7 +99,7 @@ def test_the_page_s_clock_does_not_hand_in_an_exam_that_has_been_given_more_time
 def test_extra_time_runs_past_the_class_s_due_time(site):
     ann = site.join("ann")
     site.teacher.open(f"/courses/1/people/{ann.member}").press(
-        "Save their extra", {"percent": "25"}
+        "Save their details", {"percent": "25"}
     )
     exam = site.assign("exam", minutes=60, due=site.clock.now + HOUR)
     ann.open(f"{exam}/work").press("Start the clock")

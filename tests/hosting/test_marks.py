@@ -137,7 +137,7 @@ def test_the_term_adds_up(site):
 def test_an_exported_exam_gets_the_same_marks_from_grade(site, tmp_path):
     problems = OWN, WRITTEN, {"family": "normal-equations"}
     exam = site.assign("exam", *problems, late_days=1, per_day=Fraction(1, 10))
-    ann = sat(site, exam, "ann", {"1a": "8642", "1b": ["4127", ""], "2a": "One\r\n\r\n1a: two"})
+    ann = sat(site, exam, "ann", {"1a": "8642", "1b": ["4127", "1"], "2a": "One\r\n\r\n1a: two"})
     bo = site.join("bo").open(f"{exam}/work").press("Start the clock")
     for name, part in site.sheet(exam, ann).parts():  # he has her answers, and not his own
         bo.type(name, part.expected)
@@ -155,7 +155,7 @@ def test_an_exported_exam_gets_the_same_marks_from_grade(site, tmp_path):
     assert "right for the sheet of Ann" in teacher.open(f"{exam}/flagged").text
     scores = graded_from_export(site, exam, tmp_path / "class")
     assert (scores["ann"], scores["cy"]) == (1.75, None)
-    assert 3 < scores["ed"] < 4
+    assert scores["ed"] == 3  # a tenth of the ten points that are left
 
 
 def test_exported_homework_has_the_numbers_and_the_tries_that_count(site, tmp_path):
@@ -181,3 +181,34 @@ def test_the_demo_is_added_once_and_says_that_it_is_made_up(site):
         assert len(courses.students(db, db.get(Course, 2))) == 8
     assert "made up" in site.teacher.open("/courses/2/gradebook").page.text
     assert "%" in site.teacher.text
+
+
+def test_a_corrected_key_finds_the_try_that_was_right_and_checks_later_ones(site):
+    ann, bo = site.join("ann"), site.join("bo")
+    work = site.assign("homework", OWN, FAMILY)
+    for tab in (ann, bo):
+        tab.open(f"{work}/work").press("Start").follow("Go to problem 1")
+    ann.press("Check", {"1a": "6000"}).press("Check", {"1a": "5"}).press("Give it up")
+    assert site.score(work, ann) == 0
+    site.teacher.open(f"{work}/parts/1a").press("Correct the key", {"answer": "600"}).press("Save")
+    site.teacher.press("Correct the key", {"answer": "6000"}).press("Save")
+    assert site.score(work, ann) == 2
+    assert "Correct 2 / 2" in bo.press("Check", {"1a": "6000"}).text
+    site.teacher.open(f"{work}/parts/2a").follow("Work out the keys again").press("Save")
+    assert len(site.teacher.open(f"{work}/decisions").page.select(".lines li")) == 2
+
+
+@pytest.mark.parametrize("database", ["sqlite"], indirect=True)
+def test_every_kind_of_concept_item_can_be_corrected(site):
+    exam = site.assign("exam", {"family": "knn-concepts", "count": 3})
+    ann = sat(site, exam, "ann", {})
+    site.work()
+    kinds = set()
+    for name, part in site.sheet(exam, ann).parts():
+        last = [*part.form.choices[-1:]]
+        fields = {"pair": last * len(part.form.entries)} if part.form.entries else {"right": last}
+        page = site.teacher.open(f"{exam}/parts/{name}")
+        page.press("Correct the key", fields if last else {"answer": "true"}).press("Save")
+        kinds.add(part.form.kind)
+    assert len(kinds) > 1
+    assert "Correct the key of item" in site.teacher.open(f"{exam}/decisions").text

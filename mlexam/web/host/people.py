@@ -97,12 +97,12 @@ def link(id: int) -> Reply:
     return go_to(".show", id=id)
 
 
-@routes.post(f"{ONE}/extra-time")
+@routes.post(ONE)
 @needs("instructor")
-def extra_time(id: int) -> Reply:
+def save(id: int) -> Reply:
     with explaining():
         percent = whole_number("percent", "Extra time", 0, courses.MAX_EXTRA_TIME, default=0)
-        courses.give_extra_time(db(), member_with(id), percent)
+        courses.amend(db(), member_with(id), request.form["name"], request.form["email"], percent)
         say("Saved.")
     return go_to(".show", id=id)
 

@@ -9,7 +9,16 @@ from flask import abort, request
 
 from mlexam.classroom import mark_cells
 from mlexam.classroom.entries import AGAIN, Edit, Entry
-from mlexam.classroom.overrides import Accept, RubricChange, Ruling, SetMark, SlipCredit, Target
+from mlexam.classroom.overrides import (
+    Accept,
+    NewKey,
+    ReMark,
+    RubricChange,
+    Ruling,
+    SetMark,
+    SlipCredit,
+    Target,
+)
 from mlexam.classroom.scripts import Attempt
 from mlexam.errors import InputError
 from mlexam.records.exam import Part
@@ -32,6 +41,20 @@ def _adding(*entries: Entry) -> Proposal:
 
 def _on_question(key: str) -> Proposal:
     return _adding(Entry(key, Target(part=_typed("part").lower(), item=_typed("item"))))
+
+
+def _key() -> Proposal:
+    """Options go by their text, since their letters differ by sheet."""
+    args, right = request.args, tuple(request.args.getlist("right"))
+    wrong = tuple(text for text in args.getlist("option") if text not in right)
+    pairs = dict(zip(args.getlist("entry"), args.getlist("pair"), strict=False))
+    answers = tuple(filter(None, (_typed("answer"), _typed("also"))))
+    key = NewKey(_typed("part"), _typed("item"), answers, right, wrong, pairs, _typed("solution"))
+    return _adding(Entry("key", key))
+
+
+def _re_mark() -> Proposal:
+    return _adding(Entry("re_mark", ReMark(int(_part()[0][:-1]))))
 
 
 def _credit() -> Proposal:
@@ -163,6 +186,8 @@ def _number(name: str, what: str, most: Fraction) -> float:
 KINDS: dict[str, Callable[[], Proposal]] = {
     "drop": lambda: _on_question("drop"),
     "full-marks": lambda: _on_question("full_marks"),
+    "key": _key,
+    "re-mark": _re_mark,
     "credit": _credit,
     "accept": _accept,
     "mark": _mark,
