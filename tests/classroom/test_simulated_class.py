@@ -1,4 +1,4 @@
-"""A class of 300 gets exactly the marks and statuses planted in it, by every route.
+"""A large class gets exactly the marks and statuses planted in it, by every route.
 
 The wrong and carried answers are worked out here from each sheet's givens, apart from the grader.
 """
@@ -26,10 +26,12 @@ from tests.running import (
     write_csv,
     write_zip,
 )
+from tests.sweeping import IS_SWEEP
 
 FIRST = "Ada Bo Chidi Dana Émile Farah Gus Hana Ivo Jun Kofi Lía Mei Noor Omar Pia Raj Sol Tam Uma"
 LAST = "Ash Berg Cole Díaz Eze Fox Gill Hart Ito Jain Kim Lund Moss Ng O'Neil"
-NAMES = list(product(FIRST.split(), LAST.split()))
+SIZE = 300 if IS_SWEEP else 100
+NAMES = list(product(FIRST.split(), LAST.split()))[:SIZE]
 IDS = [str(5000 + n) for n in range(len(NAMES))]
 PLAN = """
 [[problems]]
@@ -191,7 +193,7 @@ def as_microsoft(handed):
 def test_everyone_has_the_same_parts_and_points_and_no_two_sheets_are_the_same(planted):
     sheets = exams(planted[0]).values()
     assert len({str([(n, p.name, p.points) for n, p in exam.parts()]) for exam in sheets}) == 1
-    assert len({str([problem.given for problem in exam.problems]) for exam in sheets}) == 300
+    assert len({str([problem.given for problem in exam.problems]) for exam in sheets}) == SIZE
 
 
 @pytest.mark.parametrize(
@@ -200,6 +202,8 @@ def test_everyone_has_the_same_parts_and_points_and_no_two_sheets_are_the_same(p
 def test_the_planted_marks_and_statuses_come_back(planted, route, tmp_path, monkeypatch):
     folder, handed, expected = planted
     monkeypatch.chdir(tmp_path)
+    if not IS_SWEEP and route is not as_folder:  # workers mark files that have been read already
+        monkeypatch.setattr("os.cpu_count", lambda: 1)
     printed = json.loads(run(f"grade {route(handed)} --key {folder}/private -o out --json").stdout)
 
     assert expected == {

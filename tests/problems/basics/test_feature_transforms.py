@@ -24,7 +24,7 @@ def separable(X, y):
 
 
 def test_keys_agree_with_a_linear_program_and_a_stump():
-    for given, keys in also_decimal("feature-transforms", 80):
+    for given, keys in also_decimal("feature-transforms"):
         X = np.array(given.points)
         assert not separable(X, given.y)
         offered = [FEATURES[name] for name in given.offered]

@@ -5,7 +5,7 @@ from tests.draws import also_decimal, draws
 
 
 def test_keys_agree_with_numpy():
-    for given, keys in also_decimal("model-selection", 100):
+    for given, keys in also_decimal("model-selection"):
         best = np.argmin(given.validation)
         assert keys["choice"] == "ABCDE"[best]
         assert keys["report"] == approx(given.test[best] / 100)

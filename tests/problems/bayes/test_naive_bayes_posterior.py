@@ -8,7 +8,7 @@ from tests.problems.persisting import assert_costs_once
 
 
 def test_keys_agree_with_scikit_learn():
-    for given, keys in draws("naive-bayes-posterior", 200):
+    for given, keys in draws("naive-bayes-posterior"):
         model = BernoulliNB(alpha=0, force_alpha=True).fit(given.X, given.y)
         joint = model.predict_joint_log_proba([given.query])[0]
         assert keys["prior"] == approx(np.exp(model.class_log_prior_[1]))

@@ -11,7 +11,7 @@ from tests.problems.persisting import assert_charged_once
 
 
 def test_keys_agree_with_scipy():
-    for given, keys in also_decimal("agglomerative", 100):
+    for given, keys in also_decimal("agglomerative"):
         D = np.array(given.distances, dtype=float)
         tree, clusters = linkage(squareform(D), given.linkage), [{name} for name in "ABCDE"]
         joined = tree[:, :2].astype(int)

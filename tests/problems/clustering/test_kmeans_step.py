@@ -6,7 +6,7 @@ from tests.draws import Pinned, also_decimal
 
 
 def test_keys_agree_with_scipy():
-    for given, keys in also_decimal("kmeans-step", 100):
+    for given, keys in also_decimal("kmeans-step"):
         points = np.array(given.points, dtype=float)
         centres, labels = kmeans2(points, np.array(given.centres, float), iter=1, minit="matrix")
         assert keys["assignments"] == [str(label + 1) for label in labels]

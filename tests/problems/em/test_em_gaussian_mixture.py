@@ -12,7 +12,7 @@ from tests.problems.persisting import assert_charged_once
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 def test_keys_agree_with_one_step_of_scikit_learn():
-    for given, keys in also_decimal("em-gaussian-mixture", 200):
+    for given, keys in also_decimal("em-gaussian-mixture"):
         x = np.array(given.x, dtype=float)[:, None]
         weights = [float(given.weight), float(1 - given.weight)]
         model = GaussianMixture(

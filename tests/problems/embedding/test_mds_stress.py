@@ -7,7 +7,7 @@ from tests.problems.persisting import assert_charged_once
 
 
 def test_keys_agree_with_scipy():
-    for given, keys in also_decimal("mds-stress", 80):
+    for given, keys in also_decimal("mds-stress"):
         p, q = (((pdist(X) - squareform(given.D)) ** 2).sum() for X in (given.P, given.Q))
         assert keys["distances"] == approx(pdist(given.P))
         assert (keys["stress-p"], keys["stress-q"]) == approx((p, q))

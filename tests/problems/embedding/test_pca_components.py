@@ -12,7 +12,7 @@ from tests.problems.persisting import solution, written
 
 
 def test_keys_agree_with_scikit_learn():
-    for given, keys in also_decimal("pca-components", 200):
+    for given, keys in also_decimal("pca-components"):
         model, n = PCA().fit(given.points), len(given.points)
         rescale = (n - 1) / n if given.divisor == "n" else 1
         direction = keys["direction"] / np.linalg.norm(keys["direction"])

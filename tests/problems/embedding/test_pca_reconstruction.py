@@ -9,7 +9,7 @@ from tests.problems.persisting import assert_charged_once
 
 
 def test_keys_agree_with_scikit_learn_on_data_with_those_components():
-    for given, keys in also_decimal("pca-reconstruction", 80):
+    for given, keys in also_decimal("pca-reconstruction"):
         V = np.array(given.directions) / np.linalg.norm(given.directions[0])
         k, d = V.shape
         spokes = np.vstack([V, null_space(V).T]) * np.sqrt(d * np.array(given.variances))[:, None]

@@ -5,7 +5,7 @@ from tests.draws import also_decimal, draws
 
 
 def test_keys_agree_with_averaging_over_every_outcome():
-    for given, keys in also_decimal("bias-variance", 100):
+    for given, keys in also_decimal("bias-variance"):
         h, (bias, variance) = np.array(given.predictions), given.rival
         rival = given.truth + bias + np.sqrt(variance) * np.array([-1, 1])
         targets = given.truth + given.noise * np.array([[-1], [1]])

@@ -5,7 +5,7 @@ from tests.draws import also_decimal
 
 
 def test_keys_agree_with_numpy():
-    for given, keys in also_decimal("linear-boundary", 100):
+    for given, keys in also_decimal("linear-boundary"):
         b, *w = given.theta
         scores = np.array(given.points) @ w + b
         assert keys["scores"] == approx(scores)

@@ -8,7 +8,7 @@ from tests.problems.persisting import assert_charged_once
 
 
 def test_keys_agree_with_scipy():
-    for given, keys in also_decimal("logistic-probability", 100):
+    for given, keys in also_decimal("logistic-probability"):
         z, threshold = floats(given.theta) @ [1, *given.x], float(given.threshold)
         assert keys["score"] == approx(z)
         assert keys["probability"] == approx(expit(z))

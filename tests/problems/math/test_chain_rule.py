@@ -20,7 +20,7 @@ def slope(f, at):
 
 
 def test_keys_agree_with_numerical_derivatives():
-    for given, keys in also_decimal("chain-rule", 200):
+    for given, keys in also_decimal("chain-rule"):
         f, g = as_function(given.outer, "y"), as_function(given.inner, "x")
         near = given.point + 1 / 64
 

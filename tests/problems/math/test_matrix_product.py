@@ -15,7 +15,7 @@ def shape_of_product(shapes):
 
 def test_keys_agree_with_numpy():
     commutes = set()
-    for given, keys in also_decimal("matrix-product", 100):
+    for given, keys in also_decimal("matrix-product"):
         A, B = np.array(given.A), np.array(given.B)
         assert keys["ab"] == approx(A @ B)
         assert keys["regrouped"] == approx((A @ np.eye(len(B))) @ (B @ given.C))

@@ -7,7 +7,7 @@ from tests.problems.persisting import assert_costs_once
 
 
 def test_keys_agree_with_numpy():
-    for given, keys in also_decimal("vector-ops", 100):
+    for given, keys in also_decimal("vector-ops"):
         x, y, a = np.array(given.x), np.array(given.y), float(given.a)
         assert keys["sum"] == approx(x + y)
         assert keys["multiple"] == approx(a * x)

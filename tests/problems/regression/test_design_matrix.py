@@ -9,7 +9,7 @@ SIZES = [(50, 6), (50, 7), (7, 50), (6, 6), (7, 7), (50, 50)]
 
 
 def test_keys_agree_with_numpy():
-    for given, keys in also_decimal("design-matrix", 100):
+    for given, keys in also_decimal("design-matrix"):
         X, larger = add_dummy_feature(given.examples), add_dummy_feature(np.zeros(given.larger))
         invertible = np.linalg.matrix_rank(X) == X.shape[1]
         assert np.array_equal(keys["design"], X)

@@ -25,7 +25,7 @@ def fate(run):
 
 
 def test_keys_agree_with_running_the_descent():
-    for given, keys in also_decimal("learning-rate", 100):
+    for given, keys in also_decimal("learning-rate"):
         run = gaps(given, given.rate, 2)
         assert keys["step"] == approx(given.best + run[1], abs=1e-9)
         assert fate(run) in keys["fate"]

@@ -6,7 +6,7 @@ from tests.problems.persisting import assert_costs_once
 
 
 def test_keys_agree_with_numpy():
-    for given, keys in also_decimal("linear-prediction", 100):
+    for given, keys in also_decimal("linear-prediction"):
         intercept, *weights = given.theta
         moved = np.array(given.x) + given.change * np.eye(3)[given.changed]
         low, high = np.transpose(given.ranges)

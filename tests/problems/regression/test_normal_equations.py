@@ -10,7 +10,7 @@ from tests.problems.persisting import assert_costs_once
 
 
 def test_keys_agree_with_scikit_learn():
-    for given, keys in also_decimal("normal-equations", 200):
+    for given, keys in also_decimal("normal-equations"):
         X = np.vander(given.x, 2, increasing=True)
         model = LinearRegression().fit(X[:, 1:], given.y)
         assert keys["gram"] == approx(X.T @ X)

@@ -5,7 +5,7 @@ from tests.draws import also_decimal, floats
 
 
 def test_keys_agree_with_scikit_learn():
-    for given, keys in also_decimal("svm-kernel", 100):
+    for given, keys in also_decimal("svm-kernel"):
         if given.kernel == "rbf":
             (values,) = rbf_kernel([given.query], given.points, float(given.gamma))
         else:

@@ -9,7 +9,7 @@ from tests.problems.persisting import solution
 
 
 def test_keys_agree_with_scikit_learn():
-    for given, keys in also_decimal("svm-margin", 100):
+    for given, keys in also_decimal("svm-margin"):
         model = SVC(kernel="linear", C=1e4, tol=1e-9).fit(given.points, given.y)
         weights = np.r_[model.coef_[0], model.intercept_]
         # Both definitions agree: a positive multiplier, and a place on the margin.
