@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint sweep axe
+.PHONY: demo test lint sweep axe extras
 
 demo: $(VENV)/.has-mlexam
 	$(BIN)/mlexam generate --blueprint examples/quiz.toml --seed 1 -o demo
@@ -23,11 +23,17 @@ axe:
 
 # The long checks, which CI has no time for.
 sweep: $(VENV)/.has-test
-	MLEXAM_DRAWS=200 MLEXAM_DECIMAL_DRAWS=40 $(BIN)/pytest -q -n auto tests/problems
+	MLEXAM_SWEEP=1 MLEXAM_DRAWS=200 MLEXAM_DECIMAL_DRAWS=40 $(BIN)/pytest -q -n auto tests/problems
+	MLEXAM_SWEEP=1 $(BIN)/pytest -q -n auto --ignore tests/problems tests
 	$(BIN)/mlexam check --draws 1000
 	$(BIN)/python -m tests.exam.guessing
 	$(BIN)/python -m tests.writers.printed 3
 	$(BIN)/python -m tests.grader.fairness 20
+
+# What test and lint need, in one run of pip. Python compiles the few modules that they import.
+extras: | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile -e '.[lint,test]'
+	@touch $(VENV)/.has-lint $(VENV)/.has-test
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
