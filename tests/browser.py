@@ -9,6 +9,8 @@ from playwright.sync_api import sync_playwright
 
 AXE = Path(__file__).parent.parent / "node_modules" / "axe-core" / "axe.min.js"
 PHONE, DESKTOP = {"width": 375, "height": 720}, {"width": 1280, "height": 800}
+# No page here lives long enough to repay optimising its scripts, or emulating a graphics card.
+THRIFT = ["--js-flags=--no-turbofan --no-maglev --min-semi-space-size=64", "--disable-gpu"]
 
 
 def missing(what):
@@ -44,10 +46,12 @@ def tab_to(page, target):
 @pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
-        path = shutil.which("chromium") or playwright.chromium.executable_path
+        # The shell is the same engine with no window around it, which saves a second for each tab.
+        installed = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+        path = installed or playwright.chromium.executable_path
         if not Path(path).exists():
             missing("Chromium is not installed")
-        chromium = playwright.chromium.launch(executable_path=path)
+        chromium = playwright.chromium.launch(executable_path=path, args=THRIFT)
         yield chromium
         chromium.close()
 
