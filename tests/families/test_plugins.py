@@ -23,6 +23,7 @@ def installed(edit, monkeypatch):
     Path("q/course-1.dist-info/entry_points.txt").write_text(POINTS, "utf-8")
     Path("q/broken.py").write_text("\nimport not_installed\n", "utf-8")
     monkeypatch.syspath_prepend(Path("q").absolute())
+    monkeypatch.setattr("sys.dont_write_bytecode", True)  # a refusal must leave no new file
     plugins.offered.cache_clear()
     yield
     plugins.offered.cache_clear()
