@@ -78,6 +78,17 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
     assert [part["verdict"] for part in parts] == ["wrong", "carried", "correct", "blank"]
 
 
+def test_an_exam_with_an_image_and_the_review_need_no_pillow(tmp_path):
+    script = (
+        "import sys; sys.modules['PIL'] = None; import mlexam.web.review.paper;"
+        "from mlexam.cli import main; main()"
+    )
+    blueprint = ROOT / "examples/midterm/midterm.toml"
+    options = "--blueprint", blueprint, "--format", "html", "-o", "exam"
+    python("-c", script, "generate", *options, cwd=tmp_path)
+    assert "data:image/png" in (tmp_path / "exam/exam.html").read_text("utf-8")
+
+
 def test_listing_and_planning_import_only_the_families_that_are_drawn(tmp_path):
     listed, drawn = python("-c", IMPORTS, cwd=tmp_path).decode().splitlines()[-2:]
     assert (listed, drawn) == ("False", "1")

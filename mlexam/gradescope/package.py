@@ -98,9 +98,10 @@ def _source() -> Iterator[tuple[str, bytes]]:
 
 def _requirements() -> Iterator[str]:
     """The versions installed here, so that a replay there gives the same values."""
+    yield "tzdata\n"  # a container may have no time zones of its own
     try:
         for requirement in metadata.requires("mlexam") or ():
-            if "extra ==" not in requirement:
+            if ";" not in requirement:  # those are for an extra, or for Windows
                 name = re.split(r"[^\w.-]", requirement)[0]
                 yield f"{name}=={metadata.version(name).partition('+')[0]}\n"
     except metadata.PackageNotFoundError as error:

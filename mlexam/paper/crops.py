@@ -3,8 +3,6 @@
 import io
 from collections.abc import Sequence
 
-from PIL import ImageDraw
-
 from mlexam.paper.pile import Pile
 from mlexam.records.layout import Box, Layout, space_of
 from mlexam.records.scans import Page
@@ -30,6 +28,8 @@ def crop(
         lefts, tops, rights, bottoms = zip(*(box.rect for box in boxes), strict=True)
         left, top, right, bottom = min(lefts), min(tops), max(rights), max(bottoms)
         if is_outlined:
+            from PIL import ImageDraw  # the review runs without it, for typed answers
+
             around = [scale * edge for edge in (left - 3, top - 3, right + 3, bottom + 3)]
             ImageDraw.Draw(picture).rounded_rectangle(around, 8, outline=_OUTLINE, width=3)
         if with_working:

@@ -15,7 +15,7 @@ from mlexam.records.base import Record
 from mlexam.records.exam import Exam
 from mlexam.records.handwriting import Crop, Fate, Handwriting, Leaf, Paper
 from mlexam.records.scans import FORMAT
-from mlexam.system import files
+from mlexam.system import extras, files
 from mlexam.version import __version__
 
 
@@ -49,7 +49,8 @@ def paper_of(script: Script) -> Paper:
 def pictures(root: Path, paper: Paper) -> list[str]:
     """The keys of those that are there to be shown."""
     pile = Pile(root / "scans")
-    return [leaf.key for leaf in paper.leaves if leaf.key and pile.picture(leaf.key).exists()]
+    leaves = paper.leaves if extras.has_pillow() else ()
+    return [leaf.key for leaf in leaves if leaf.key and pile.picture(leaf.key).exists()]
 
 
 def handwriting(root: Path, paper: Paper, parts: Collection[str]) -> Handwriting:
@@ -97,9 +98,9 @@ def _crops(root: Path, paper: Paper, leaf: Leaf) -> Sequence[Crop]:
         cut = stored.load(kept, _Cut, what="", format=FORMAT, limit=MAX_BYTES)
         if cut.release == __version__:
             return cut.crops
+    picture = Pile(root / "scans").open(leaf.key)
     from mlexam.paper import cutting  # typed answers need not load it
 
-    picture = Pile(root / "scans").open(leaf.key)
     if leaf.is_whole:
         crops: tuple[Crop, ...] = (cutting.whole(leaf.key, picture),)
     else:

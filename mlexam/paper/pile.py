@@ -2,14 +2,16 @@
 
 from datetime import UTC, datetime
 from pathlib import Path
-
-from PIL import Image
+from typing import TYPE_CHECKING
 
 from mlexam.classroom.overrides import account
 from mlexam.errors import InputError
 from mlexam.records import stored
 from mlexam.records.scans import FORMAT, Lost, Named, Page, Placed, Review, Said, Step
-from mlexam.system import files
+from mlexam.system import extras, files
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 MAX_BYTES = 100 * files.MEGABYTE
 
@@ -22,7 +24,10 @@ class Pile:
     def picture(self, key: str) -> Path:
         return self.scans / "pages" / f"{key}.jpg"
 
-    def open(self, key: str) -> Image.Image:
+    def open(self, key: str) -> "Image.Image":
+        extras.require_pillow()
+        from PIL import Image
+
         try:
             with Image.open(path := self.picture(key)) as picture:
                 return picture.convert("L")

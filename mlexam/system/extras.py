@@ -16,7 +16,21 @@ def is_installed(extra: str) -> bool:
 
 def require(extra: str) -> None:
     if not is_installed(extra):
-        raise InputError(
-            f"{_EXTRAS[extra][0]} needs the extra `{extra}`. Install it as you installed mlexam, "
-            f'with [{extra}] after its name or path: in a checkout, pip install ".[{extra}]".'
-        )
+        raise _missing(_EXTRAS[extra][0], extra)
+
+
+def has_pillow() -> bool:
+    """Of the libraries of `scan`, showing pages that have been read takes only this one."""
+    return bool(find_spec("PIL"))
+
+
+def require_pillow() -> None:
+    if not has_pillow():
+        raise _missing("Showing scanned pages", "scan")
+
+
+def _missing(job: str, extra: str) -> InputError:
+    return InputError(
+        f"{job} needs the extra `{extra}`. Install it as you installed mlexam, "
+        f'with [{extra}] after its name or path: in a checkout, pip install ".[{extra}]".'
+    )

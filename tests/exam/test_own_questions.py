@@ -7,6 +7,7 @@ from pathlib import Path
 
 import PIL.Image
 import pytest
+from PIL import ImageChops, ImageOps
 
 from mlexam.authoring import Question, choice
 from mlexam.errors import FamilyError, MlexamWarning
@@ -98,6 +99,22 @@ def test_text_a_table_and_an_image_are_printed_in_order_and_stored_with_the_exam
     assert PIL.Image.open(BytesIO(image.data)).size == (30, 40)
 
 
+@pytest.mark.parametrize("name", ["photo.jpg", "photo.png"])
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_an_image_is_stored_upright_and_without_its_notes(name, orientation):
+    picture, exif = PIL.Image.new("RGB", (48, 32), "white"), PIL.Image.Exif()
+    picture.paste("red", (0, 0, 16, 16))
+    exif[0x0112], exif[0x010F] = orientation, "secret"
+    picture.save(name, exif=exif, comment="secret", progressive=True, subsampling=0, quality=95)
+    Path(name).write_bytes(Path(name).read_bytes() + b"a secret after the end")
+    image = images.read_image(Path(name))
+    stored = PIL.Image.open(BytesIO(image.data))
+    upright = ImageOps.exif_transpose(PIL.Image.open(name))
+    assert b"secret" not in image.data
+    assert (image.width, image.height) == stored.size == upright.size
+    assert ImageChops.difference(stored.convert("RGB"), upright).convert("L").getextrema()[1] < 9
+
+
 def test_options_can_be_plots_and_a_curve_breaks_where_it_has_no_value():
     options = ", ".join([PLOT.format("Up.", "x"), PLOT.format("Two arms.", "0.01 / (x - 0.5)^2")])
     ((_, part),) = exam_of(f'{PART}answer = "B"\noptions = [{options}]').parts()
@@ -157,6 +174,10 @@ def test_an_image_is_checked_for_type_and_size(monkeypatch):
     PIL.Image.new("L", (9, 9)).save("gif.png", "GIF")
     PIL.Image.effect_noise((99, 99), 50).save("whole.png")
     Path("cut.png").write_bytes(Path("whole.png").read_bytes()[:500])
+    whole = Path("whole.png").read_bytes()
+    Path("spoilt.png").write_bytes(whole[:100] + bytes(200) + whole[300:])
+    PIL.Image.open("whole.png").save("whole.jpg")
+    Path("cut.jpg").write_bytes(Path("whole.jpg").read_bytes()[:900])
     Path("drawing.svg").write_text("<svg/>", "utf-8")
     Path("big.png").write_bytes(bytes(images.MAX_BYTES + 1))
     causes = {
@@ -164,6 +185,8 @@ def test_an_image_is_checked_for_type_and_size(monkeypatch):
         "gif.png": "not a PNG or JPEG",
         "drawing.svg": "not a PNG or JPEG",
         "cut.png": "damaged",
+        "spoilt.png": "damaged",
+        "cut.jpg": "damaged",
         "big.png": "limit of 2 MB",
         "absent.png": "no file",
         "x" * 900: "no file",

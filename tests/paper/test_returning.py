@@ -274,6 +274,16 @@ def test_feedback_needs_no_extra(quiz):
     assert crops("101") == before
 
 
+def test_without_pillow_scripts_are_marked_and_gain_their_pictures_later(quiz):
+    hand_in("101")
+    code = "import sys; sys.modules['PIL'] = None; from mlexam.cli import main; main()"
+    done = subprocess.run([sys.executable, "-c", code, *GRADE.split()], capture_output=True)
+    assert done.returncode == 0 and b"needs the extra `scan`" in done.stderr
+    assert not crops("101")
+    run(GRADE)
+    assert len(pictures_in_pdf("101")) == 7
+
+
 def test_a_marker_sees_the_handwriting_and_the_whole_page(quiz, page):
     hand_in("101")
     hand_in("102", pages=[1])
