@@ -1,21 +1,21 @@
-"""Time the commands against their targets, on exams of ten `applied` problems.
+"""Time the commands by turns with release 0.2.0's, on exams of the same ten families.
 
-    python benchmarks/speed.py                      # every row but `large`
-    python benchmarks/speed.py exam draws           # only these rows
-    python benchmarks/speed.py --large              # 3,000 students as well
+    python benchmarks/speed.py                          # every row but `large`
+    python benchmarks/speed.py exam draws               # only these rows
+    python benchmarks/speed.py --students 30 --seeds 1  # a quick look
+    python benchmarks/speed.py --large                  # ten times the class as well
 
 docs/performance.md gives the method. The exit status is 1 if a target is missed.
 """
 
-import compileall
 import os
 import platform
 import subprocess
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 from pathlib import Path
 from statistics import mean, median
 from tempfile import TemporaryDirectory
@@ -23,6 +23,7 @@ from typing import NamedTuple
 
 import click
 import typst
+from releases import BASELINE, CHECKOUT, baseline, compile_bytecode, installed_megabytes
 
 import mlexam
 from mlexam.authoring import Rng
@@ -35,9 +36,9 @@ from mlexam.records.students import Student
 from mlexam.writers import pdf
 from mlexam.writers.jinja import TEMPLATES
 
-EXAM = ("--course", "applied", "-n", "10")
+PROBLEMS = ("-n", "10")
 STUDENTS = 300  # the size that the targets are for
-REPEATS = 3  # of a command that takes about a second
+REPEATS = 5  # of a command that takes about a second
 SLOWEST = 8
 
 
@@ -69,55 +70,64 @@ class Figure(NamedTuple):
         return f"{self.name:<44}{middle:>9}{worst:>9}{target:>9}  {verdict:<8}{self.note}".rstrip()
 
 
+class Pair(NamedTuple):
+    """One job, done by each release."""
+
+    old: Run
+    new: Run
+
+
 class Bench:
-    """Each public method gives the figures of one row."""
+    """Each public method gives the figures of one row. A release is the folder of its source."""
 
     def __init__(self, folder: Path, seeds: int, students: int, draws: int) -> None:
         self._folder = folder
         self._seeds = [str(seed) for seed in range(1, seeds + 1)]
         self._students = students
         self._draws = draws
+        self._old = baseline(folder)
+        self._turn = [self._old, CHECKOUT]
+        self._families = cache(self._choose_families)
         self._class = cache(self._make_class)
         self._marking = cache(self._mark_class)
+        for release in self._turn:
+            compile_bytecode(release)
 
     def start(self) -> Iterator[Figure]:
         for command, target in (("--help", 0.2), ("list", 0.6)):
-            yield timed(command, [typical([self._run(command) for _ in range(REPEATS)])], target)
+            pair = self._by_turns(partial(self._run, command), 4 * REPEATS + 1)
+            yield from compared(command, [pair], target, 1)
 
     def exam(self) -> Iterator[Figure]:
-        runs, floors = [], []
-        for seed in self._seeds:
-            outs = [self._folder / f"exam-{seed}-{repeat}" for repeat in range(REPEATS)]
-            runs.append(typical([self._generate(seed, out) for out in outs]))
-            exam = key_file.load(outs[0] / "key.json")
-            floors.append(bare([pdf.typst_source(name, exam) for name in ("exam", "solutions")]))
-        yield timed("one exam, PDF and HTML with solutions", runs, 1.2)
-        yield Figure("  bare Typst compile of its two PDFs", floors, "s")
+        pairs = [self._by_turns(partial(self._one_exam, seed), REPEATS) for seed in self._seeds]
+        yield from compared("one exam, PDF and HTML with solutions", pairs, 1.2, 1)
 
     def grade(self) -> Iterator[Figure]:
-        runs = []
-        for seed in self._seeds:
-            out = self._folder / f"attempt-{seed}"
-            self._generate(seed, out, "--format", "html")
-            text = attempt(key_file.load(out / "key.json"))
-            (out / "answers.txt").write_text(text, encoding="utf-8")
-            runs.append(typical([self._run("grade", out) for _ in range(REPEATS)]))
-        yield timed("grading one file, a third wrong", runs, 0.8)
+        pairs = [self._by_turns(partial(self._one_file, seed), REPEATS) for seed in self._seeds]
+        yield from compared("grading one file, a third wrong", pairs, 0.8, 1)
 
     def handouts(self) -> Iterator[Figure]:
-        stores, runs = zip(*(self._class(s, self._students) for s in self._seeds), strict=True)
-        floors = [
-            bare([pdf.typst_source("exam", *sheet) for sheet in sheets(store)]) for store in stores
-        ]
-        ratios = [run.wall / floor for run, floor in zip(runs, floors, strict=True)]
-        yield timed(f"{self._students} PDF handouts", runs, self._at_full_size(30))
-        yield Figure("  bare Typst compile of them, on one thread", floors, "s")
-        yield Figure("  as a multiple of that", ratios, "x", self._at_full_size(3))
+        size, at_full_size = self._students, self._at_full_size
+        pairs = [self._by_turns(partial(self._class, seed, size)) for seed in self._seeds]
+        yield from compared(f"{size} PDF handouts", pairs, at_full_size(30), at_full_size(0.85))
+        store = self._store(self._seeds[0], size, CHECKOUT)
+        floor = bare([pdf.typst_source("exam", *sheet) for sheet in sheets(store)])
+        if cpu := pairs[0].new.cpu:
+            yield Figure(
+                "  CPU, over a bare Typst compile's CPU", [cpu / floor], "x", at_full_size(3)
+            )
 
     def marking(self) -> Iterator[Figure]:
-        runs = [self._marking(seed, self._students) for seed in self._seeds]
-        name = f"grading {self._students} submissions, with reports"
-        yield timed(name, runs, self._at_full_size(15))
+        size, at_full_size = self._students, self._at_full_size
+        pairs = [self._by_turns(partial(self._marking, seed, size)) for seed in self._seeds]
+        name = f"grading {size} submissions, with reports"
+        yield from compared(name, pairs, at_full_size(15), at_full_size(0.65))
+
+    def install(self) -> Iterator[Figure]:
+        old, new = installed_megabytes(self._old), installed_megabytes(CHECKOUT)
+        yield Figure("the base install", [new], "MB")
+        yield Figure(f"  {BASELINE}", [old], "MB")
+        yield Figure("  growth", [100 * (new / old - 1)], "%", 5)
 
     def draws(self) -> Iterator[Figure]:
         times, redraws = defaultdict(list), defaultdict(int)
@@ -138,8 +148,8 @@ class Bench:
     def large(self) -> Iterator[Figure]:
         seed, sizes = self._seeds[0], (self._students, 10 * self._students)
         jobs = {
-            "PDF handouts": [self._class(seed, size)[1] for size in sizes],
-            "submissions graded": [self._marking(seed, size) for size in sizes],
+            "PDF handouts": [self._class(seed, size, CHECKOUT) for size in sizes],
+            "submissions graded": [self._marking(seed, size, CHECKOUT) for size in sizes],
         }
         for name, (small, large) in jobs.items():
             yield timed(f"{sizes[1]:,} {name}", [large])
@@ -150,35 +160,81 @@ class Bench:
     def _at_full_size(self, target: float) -> float | None:
         return target if self._students == STUDENTS else None
 
-    def _generate(self, seed: str, out: Path, *more: str | Path, watch: bool = False) -> Run:
-        return self._run("generate", *EXAM, "--seed", seed, "-o", out, *more, watch=watch)
+    def _by_turns(self, job: Callable[[Path], Run], repeats: int = 1) -> Pair:
+        """A machine's speed drifts, so the releases alternate, and so does which goes first."""
+        runs = defaultdict(list)
+        for _ in range(repeats):
+            self._turn.reverse()
+            for release in self._turn:
+                runs[release].append(job(release))
+        return Pair(typical(runs[self._old]), typical(runs[CHECKOUT]))
 
-    def _make_class(self, seed: str, size: int) -> tuple[Store, Run]:
-        roster, out = self._folder / f"roster-{size}.csv", self._folder / f"class-{seed}-{size}"
+    def _choose_families(self, seed: str) -> list[str]:
+        """Those that the baseline draws, since the course has gained others."""
+        out = self._folder / f"families-{seed}"
+        options = ("--course", "applied", *PROBLEMS, "--seed", seed, "--format", "html", "-o", out)
+        run_command(self._folder, "generate", *options, release=self._old)
+        return families_of(key_file.load(out / "key.json"))
+
+    def _generate(
+        self, seed: str, release: Path, out: Path, *more: str | Path, watch: bool = False
+    ) -> Run:
+        named = (f"--family={family}" for family in self._families(seed))
+        options = (*named, *PROBLEMS, "--seed", seed, "-o", out, *more)
+        run = run_command(self._folder, "generate", *options, release=release, watch=watch)
+        key = next(out.glob("private/keys/*.json"), out / "key.json")
+        if families_of(key_file.load(key)) != self._families(seed):
+            raise click.ClickException(f"{release} drew other families than it was asked for.")
+        return run
+
+    def _one_exam(self, seed: str, release: Path) -> Run:
+        with TemporaryDirectory() as out:
+            return self._generate(seed, release, Path(out))
+
+    def _one_file(self, seed: str, release: Path) -> Run:
+        out = self._own(release) / f"attempt-{seed}"
+        if not out.exists():
+            self._generate(seed, release, out, "--format", "html")
+            text = attempt(key_file.load(out / "key.json"))
+            (out / "answers.txt").write_text(text, encoding="utf-8")
+        return run_command(self._folder, "grade", out, release=release)
+
+    def _make_class(self, seed: str, size: int, release: Path) -> Run:
+        roster, out = self._folder / f"roster-{size}.csv", self._store(seed, size, release).root
         rows = (f"s{number:04},Student {number}\n" for number in range(size))
         roster.write_text("id,name\n" + "".join(rows), encoding="utf-8")
-        run = self._generate(seed, out, "--roster", roster, "--format", "pdf", watch=True)
-        return Store(out / "private"), run
+        return self._generate(seed, release, out, "--roster", roster, "--format", "pdf", watch=True)
 
-    def _mark_class(self, seed: str, size: int) -> Run:
-        store, _ = self._class(seed, size)
+    def _mark_class(self, seed: str, size: int, release: Path) -> Run:
+        self._class(seed, size, release)
+        store = self._store(seed, size, release)
         inbox = store.root / "inbox"
         inbox.mkdir()
         for exam, student in sheets(store):
             (inbox / f"{student.id}.txt").write_text(attempt(exam), encoding="utf-8")
-        run = self._run("grade", inbox, "--key", store.private, watch=True)
+        command = ("grade", inbox, "--key", store.private)
+        run = run_command(self._folder, *command, release=release, watch=True)
         if (reports := len(list(store.root.glob("results/feedback/*.html")))) != size:
             raise click.ClickException(f"{size} submissions gave {reports} reports.")
         return run
 
-    def _run(self, *arguments: str | Path, watch: bool = False) -> Run:
-        return run_command(self._folder, *arguments, watch=watch)
+    def _store(self, seed: str, size: int, release: Path) -> Store:
+        return Store(self._own(release) / f"class-{seed}-{size}" / "private")
+
+    def _own(self, release: Path) -> Path:
+        return self._folder / ("old" if release == self._old else "new")
+
+    def _run(self, command: str, release: Path) -> Run:
+        return run_command(self._folder, command, release=release)
 
 
-def run_command(folder: Path, *arguments: str | Path, watch: bool = False) -> Run:
+def run_command(
+    folder: Path, *arguments: str | Path, release: Path = CHECKOUT, watch: bool = False
+) -> Run:
     """One command in a new process. To `watch` its memory costs a little time."""
-    command = [sys.executable, "-m", "mlexam", *map(str, arguments)]
-    environment = os.environ | {"MLEXAM_HOME": str(folder / "home")}
+    # Without -P, a package in the working folder would stand in for the release.
+    command = [sys.executable, "-P", "-m", "mlexam", *map(str, arguments)]
+    environment = os.environ | {"MLEXAM_HOME": str(folder / "home"), "PYTHONPATH": str(release)}
     start, cpu, memory = time.perf_counter(), children_cpu(), 0.0
     with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as process:
         while process.returncode is None:
@@ -189,6 +245,10 @@ def run_command(folder: Path, *arguments: str | Path, watch: bool = False) -> Ru
     if process.returncode:
         raise click.ClickException(f"This failed: {' '.join(command)}")
     return Run(time.perf_counter() - start, children_cpu() - cpu, memory)
+
+
+def families_of(exam: Exam) -> list[str]:
+    return sorted(problem.family for problem in exam.problems)
 
 
 def attempt(exam: Exam) -> str:
@@ -245,19 +305,29 @@ def timed(name: str, runs: Sequence[Run], target: float | None = None) -> Figure
     return Figure(name, [run.wall for run in runs], "s", target, note)
 
 
-ROWS = ("start", "exam", "grade", "handouts", "marking", "draws")
+def compared(
+    name: str, pairs: Sequence[Pair], seconds: float | None, share: float | None
+) -> Iterator[Figure]:
+    """Each ratio divides clock by clock, or CPU by CPU, for one seed."""
+    yield timed(name, [pair.new for pair in pairs], seconds)
+    yield timed(f"  {BASELINE}", [pair.old for pair in pairs])
+    cpu = [new.cpu / old.cpu for old, new in pairs if old.cpu]
+    note = f"CPU {median(cpu):.3g} x, worst {max(cpu):.3g} x" if cpu else ""
+    clock = [new.wall / old.wall for old, new in pairs]
+    yield Figure("  as a multiple of that", clock, "x", share, note)
+
+
+ROWS = ("start", "exam", "grade", "handouts", "marking", "draws", "install")
 COUNT = click.IntRange(min=1)
 
 
 @click.command(help=__doc__.splitlines()[0])
 @click.argument("rows", nargs=-1, type=click.Choice(ROWS))
 @click.option("--large", is_flag=True, help="Add a class ten times the size, on the first seed.")
-@click.option("--seeds", type=COUNT, default=5, show_default=True, help="Different exams.")
+@click.option("--seeds", type=COUNT, default=3, show_default=True, help="Different exams.")
 @click.option("--students", type=COUNT, default=STUDENTS, show_default=True)
 @click.option("--draws", type=COUNT, default=50, show_default=True, help="Of each family.")
 def main(rows: tuple[str, ...], large: bool, seeds: int, students: int, draws: int) -> None:
-    # As pip does on installing. Otherwise a clone might be compiled again by every command.
-    compileall.compile_dir(Path(mlexam.__file__).parent, quiet=1)
     click.echo(
         f"mlexam {mlexam.__version__}, Python {platform.python_version()}, "
         f"{platform.system()} on {os.cpu_count()} {platform.machine()} cores, {seeds} seeds\n"
