@@ -12,6 +12,7 @@ import click
 
 from mlexam.commands.output import echo_warning
 from mlexam.errors import MlexamError, MlexamWarning
+from mlexam.system.garbage import collect_seldom
 from mlexam.version import __version__
 
 COMMANDS = (
@@ -35,6 +36,7 @@ class Commands(click.Group):
     """Shows mlexam's errors and warnings as plain lines on stderr."""
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
+        collect_seldom()
         try:
             return super().main(*args, **kwargs)
         except OSError as error:

@@ -12,7 +12,6 @@ from mlexam.api import class_results, feedback, folders
 from mlexam.api.class_results import LISTS, MARKING, MARKS, MENDS, WORKBOOK, GradedClass
 from mlexam.api.feedback import Feedback
 from mlexam.classroom import audit, format_1, ledger, lookalikes, review_marks, written_marks
-from mlexam.classroom.analysis import analyse, backlog
 from mlexam.classroom.changes import by_mends, by_person, changes, person
 from mlexam.classroom.ledger import Ledger
 from mlexam.classroom.marking_sheets import SheetRow, read_sheets
@@ -207,6 +206,8 @@ def concluded(run: Run, outcomes: Sequence[Outcome]) -> Ledger:
 
 def publish(run: Run, outcomes: Sequence[Outcome], results: Ledger) -> GradedClass:
     """Write all but the feedback pages. The caller holds the folder's lock."""
+    from mlexam.classroom.analysis import analyse, backlog  # the workers need not load NumPy
+
     before, rows = run.before, results.rows
     sheets = _new_sheets(outcomes, run.gathered.listed)
     names = class_results.sheet_names(run.out, before.sheets, len(sheets))

@@ -148,7 +148,8 @@ class OwnValues:
     def _replay(self, trust: Trust, left_out: frozenset[str]) -> dict[str, Followed]:
         if (trust, left_out) not in self._replays:
             typed = {name: answer for name, answer in self.typed.items() if name not in left_out}
-            self._replays[trust, left_out] = self._follow_through.replay(typed, trust)
+            wrong = {name for name, found in self.against_key.items() if not found.accepted}
+            self._replays[trust, left_out] = self._follow_through.replay(typed, trust, wrong)
         return self._replays[trust, left_out]
 
     def _earlier(self, part: Part) -> list[str]:

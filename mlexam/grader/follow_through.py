@@ -76,8 +76,10 @@ class FollowThrough:
         self._parts = {part.name: part for part in as_posed(problem).parts if not part.is_written}
         self._load = load
 
-    def replay(self, typed: Mapping[str, Reading], trust: Trust) -> dict[str, Followed]:
-        """Each step, by name, as it follows from the answers before it. Empty if unavailable.
+    def replay(
+        self, typed: Mapping[str, Reading], trust: Trust, wanted: set[str]
+    ) -> dict[str, Followed]:
+        """The steps as far as those `wanted`, each from the answers before. Empty if unavailable.
 
         A step that has no answer, or is not on the sheet, passes on what those answers lead to.
         """
@@ -96,9 +98,13 @@ class FollowThrough:
 
         def respond(step: Step[Any]) -> Any:
             nonlocal approximate
-            before = dict(history)
-            slips = cache(partial(self._slips, step.name, before))
+            if wanted <= followed.keys():
+                raise _FarEnough
+            before, is_last = dict(history), wanted <= {*followed, step.name}
+            slips = cache(partial(self._slips, step.name, before, step if is_last else None))
             followed.setdefault(step.name, Followed(step, approximate, slips, before, {**refused}))
+            if is_last:
+                return step.key  # so that its slips need no replay of their own
             value, true = step.key, true_steps[step.name]
             if step.name in typed and step.name not in reset and step.name != [*true_steps][-1]:
                 all_slips = partial(self._known_slips, step.name, slips)
@@ -112,7 +118,8 @@ class FollowThrough:
         with blamed_on(self._family, "to follow these answers"):
             while True:
                 try:
-                    self._family.pose(Question(respond), given)
+                    with suppress(_FarEnough):
+                        self._family.pose(Question(respond), given)
                     return followed
                 except Undefined:
                     # Their values lead nowhere from here, so start again with the keys so far.
@@ -141,10 +148,11 @@ class FollowThrough:
             return [reading for _, reading in step.right if step.form == followed.step.form]
         return []
 
-    def _slips(self, name: str, history: Mapping[str, Any]) -> Slips:
+    def _slips(self, name: str, history: Mapping[str, Any], step: Step[Any] | None = None) -> Slips:
         """A step's slips, given the values before it.
 
-        They come after its `ask`, which must return the key for them, so they take a replay.
+        They come after its `ask`, which must return the key for them, so they take a replay,
+        unless the `step` is from one in which it did.
         """
         from mlexam.families.faults import blamed_on
 
@@ -152,7 +160,7 @@ class FollowThrough:
         given, true_steps = self._truth
         is_true = all(value == true_steps[earlier].key for earlier, value in history.items())
         with blamed_on(self._family, "to follow these answers"):
-            step = true_steps[name] if is_true else self._step_after(history, name, given)
+            step = true_steps[name] if is_true else step or self._step_after(history, name, given)
             later = self._later_slips(name)
             return {slip: value for slip, value in step.wrong.items() if slip.id not in later}
 

@@ -28,7 +28,9 @@ def decode(data: bytes, encoding: str | None = None) -> str:
     """Turn the bytes that an editor or a spreadsheet saved into text."""
     if encoding:
         return data.decode(encoding).removeprefix("\ufeff")
-    from bs4 import UnicodeDammit  # slow to import, and most commands read no text
+    with suppress(UnicodeDecodeError):
+        return data.decode("utf-8-sig")
+    from bs4 import UnicodeDammit  # slow to import, and most text is in UTF-8
 
     logging.getLogger("bs4.dammit").disabled = True  # it logs each byte string that it patches
     return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""

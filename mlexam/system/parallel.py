@@ -1,7 +1,5 @@
 """Runs one job for each of many items, on every core and with a progress bar."""
 
-import atexit
-import gc
 import os
 import signal
 import sys
@@ -10,10 +8,11 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from contextvars import ContextVar
-from functools import cache, partial
+from functools import partial
 from typing import TypeVar
 
 from mlexam.errors import MlexamWarning, warn
+from mlexam.system.garbage import collect_seldom
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -30,7 +29,6 @@ _settings: ContextVar[tuple[Setting, ...]] = ContextVar("settings", default=())
 @contextmanager
 def as_command() -> Iterator[None]:
     """Within this, jobs use every core and show their progress on a terminal."""
-    _collect_seldom()
     os.environ.setdefault(
         "OPENBLAS_NUM_THREADS", "1"
     )  # each core has a process, so more would spin
@@ -93,13 +91,6 @@ def _in_worker(settings: Sequence[Setting], job: Callable[[T], R], item: T) -> t
         return job(item), [str(warning.message) for warning in caught]
 
 
-@cache
-def _collect_seldom() -> None:
-    """Python's search for garbage would take a tenth of a command's time, and more as it ends."""
-    gc.set_threshold(300_000)
-    atexit.register(gc.freeze)
-
-
 def _follow_parent() -> None:
     """Leave Ctrl-C to the parent, and end with it even if it is killed."""
     import multiprocessing
@@ -110,6 +101,6 @@ def _follow_parent() -> None:
         parent.join()
         os._exit(1)
 
-    _collect_seldom()
+    collect_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=wait, daemon=True).start()

@@ -1,5 +1,8 @@
 """A console, and text that is safe to print on it."""
 
+from collections.abc import Sequence
+
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console, RenderableType
 from rich.padding import Padding
 from rich.table import Table as Grid
@@ -27,6 +30,20 @@ def show(out: Console, piece: RenderableType, indent: int = 0, style: str = "non
 
 def columns(*headings: str) -> Grid:
     return Grid(*headings, box=None, pad_edge=False, show_header=bool(headings))
+
+
+def show_long_table(out: Console, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    """Rich is slow to lay out many rows, so it does that only if some must wrap."""
+    widths = [max(map(cell_len, column)) for column in zip(headings, *rows, strict=True)]
+    head, *lines = ("  ".join(map(set_cell_size, row, widths)) for row in (headings, *rows))
+    if cell_len(head) <= out.width:
+        out.out(head, style="table.header")
+        out.out("".join(f"{line}\n" for line in lines), end="")
+        return
+    table = columns(*headings)
+    for row in rows:
+        table.add_row(*row)
+    out.print(table)
 
 
 def printable(text: str) -> str:

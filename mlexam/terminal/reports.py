@@ -11,7 +11,7 @@ from rich.text import Text
 from mlexam.records.exam import Exam, Part, Problem, part_id
 from mlexam.records.marks import Marks, PartMark, format_points, format_total
 from mlexam.records.results import Status
-from mlexam.terminal.console import COLOURS, columns, console, printable, show
+from mlexam.terminal.console import COLOURS, columns, console, printable, show, show_long_table
 from mlexam.writers.gradebooks import exported, review_rows
 
 if TYPE_CHECKING:
@@ -26,10 +26,8 @@ MAX_NAMES = 5
 
 
 def show_families(families: Iterable["Listing"]) -> None:
-    table = columns("Family", "Topic", "Courses", "Minutes", "Title")
-    for f in families:
-        table.add_row(f.id, f.topic, ", ".join(f.courses), str(f.minutes), f.title)
-    console().print(table)
+    rows = [(f.id, f.topic, ", ".join(f.courses), str(f.minutes), f.title) for f in families]
+    show_long_table(console(), ("Family", "Topic", "Courses", "Minutes", "Title"), rows)
 
 
 def show_family(family: "Listing") -> None:

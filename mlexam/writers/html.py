@@ -21,7 +21,7 @@ from mlexam.writers.figures import draw, images
 from mlexam.writers.gradebooks import review_rows
 from mlexam.writers.jinja import TEMPLATES, environment
 from mlexam.writers.markup import Formula, Words, spans
-from mlexam.writers.mathml import parse
+from mlexam.writers.mathml import filled, shape
 from mlexam.writers.operators import Term, inline_terms, steps
 
 # A browser would break a line between a formula and the punctuation that touches it.
@@ -112,13 +112,18 @@ def _span(span: Words | Formula) -> Markup:
 
 @lru_cache(maxsize=4096)
 def _formula(formula: Formula) -> Markup:
+    math, numbers = shape(formula)
+    return Markup(filled(_shape(math, formula.display), numbers))
+
+
+@lru_cache(maxsize=4096)
+def _shape(math: Element, display: bool) -> str:
     """Chromium never breaks a line inside <math>, so a long formula is set in several."""
-    math = parse(formula)
-    if not formula.display:
-        return Markup("<wbr>".join(_math(term, display=False) for term in inline_terms(math)))
+    if not display:
+        return "<wbr>".join(_math(term, display=False) for term in inline_terms(math))
     pieces = ("".join(_math(term, display=True) for term in step) for step in steps(math))
     body = "".join(f"<span>{piece}</span>" for piece in pieces)
-    return Markup(f'<span class="display"><span>{body}</span></span>')
+    return f'<span class="display"><span>{body}</span></span>'
 
 
 def _math(term: Term, display: bool) -> str:

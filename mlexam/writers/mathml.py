@@ -1,6 +1,7 @@
 """LaTeX to MathML, limited to the part of MathML that every writer can render."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
@@ -61,22 +62,66 @@ _COMMAND = re.compile(r"\\[A-Za-z]+|\\.|%")
 _DEFINITION = re.compile(r"\\(\w*command|[gex]?def|let|DeclareMathOperator)")
 # math-core would print the "[4pt]". The writers set rows far enough apart without it.
 _ROW_GAP = re.compile(r"\\\\\[-?[\d.]+ ?(pt|em|ex|mm)\]")
+_FAULTS = (LatexError, ParseError, ValueError)
+_NUMBER = re.compile(r"(?<=<mn>)([0-9.]+)(?=</mn>)")
+_FIRST_BLANK = 0xF0000  # a plane for private use, with more characters than a formula can have
+_BLANK = re.compile(r"([\U000F0000-\U000FFFFD])\1*")
 
 
 @lru_cache(maxsize=4096)
 def parse(formula: Formula) -> Element:
     """A formula's MathML, with the space around each operator written out. Do not change it."""
     try:
-        _check_latex(formula.latex)
-        latex = _ROW_GAP.sub(r"\\\\ ", formula.latex)
-        xml = _CONVERTER.convert_with_local_state(latex, displaystyle=formula.display)
-        math = fromstring(xml.replace("&ApplyFunction;", APPLY))
-        _check_element(math, depth=0)
-    except (LatexError, ParseError, ValueError) as error:
-        cause = re.sub(r"^\d+: ", "", str(error))
-        raise MlexamError(f"Cannot typeset the formula {excerpt(formula.latex)}: {cause}") from None
+        return _tree(_convert(formula))
+    except _FAULTS as error:
+        raise _refusal(formula, error) from None
+
+
+@lru_cache(maxsize=4096)
+def shape(formula: Formula) -> tuple[Element, tuple[str, ...]]:
+    """The same with a blank for each number, as long as it is, and those numbers.
+
+    A class's sheets differ mostly in their numbers, so what is written for a shape can be kept,
+    and `filled` for each formula that has it.
+    """
+    try:
+        xml = _convert(formula)
+        pieces = [xml] if _BLANK.search(xml) else _NUMBER.split(xml)
+        numbers = tuple(pieces[1::2])
+        pieces[1::2] = [chr(_FIRST_BLANK + i) * len(number) for i, number in enumerate(numbers)]
+        return _tree("".join(pieces)), numbers
+    except _FAULTS as error:
+        raise _refusal(formula, error) from None
+
+
+def filled(written: str, numbers: Sequence[str]) -> str:
+    """What was written for a shape, with a formula's numbers in its blanks."""
+    if not numbers:
+        return written
+    return _BLANK.sub(lambda blank: numbers[ord(blank[1]) - _FIRST_BLANK], written)
+
+
+def is_blank(element: Element) -> bool:
+    return element.tag == "mn" and bool(_BLANK.fullmatch(element.text or ""))
+
+
+def _convert(formula: Formula) -> str:
+    _check_latex(formula.latex)
+    latex = _ROW_GAP.sub(r"\\\\ ", formula.latex)
+    return _CONVERTER.convert_with_local_state(latex, displaystyle=formula.display)
+
+
+@lru_cache(maxsize=4096)
+def _tree(xml: str) -> Element:
+    math = fromstring(xml.replace("&ApplyFunction;", APPLY))
+    _check_element(math, depth=0)
     set_spacing(math)
     return math
+
+
+def _refusal(formula: Formula, error: Exception) -> MlexamError:
+    cause = re.sub(r"^\d+: ", "", str(error))
+    return MlexamError(f"Cannot typeset the formula {excerpt(formula.latex)}: {cause}")
 
 
 def css(element: Element) -> dict[str, str]:

@@ -8,6 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import cache, lru_cache, partial
 from math import ceil
+from xml.etree.ElementTree import Element
 
 import typst
 from markupsafe import Markup
@@ -24,11 +25,11 @@ from mlexam.writers import breaks, bubbles
 from mlexam.writers.figures import draw, images
 from mlexam.writers.jinja import TEMPLATES, environment
 from mlexam.writers.markup import Formula, Words, one_line, spans
-from mlexam.writers.mathml import parse
+from mlexam.writers.mathml import filled, shape
 from mlexam.writers.operators import inline_terms, is_short, steps
 from mlexam.writers.scannable import scannable
 from mlexam.writers.typst_math import DISPLAY, row, string
-from mlexam.writers.widths import formula_width, table_width
+from mlexam.writers.widths import shape_width, table_width
 
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _LONG_WORD = re.compile(r"\S{30}(?=\S)")
@@ -212,11 +213,16 @@ def _span(span: Words | Formula) -> str:
 
 @lru_cache(maxsize=4096)
 def _formula(formula: Formula) -> str:
-    math = parse(formula)
-    if not formula.display and is_short(math):
+    math, numbers = shape(formula)
+    return filled(_shape(math, formula.display), numbers)
+
+
+@lru_cache(maxsize=4096)
+def _shape(math: Element, display: bool) -> str:
+    if not display and is_short(math):
         return f"${row(math)}$"  # measuring each cell of a table would take most of the time
-    most = _length(formula_width(formula))
-    if not formula.display:
+    most = _length(shape_width(math))
+    if not display:
         terms = (f"${row(term)}$" for term in inline_terms(math))
         return f"#inline-formula({most},{','.join(terms)})"
     arrays = ("".join(f"${row(term, DISPLAY)}$," for term in step) for step in steps(math))

@@ -13,7 +13,7 @@ from xml.etree.ElementTree import Element
 
 from mlexam.records.blocks import Table
 from mlexam.writers.markup import Formula, spans
-from mlexam.writers.mathml import parse
+from mlexam.writers.mathml import is_blank, shape
 from mlexam.writers.operators import INVISIBLE, em, stretches
 
 _CHARACTERS = {
@@ -37,9 +37,13 @@ _MOST_ROWS = 10  # of a table that is surely short enough to keep on one page
 _EXTRA = {"mfrac": 0.4, "msqrt": 1.2, "mroot": 1.5, "menclose": 0.7, "mpadded": inf}
 
 
-@lru_cache(maxsize=4096)
 def formula_width(formula: Formula) -> float:
-    return _row(parse(formula))
+    return shape_width(shape(formula)[0])
+
+
+@lru_cache(maxsize=4096)
+def shape_width(math: Element) -> float:
+    return _row(math)
 
 
 def table_width(table: Table) -> float:
@@ -73,6 +77,8 @@ def _element(element: Element) -> float:
     elif element.tag == "mtable":
         columns = zip_longest(*(map(_element, row) for row in element), fillvalue=0.0)
         inside = sum(max(column) + 2 for column in columns)
+    elif is_blank(element):
+        inside = _CHARACTERS["0"] * len(element.text or "")
     elif element.tag == "mtext":
         inside = inf if len(element) else _text(element.text)  # it may be in another font
     elif element.tag in ("msubsup", "munderover"):

@@ -1,13 +1,16 @@
+from xml.etree.ElementTree import tostring
+
 import pytest
 
 from mlexam.errors import MlexamError
 from mlexam.writers.html import exam_html
 from mlexam.writers.markup import Formula
-from mlexam.writers.mathml import parse
+from mlexam.writers.mathml import filled, parse, shape
 from mlexam.writers.operators import steps
 from mlexam.writers.pdf import exam_pdf
 from mlexam.writers.plain import plain
-from tests.samples import exam, part, problem
+from mlexam.writers.typst_math import row
+from tests.samples import FORMULAS, exam, part, problem
 
 
 @pytest.mark.parametrize("write", [exam_pdf, exam_html])
@@ -52,3 +55,13 @@ def test_a_formula_is_cut_at_relations_and_then_at_operators():
 
 def test_a_short_bracket_is_never_cut():
     assert pieces(r"P(y = 1 \mid x) \cdot (a - b)") == [["P(y=1∣x)", "⋅(a−b)"]]
+
+
+def test_a_filled_shape_is_the_formula_itself():
+    reordered = [r"\sqrt[3]{27.5} + x^2_1", r"\sqrt[4]{81.0} + x^3_9", r"1\,2{,}3 \text{ 45 } 66"]
+    for latex in [*FORMULAS, *reordered, "1 + \\text{\U000f0000} + 2"]:
+        formula = Formula(latex, True)
+        (math, numbers), whole = shape(formula), parse(formula)
+        assert filled(tostring(math, "unicode"), numbers) == tostring(whole, "unicode")
+        assert filled(row(math), numbers) == row(whole)
+    assert shape(Formula(reordered[0], True))[0] is shape(Formula(reordered[1], True))[0]

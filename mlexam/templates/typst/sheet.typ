@@ -121,11 +121,15 @@
 
 // `prose` says of each column whether it holds sentences, which wrap if the table is too wide.
 #let data-table(most, header, rows, stub, prose, is-tall) = width => {
+  // A function would be called for every cell, so there is one only where the rows differ.
+  let inset(is-tall) = (x: 0.7em, y: if is-tall { 0.68em } else { 0.42em })
   let with-columns(columns) = table(
     columns: columns,
-    align: (x, _) => horizon + if prose.at(x) or (stub and x == 0) { left } else { center },
-    inset: (_, y) => (x: 0.7em, y: if is-tall.at(y, default: false) { 0.68em } else { 0.42em }),
-    stroke: (x, _) => if stub and x == 1 { (left: 0.4pt) },
+    align: prose.enumerate().map(((x, wraps)) => {
+      horizon + if wraps or (stub and x == 0) { left } else { center }
+    }),
+    inset: if true in is-tall { (_, y) => inset(is-tall.at(y, default: false)) } else { inset(false) },
+    stroke: range(prose.len()).map(x => if stub and x == 1 { (left: 0.4pt) }),
     table.hline(stroke: 0.8pt),
     ..if header != () { (table.header(..header), table.hline(stroke: 0.4pt)) },
     ..rows.flatten(),

@@ -4,7 +4,7 @@ import math
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import product, repeat
 
 from mlexam.writers.figures.frame import Frame, Point
 
@@ -96,21 +96,17 @@ class Ink:
                 self._cost[cell] = cost
 
     def _cost_of(self, centre: Point, half_width: float) -> float:
-        width, height, ink = self._frame.width, self._frame.height, self._cost.get
-        columns = _lanes(centre[0], half_width, width, self._grid_columns)
-        rows = _lanes(centre[1], _HALF_HEIGHT, height, self._grid_rows)
-        return sum(
-            [
-                ink((x, y), 0) + _EDGE * (x_out or y_out) + _GRID * (x_ruled or y_ruled)
-                for x, x_out, x_ruled in columns
-                for y, y_out, y_ruled in rows
-            ]
-        )
+        columns, rows = _span(centre[0], half_width), _span(centre[1], _HALF_HEIGHT)
+        cells = len(columns) * len(rows)
+        inside = _inside(columns, self._frame.width) * _inside(rows, self._frame.height)
+        unruled = len({*columns} - self._grid_columns) * len({*rows} - self._grid_rows)
+        ink = sum(map(self._cost.get, product(columns, rows), repeat(0)))
+        return ink + _EDGE * (cells - inside) + _GRID * (cells - unruled)
 
 
-def _lanes(middle: float, half: float, size: float, grid: set[int]) -> list[tuple[int, bool, bool]]:
-    """Each column or row of cells, whether it is outside the frame, and whether it is ruled."""
-    return [(i, not 0 < i * _CELL < size - _CELL, i in grid) for i in _span(middle, half)]
+def _inside(lanes: range, size: float) -> int:
+    """How many of these columns or rows of cells are within the frame."""
+    return len(range(max(lanes.start, 1), min(lanes.stop, math.ceil(size / _CELL) - 1)))
 
 
 def _distance(centre: Point, half_width: float, point: Point) -> float:
