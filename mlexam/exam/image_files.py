@@ -1,6 +1,6 @@
 """Takes a PNG or JPEG file apart, and keeps only what is needed to show its pixels.
 
-Pillow could do this, but it would add a fourteenth to the size of every install.
+Pillow could do this, but it would add 22 MB to every install.
 """
 
 import re
