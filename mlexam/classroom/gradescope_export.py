@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from mlexam.classroom.uploads import Upload
 from mlexam.errors import InputError
-from mlexam.system import files
+from mlexam.system import extras, files
 
 METADATA = "submission_metadata.yml"
 MAX_BYTES = 500 * files.MEGABYTE  # it holds the autograder's output for every attempt
@@ -22,7 +22,8 @@ def is_metadata(upload: Upload) -> bool:
 
 def submitters(upload: Upload) -> dict[str, list[dict[str, str]]]:
     """By the source of each folder, each submitter's `name`, `sid`, `email` and time, `at`."""
-    import yaml  # only this download needs it
+    extras.require("yaml")
+    import yaml
 
     people: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
     times: dict[str, str] = {}

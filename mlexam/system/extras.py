@@ -7,6 +7,7 @@ from mlexam.errors import InputError
 _EXTRAS = {
     "scan": ("Reading scans", ("cv2", "onnxruntime", "pillow_heif", "rapidocr", "zxingcpp")),
     "host": ("Hosting", ("alembic", "flask_limiter", "flask_wtf", "huey", "jwt", "sqlalchemy")),
+    "yaml": ("Reading Gradescope's export of submissions", ("yaml",)),
 }
 
 
