@@ -61,6 +61,18 @@ def using(paths: Sequence[Path]) -> Iterator[list["Family[Any]"]]:
         _files.reset(files_token)
 
 
+@contextmanager
+def leaving_out(folder: Path) -> Iterator[None]:
+    """Within this, the families that are in use from that folder's files are not."""
+    kept = {name: path for name, path in _files.get().items() if path.parent != folder}
+    token, files_token = _local.set({name: _local.get()[name] for name in kept}), _files.set(kept)
+    try:
+        yield
+    finally:
+        _local.reset(token)
+        _files.reset(files_token)
+
+
 def has(family_id: str) -> bool:
     return family_id in built_in() or family_id in _local.get() or family_id in plugins.offered()
 

@@ -4,9 +4,11 @@ import secrets
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from fractions import Fraction
 from functools import cache
 from pathlib import Path
 
+from msgspec import ValidationError
 from msgspec.structs import replace
 from sqlalchemy import delete, select
 from sqlalchemy.orm import contains_eager
@@ -20,11 +22,12 @@ from mlexam.families import registry
 from mlexam.hosting import accounts, sittings
 from mlexam.hosting.database import Db
 from mlexam.hosting.policy import Kind, Policy, Release, days_later, local
-from mlexam.hosting.records import Banks
+from mlexam.hosting.records import Beside
 from mlexam.hosting.tables import Assignment, Course, Member, Sitting
+from mlexam.records import stored
 from mlexam.records.decisions import fingerprint
 from mlexam.records.exam import RULES
-from mlexam.system import files
+from mlexam.system import files, toml_files
 
 
 def make(db: Db, course: Course, kind: Kind, title: str) -> Assignment:
@@ -43,28 +46,27 @@ def make(db: Db, course: Course, kind: Kind, title: str) -> Assignment:
 
 
 def set_problems(
-    db: Db, assignment: Assignment, blueprint: Blueprint | None, banks: Banks | None = None
+    db: Db, assignment: Assignment, blueprint: Blueprint, beside: Beside | None = None
 ) -> None:
-    """The blueprint has been checked. With none, the assignment has no problems.
-
-    Without new `banks`, it keeps those that it has.
-    """
-    banks, group, sample = assignment.banks if banks is None else banks, assignment.group, None
-    if blueprint is None:
-        emptied = {"problems": (), "course": None, "topics": (), "families": (), "count": None}
-        group = replace(group, blueprint=replace(group.blueprint, **emptied), layout=())
-    else:
-        with using(banks):
-            group = replace(group, blueprint=blueprint, layout=lay_out(blueprint, group.seed))
+    """The blueprint has been checked, and lists its problems. It keeps its files `beside` it."""
+    beside, group, sample = beside or assignment.beside, assignment.group, None
+    group = replace(group, blueprint=blueprint, layout=())
+    if blueprint.problems:
+        with using(beside):
+            group = replace(group, layout=lay_out(blueprint, group.seed))
             sample = draw_sheet(blueprint, group.layout, group.secret, "sample", rules=group.rules)
+    try:  # which checks the limits of its types, or it could be stored and never read again
+        group = stored.as_reloaded(group)
+    except ValidationError as error:
+        raise InputError(toml_files.explained(str(error), Class)[1]) from None
     with db.writing(assignment):
         if assignment.is_published:
             raise InputError("Its problems cannot be changed while it is published.")
         _delete_sittings(db, assignment)
         assignment.group, assignment.sample = group, sample
-        assignment.banks, assignment.has_banks = banks, bool(banks.texts)
+        assignment.beside, assignment.has_banks = beside, bool(beside.banks)
         assignment.minutes = sample.minutes if sample else 0
-        assignment.points = sample.points if sample else assignment.points * 0
+        assignment.points = sample.points if sample else Fraction(0)
 
 
 def set_policy(db: Db, assignment: Assignment, title: str, policy: Policy) -> None:
@@ -106,12 +108,13 @@ def remove(db: Db, assignment: Assignment) -> None:
 
 
 def release(db: Db, assignment: Assignment, what: Release) -> None:
-    """A student sees it once their own time is over. It no longer releases itself."""
+    """A student sees it once their own time is over. One that is taken back stays so."""
     with db.writing(assignment):
         if not assignment.is_published:
             raise InputError("Publish it first.")
+        if what == "nothing" != assignment.release:
+            assignment.policy = replace(assignment.policy, releases_itself=False)
         assignment.release = what
-        assignment.policy = replace(assignment.policy, releases_itself=False)
 
 
 def shown_to(sitting: Sitting, now: float) -> Release:
@@ -142,19 +145,19 @@ def class_of(db: Db, assignment: Assignment) -> list[Sitting]:
 @contextmanager
 def families_of(assignment: Assignment) -> Iterator[None]:
     """Within this, its concept banks can be loaded."""
-    with using(assignment.banks if assignment.has_banks else Banks()):
+    with using(assignment.beside if assignment.has_banks else Beside()):
         yield
 
 
 @contextmanager
-def using(banks: Banks) -> Iterator[None]:
-    """A bank is data, and is always written as such, whatever it was called."""
-    paths = []
-    for text in banks.texts.values():
-        paths.append(path := Path(_scratch().name) / f"{fingerprint(repr(text))}.toml")
+def using(beside: Beside) -> Iterator[None]:
+    """These banks, and no other assignment's. Each is written as data, whatever it was called."""
+    paths, folder = [], Path(_scratch().name)
+    for text in beside.banks.values():
+        paths.append(path := folder / f"{fingerprint(repr(text))}.toml")
         if not path.exists():
             files.write(path, text)
-    with registry.using(paths):
+    with registry.leaving_out(folder), registry.using(paths):
         yield
 
 

@@ -17,7 +17,7 @@ from mlexam.classroom.store import CLASS_FILE, Sheet, file_name
 from mlexam.errors import InputError
 from mlexam.families import registry
 from mlexam.families.local import helpers_of
-from mlexam.hosting import counting, decisions, history, sittings
+from mlexam.hosting import assignments, counting, decisions, history, sittings
 from mlexam.hosting.database import Db
 from mlexam.hosting.marking import Found, Marking, who
 from mlexam.hosting.policy import local
@@ -68,13 +68,10 @@ def _overrides(assignment: Assignment, marking: Marking, found: list[Found]) -> 
 
 def _families(assignment: Assignment) -> Iterator[tuple[str, bytes | str]]:
     """Those that are not built in, and a blueprint that includes them."""
-    texts = assignment.banks.texts.values()
-    found: dict[str, bytes | str] = {f"bank-{n}.toml": text for n, text in enumerate(texts, 1)}
-    helpers: dict[str, bytes] = {}
-    for family in {place.family for place in assignment.group.layout}:
-        if path := registry.file_of(family):
-            found[path.name] = path.read_bytes()
-            helpers |= {helper.name: helper.read_bytes() for helper in helpers_of(path)}
+    with assignments.families_of(assignment):
+        paths = {*filter(None, (registry.file_of(p.family) for p in assignment.group.layout))}
+    found = {path.name: path.read_bytes() for path in paths}
+    helpers = {helper.name: helper.read_bytes() for path in paths for helper in helpers_of(path)}
     if found:
         yield from ((f"private/families/{name}", data) for name, data in (found | helpers).items())
         yield "private/families/blueprint.toml", toml_edits.dumps({"include": sorted(found)})

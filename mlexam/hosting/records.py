@@ -21,10 +21,11 @@ class Weights(Record, frozen=True):
     grades: dict[str, Fraction] = field(default_factory=dict)
 
 
-class Banks(Record, frozen=True):
-    """The text of each concept bank that came with a blueprint, by its file's name."""
+class Beside(Record, frozen=True):
+    """The text of the concept `banks` and the `earlier` exams' keys that a blueprint names."""
 
-    texts: dict[str, str] = field(default_factory=dict)
+    banks: dict[str, str] = field(default_factory=dict)
+    earlier: dict[str, str] = field(default_factory=dict)
 
 
 class Told(Record, frozen=True):

@@ -21,7 +21,7 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 from mlexam.classroom.review_marks import ReviewMark
 from mlexam.classroom.store import Class
 from mlexam.hosting.policy import Kind, Policy, Release
-from mlexam.hosting.records import Banks, Marked, Told, Trial, Weights
+from mlexam.hosting.records import Beside, Marked, Told, Trial, Weights
 from mlexam.practice.records import Scope
 from mlexam.records import stored
 from mlexam.records.base import Record
@@ -174,7 +174,7 @@ class Assignment(Table):
     title: Mapped[str]
     policy: Mapped[Policy] = mapped_column(Stored(Policy))
     group: Mapped[Class] = mapped_column("deal", Stored(Class), deferred=True)
-    banks: Mapped[Banks] = mapped_column(Stored(Banks), default=Banks(), deferred=True)
+    beside: Mapped[Beside] = mapped_column(Stored(Beside), default=Beside(), deferred=True)
     has_banks: Mapped[bool] = mapped_column(default=False)
     sample: Mapped[Exam | None] = mapped_column(Stored(Exam), deferred=True)
     minutes: Mapped[int] = mapped_column(default=0)

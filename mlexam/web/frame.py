@@ -28,6 +28,7 @@ ASSETS = {
     "keys.js": ("review", "text/javascript"),
     "rubric.js": ("review", "text/javascript"),
     "host.css": ("host", "text/css"),
+    "catalogue.js": ("host", "text/javascript"),
     "zone.js": ("host", "text/javascript"),
     "maths.woff2": ("font", "font/woff2"),
 }

@@ -25,12 +25,14 @@ from mlexam.web.host import (
     access,
     appeals,
     assignments,
+    builder,
     courses,
     entrance,
     gradebook,
     homework,
     people,
     policy,
+    shaping,
     students,
     work,
 )
@@ -44,7 +46,7 @@ SIGNED_IN_FOR = timedelta(days=180)
 OF_A_PERSON = "1200 per minute"
 
 REVIEW = (flagged.routes, written.routes, parts.routes, decisions.routes, scripts.routes)
-AREAS = (policy.area, students.area, flagged.area, written.area, appeals.area)
+AREAS = (builder.area, policy.area, students.area, flagged.area, written.area, appeals.area)
 
 
 def host_app(host: Host) -> Flask:
@@ -77,7 +79,14 @@ def host_app(host: Host) -> Flask:
         app.register_blueprint(screens, url_prefix=COURSE)
     for screens in PRACTICE:
         app.register_blueprint(screens, url_prefix=f"{COURSE}/practice")
-    own = (assignments.routes, policy.routes, students.routes, appeals.routes)
+    own = (
+        assignments.routes,
+        builder.routes,
+        shaping.routes,
+        policy.routes,
+        students.routes,
+        appeals.routes,
+    )
     for screens in (*own, work.routes, homework.routes, *REVIEW):
         app.register_blueprint(screens, url_prefix=ASSIGNMENT)
     app.add_url_rule(f"{ASSIGNMENT}/", "overview", assignments.overview)

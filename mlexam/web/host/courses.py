@@ -1,6 +1,7 @@
 """A course's own page, for a student and for staff, and its settings."""
 
 import re
+from datetime import date
 from fractions import Fraction
 
 from flask import Blueprint, abort, request
@@ -8,14 +9,23 @@ from flask.typing import ResponseReturnValue as Reply
 from sqlalchemy import func, select
 
 from mlexam.errors import InputError
-from mlexam.hosting import accounts, assignments, courses, gradebook, policy, progress, sittings
+from mlexam.hosting import (
+    accounts,
+    assignments,
+    copying,
+    courses,
+    gradebook,
+    policy,
+    progress,
+    sittings,
+)
 from mlexam.hosting.policy import Kind
 from mlexam.hosting.records import Weights
 from mlexam.hosting.tables import Assignment, Member, Sitting
 from mlexam.practice import scopes
 from mlexam.practice.records import Scope
 from mlexam.records.topics import STANDARD
-from mlexam.web.host.access import course, db, member, needs, visit
+from mlexam.web.host.access import course, db, member, needs, person, visit
 from mlexam.web.host.screens import explaining, page, whole_number
 from mlexam.web.practice import choices, picked
 from mlexam.web.review.shell import go_to, say
@@ -77,6 +87,18 @@ def save_settings() -> Reply:
         say("Saved.")
         return go_to(".settings")
     return _settings(form, picked(form)), 400
+
+
+@routes.post("/copy")
+@needs("maker")
+def copy() -> Reply:
+    with explaining():
+        if not (day := request.form.get("first_day", type=date.fromisoformat)):
+            raise InputError("Give the first day as a date, such as 2027-09-20.")
+        made = copying.copy_course(db(), course(), person(), request.form["title"], day)
+        say("This is the copy. Its assignments are drafts.")
+        return go_to(".show", course_id=made.id)
+    return go_to(".settings")
 
 
 @routes.post("/delete")

@@ -66,7 +66,7 @@ def upgrade() -> None:
         sa.Column("title", sa.Text(), nullable=False),
         sa.Column("policy", sa.Text(), nullable=False),
         sa.Column("deal", sa.Text(), nullable=False),
-        sa.Column("banks", sa.Text(), nullable=False),
+        sa.Column("beside", sa.Text(), nullable=False),
         sa.Column("has_banks", sa.Boolean(), nullable=False),
         sa.Column("sample", sa.Text(), nullable=True),
         sa.Column("minutes", sa.Integer(), nullable=False),
