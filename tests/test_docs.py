@@ -12,6 +12,7 @@ from mlexam.api import starting
 from mlexam.exam.drawing import draw_exam
 from mlexam.families import listings
 from mlexam.system import desktop
+from mlexam.web.host import serving
 from tests.running import load_blueprint, read_csv, run
 from tools import catalogue
 
@@ -67,6 +68,10 @@ def test_the_commands_run(page, monkeypatch):
     monkeypatch.setattr(desktop, "open_page", opened.append)
     monkeypatch.setattr(BaseWSGIServer, "run", BaseWSGIServer.close)  # as if by Ctrl-C
     monkeypatch.setenv("MLEXAM_HOME", "home")
+    # A hosted class would run until it is stopped, and its usual port may be taken.
+    listen = serving.listen
+    monkeypatch.setattr(serving, "listen", lambda address, _: listen(address, 0))
+    monkeypatch.setattr(serving, "serve", lambda _, app, listener, has_worker: listener.close())
     for command in commands(page):
         run(command)
     assert len(opened) == sum(command.startswith(("serve", "review")) for command in commands(page))
