@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable
 from contextvars import copy_context
 from wsgiref.types import StartResponse, WSGIEnvironment
 
-from flask import Flask, Response, abort, g, url_for
+from flask import Flask, Response, abort, g, redirect, request, url_for
+from flask.typing import ResponseReturnValue as Reply
 from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 
@@ -81,3 +82,8 @@ def new_app(
         return error_page(error.name, error.description or "", status), status
 
     return app
+
+
+def to(address: str) -> Reply:
+    """The script goes there itself, since `fetch` hides a redirect's address."""
+    return redirect(address, 200 if "X-Script" in request.headers else 303)

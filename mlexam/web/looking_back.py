@@ -14,8 +14,9 @@ from mlexam.families import registry
 from mlexam.practice import exams, mistakes, progress, rounds, syllabus
 from mlexam.practice.history import History
 from mlexam.practice.records import Outcome, Scope
+from mlexam.web.frame import to
 from mlexam.web.pages import page
-from mlexam.web.practice import form_token, to, with_history
+from mlexam.web.practice import form_token, with_history
 
 MISTAKES_A_PAGE, PROBLEMS_A_PAGE = 10, 40
 FILTERS = ("topic", "family", "slip", "due")

@@ -10,8 +10,9 @@ from mlexam.exam.blueprint import Blueprint as ExamBlueprint
 from mlexam.practice import goals, guidance, plans
 from mlexam.practice.history import History
 from mlexam.practice.records import Scope
+from mlexam.web.frame import to
 from mlexam.web.pages import page
-from mlexam.web.practice import form_token, named_blueprint, picked, picker, to, with_history
+from mlexam.web.practice import form_token, named_blueprint, picked, picker, with_history
 
 routes = Blueprint("plan", __name__)
 

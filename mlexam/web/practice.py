@@ -6,7 +6,7 @@ from functools import wraps
 from itertools import chain
 from typing import Any, cast
 
-from flask import Blueprint, abort, current_app, redirect, request, url_for
+from flask import Blueprint, abort, current_app, request, url_for
 from flask.typing import ResponseReturnValue as Reply
 from werkzeug.datastructures import MultiDict
 
@@ -29,6 +29,7 @@ from mlexam.records.decisions import fingerprint
 from mlexam.records.exam import MAX_PARTS, part_id
 from mlexam.records.topics import TOPICS
 from mlexam.web import papers, typed
+from mlexam.web.frame import to
 from mlexam.web.pages import head, page
 
 ROUND = "/rounds/<int(max=999999999):round>"
@@ -304,8 +305,3 @@ def _to_attempt(round: Round, attempt: Attempt | None, **more: Any) -> Reply:
     if attempt is None:
         return _to_round(round)
     return to(url_for("app.show_attempt", round=round.id, attempt=attempt.position, **more))
-
-
-def to(address: str) -> Reply:
-    """The script goes there itself, since `fetch` hides a redirect's address."""
-    return redirect(address, 200 if "X-Script" in request.headers else 303)

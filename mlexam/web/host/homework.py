@@ -13,9 +13,9 @@ from mlexam.practice.records import Answered
 from mlexam.records.exam import Part, part_id
 from mlexam.records.items import explained_by
 from mlexam.web import typed
+from mlexam.web.frame import to
 from mlexam.web.host.access import assignment, db, needs
 from mlexam.web.host.work import PART, PROBLEM, as_attempt, named_draw, own_page, started_sitting
-from mlexam.web.practice import to
 from mlexam.web.review.shell import say
 
 routes = Blueprint("homework", __name__)

@@ -18,9 +18,9 @@ from mlexam.practice.records import Attempt, Draft, Task
 from mlexam.records.exam import MAX_PARTS, MAX_PROBLEMS, Exam, part_id
 from mlexam.records.marks import Marks
 from mlexam.web import pages, typed
+from mlexam.web.frame import to
 from mlexam.web.host.access import assignment, db, member, needs
 from mlexam.web.host.screens import page
-from mlexam.web.practice import to
 from mlexam.web.review.shell import say
 from mlexam.writers import wording
 

@@ -11,7 +11,6 @@ from flask import (
     current_app,
     flash,
     get_flashed_messages,
-    redirect,
     request,
     session,
     url_for,
@@ -19,7 +18,7 @@ from flask import (
 from flask.typing import ResponseReturnValue as Reply
 
 from mlexam.errors import MlexamError, MlexamWarning
-from mlexam.web.frame import new_app
+from mlexam.web.frame import new_app, to
 from mlexam.writers.html import ENV
 
 BASE = "review/base.html.jinja"
@@ -63,7 +62,7 @@ def render(path: str, values: dict[str, object]) -> str:
 
 def go_to(endpoint: str, /, **values: Any) -> Reply:
     """An action ends with this, so that reloading the page that follows does nothing twice."""
-    return redirect(url_for(endpoint, **values), 303)
+    return to(url_for(endpoint, **values))
 
 
 def say(message: str, tone: str = "tip") -> None:
