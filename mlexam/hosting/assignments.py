@@ -10,20 +10,20 @@ from pathlib import Path
 
 from msgspec import ValidationError
 from msgspec.structs import replace
-from sqlalchemy import delete, select
+from sqlalchemy import delete, exists, select
 from sqlalchemy.orm import contains_eager
 
 from mlexam.classroom import store
 from mlexam.classroom.store import Class
-from mlexam.errors import InputError
+from mlexam.errors import InputError, warn
 from mlexam.exam.blueprint import Blueprint
 from mlexam.exam.drawing import draw_sheet, lay_out
 from mlexam.families import registry
 from mlexam.hosting import accounts, sittings
 from mlexam.hosting.database import Db
-from mlexam.hosting.policy import Kind, Policy, Release, days_later, local
+from mlexam.hosting.policy import GRACE, Kind, Policy, Release, days_later, local
 from mlexam.hosting.records import Beside
-from mlexam.hosting.tables import Assignment, Course, Member, Sitting
+from mlexam.hosting.tables import Assignment, Course, Member, Response, Sitting
 from mlexam.records import stored
 from mlexam.records.decisions import fingerprint
 from mlexam.records.exam import RULES
@@ -74,10 +74,20 @@ def set_policy(db: Db, assignment: Assignment, title: str, policy: Policy) -> No
     if policy.due <= policy.opens:
         raise InputError("It must open before it is due.")
     with db.writing(assignment):
+        is_cut_short = policy.due < db.now() and policy.due != assignment.policy.due
+        if is_cut_short and policy.releases_itself and assignment.is_published:
+            policy = replace(policy, releases_itself=False)  # a mistyped date must not do that
+            warn("Its due time is now in the past, so it will not release itself.")
+        before = _with_late_work(db, assignment)
         assignment.title, assignment.policy = title, policy
         changed(assignment)
         for sitting in _locked_sittings(db, assignment):
             sittings.retime(db, sitting)
+        if count := len(_with_late_work(db, assignment) - before):
+            whose = "1 student" if count == 1 else f"{count} students"
+            warn(
+                f"Some answers of {whose} came after the new times. They are kept, and do not count."
+            )
 
 
 def publish(db: Db, assignment: Assignment) -> None:
@@ -171,6 +181,11 @@ def _locked_sittings(db: Db, assignment: Assignment) -> list[Sitting]:
     query = select(Sitting).where(Sitting.assignment_id == assignment.id).order_by(Sitting.id)
     query = query.with_for_update(key_share=True).execution_options(populate_existing=True)
     return list(db.scalars(query))
+
+
+def _with_late_work(db: Db, assignment: Assignment) -> set[int]:
+    is_late = exists().where(Response.sitting_id == Sitting.id, Response.at > Sitting.ends + GRACE)
+    return {*db.scalars(select(Sitting.id).where(Sitting.assignment_id == assignment.id, is_late))}
 
 
 def _refuse_lost_work(db: Db, assignment: Assignment) -> None:

@@ -18,11 +18,15 @@ from mlexam.records.term import Group, Outcome, TermRow
 
 
 class Gradebook(NamedTuple):
-    """`columns` are the published assignments, by their headings. Those `counted` were due."""
+    """`columns` are the published assignments, by their headings. Those `counted` were due.
+
+    `so_far` has the share that pending work has earned, by the student's id and the heading.
+    """
 
     columns: dict[str, Assignment]
     counted: set[str]
     rows: list[TermRow]
+    so_far: dict[tuple[str, str], Fraction]
 
 
 def outcome(sitting: Sitting | None) -> Outcome:
@@ -58,13 +62,17 @@ def gradebook(db: Db, course: Course) -> Gradebook:
     )
     groups = [group for group in kinds if group.exams]
     grades = {name: least / 100 for name, least in weights.grades.items()}
-    rows = []
+    rows, so_far = [], {}
     for member in courses.students(db, course):
-        own = {name: outcome(found.get((member.id, one.id))) for name, one in columns.items()}
+        theirs = {name: found.get((member.id, one.id)) for name, one in columns.items()}
+        own = {name: outcome(sitting) for name, sitting in theirs.items()}
+        for name, sitting in theirs.items():
+            if own[name] == term.PENDING and sitting and (mark := sitting.mark) and mark.score:
+                so_far[member.details.id, name] = mark.score / mark.most
         row = term.term_row(member.details, own, groups, grades)
         is_counted = any(group.weight for group in groups)
         rows.append(row if is_counted else replace(row, total=term.PENDING))
-    return Gradebook(columns, counted, rows)
+    return Gradebook(columns, counted, rows, so_far)
 
 
 def results(db: Db, assignment: Assignment) -> Results:

@@ -158,9 +158,7 @@ def test_from_the_link_to_a_homework_an_extension_a_regrade_and_the_gradebook(li
     follow(teacher, "Demo course")
     follow(teacher, "Gradebook")
     row = teacher.get_by_role("row", name="Made-up student 1")
-    expect(row).to_contain_text("pending")  # since their extension still runs
-    teacher.goto(f"{work}students")
-    expect(teacher.get_by_role("row", name="Made-up student 1")).to_contain_text("4 / 4")
+    expect(row).to_contain_text("100.0% so far")  # their extension still runs
 
 
 def test_the_demo_s_exam_is_sat_marked_released_and_asked_about(link, new_tab):

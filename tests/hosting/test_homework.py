@@ -165,3 +165,16 @@ def test_the_instructor_sees_how_it_is_going(site):
     theirs = site.teacher.follow("Students").follow("Bo").text
     assert "Try 1 8642" in theirs
     assert "Typed 73" in theirs
+
+
+def test_a_mistyped_due_time_releases_nothing_and_loses_nothing(site):
+    ann, work = begun(site, releases_itself=True)
+    site.work(5 * HOUR)
+    check(ann, "1a", "7319")
+    said = site.teacher.open(f"{work}/policy").press("Save", {"due": "2027-03-01T10:00"}).text
+    assert "will not release itself" in said
+    assert "Some answers of 1 student came after" in said
+    assert site.score(work, ann) is None
+    assert "This has closed" in ann.open(f"{work}/work").text
+    site.teacher.open(f"{work}/policy").press("Save", {"due": "2027-03-10T10:00"})
+    assert site.score(work, ann) == 2

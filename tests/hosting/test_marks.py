@@ -60,7 +60,7 @@ def test_a_written_answer_is_pending_until_it_is_marked(site):
     exam = site.assign("exam", OWN, WRITTEN)
     ann = sat(site, exam, "ann", {"1a": "7319", "2a": "Because."})
     site.work(2 * DAY)
-    assert "Ann ann pending pending" in site.teacher.open("/courses/1/gradebook").text
+    assert "Ann ann pending 33.3% so far" in site.teacher.open("/courses/1/gradebook").text
     assert table(site.teacher, f"{exam}/files/moodle.csv") == []
     assert "Because." in site.teacher.open(f"{exam}/written/2a").text
     site.teacher.press("Save", {"ticked": "1", "comment": "Good."})

@@ -166,7 +166,7 @@ def own_page(name: str, sitting: Sitting, /, **values: object) -> str:
 def _row(sitting: Sitting, draws: list[Draw]) -> dict[str, object]:
     last = draws[-1]
     return {
-        "title": as_attempt(sitting, last).title,
+        "title": wording.title(last.number, as_attempt(sitting, last).task.problem),
         "points": last.problem.points,
         "score": max(one.score for one in draws) if any(d.is_touched for d in draws) else None,
         "closed": sum(one.is_closed for one in last.parts),

@@ -124,7 +124,7 @@ def _ids() -> list[str]:
 
 
 def _waiting() -> int | None:
-    if not (_ids() and (now := standing())):
+    if not ((now := standing()) and _ids()):
         return None
     return sum(one.waits for id in _ids() for one in queue(now, id))
 
