@@ -85,9 +85,7 @@ def set_policy(db: Db, assignment: Assignment, title: str, policy: Policy) -> No
             sittings.retime(db, sitting)
         if count := len(_with_late_work(db, assignment) - before):
             whose = "1 student" if count == 1 else f"{count} students"
-            warn(
-                f"Some answers of {whose} came after the new times. They are kept, and do not count."
-            )
+            warn(f"Some answers of {whose} came after the new times, so they no longer count.")
 
 
 def publish(db: Db, assignment: Assignment) -> None:
