@@ -23,6 +23,10 @@ USUAL_PORT = 8644
 @click.option("--only", type=click.Choice(["pages", "worker"]), help="Run just this half.")
 @click.option("--link", metavar="NAME", help="Print a new link for this instructor, and stop.")
 @click.option("--revoke", metavar="NAME", help="Revoke this instructor's link, and stop.")
+@click.option(
+    "--backup", type=PATH, metavar="FILE", help="Save everything to a new file, and stop."
+)
+@click.option("--restore", type=PATH, metavar="FILE", help="Fill a new DIR from one, and stop.")
 def command(
     folder: Path,
     port: int,
@@ -32,6 +36,8 @@ def command(
     only: str | None,
     link: str | None,
     revoke: str | None,
+    backup: Path | None,
+    restore: Path | None,
 ) -> None:
     """Host a class: homework, timed exams and practice in the browser.
 
@@ -39,13 +45,22 @@ def command(
     """
     from mlexam.system import extras
 
+    jobs = {"link": link, "revoke": revoke, "backup": backup, "restore": restore, "only": only}
+    named = [f"--{name}" for name, value in jobs.items() if value is not None]
+    named += ["--demo"] * (demo and only != "pages")
+    if backup or link or revoke:
+        named += ["--url"] * bool(url) + ["--database"] * bool(database)
+    if len(named) > 1:
+        raise click.UsageError(f"{named[0]} and {named[1]} do not go together.")
     extras.require("host")
-    from mlexam.hosting import accounts, logs, settings
+    if backup or restore:
+        _copy(folder, backup, restore, url, database)
+        return
+    from mlexam.hosting import accounts, settings
     from mlexam.hosting.host import open_host
 
     if link is None and revoke is None:
         settings.prepare(folder, url, database)
-    logs.to_stderr()
     with open_host(folder, port) as host:
         if link is not None:
             with host.db() as db:
@@ -59,6 +74,20 @@ def command(
             worker.work(host, int(os.environ.get(worker.PARENT, 0)) or None)
         else:
             _serve(host, demo, has_worker=only is None)
+
+
+def _copy(
+    folder: Path, to: Path | None, source: Path | None, url: str | None, database: str | None
+) -> None:
+    from mlexam.hosting import backup
+
+    if to:
+        contents, done = backup.back_up(folder, to), f"Saved {to}"
+    elif source:
+        contents, done = backup.restore(source, folder, url, database), f"Restored {folder}"
+    counts = {"courses": "course", "people": "person", "answers and drafts": "response"}
+    held = ", ".join(f"{what} {contents.tables[name].rows:,}" for what, name in counts.items())
+    click.echo(f"{done}: {held}.")
 
 
 def _serve(opened: "Host", demo: bool, has_worker: bool) -> None:

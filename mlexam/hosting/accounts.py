@@ -6,7 +6,7 @@ import secrets
 from sqlalchemy import select
 
 from mlexam.errors import InputError
-from mlexam.hosting.database import Db
+from mlexam.hosting.database import Db, keep_others_out
 from mlexam.hosting.tables import Person
 
 JOIN = "/join/"
@@ -51,7 +51,9 @@ def operator_link(db: Db, name: str) -> str:
 
 def first_link(db: Db) -> str | None:
     """That of the first instructor, if the host has none yet."""
-    return None if first_instructor(db) else operator_link(db, FIRST)
+    with db.writing():
+        keep_others_out(db.connection())
+        return None if first_instructor(db) else operator_link(db, FIRST)
 
 
 def revoke_instructor(db: Db, name: str) -> None:

@@ -150,7 +150,7 @@ def erase(db: Db, member: Member) -> None:
 
 
 def delete(db: Db, course: Course) -> None:
-    with db.writing(course):
+    with db.writing(course, *assignments(db, course)):
         for member in members(db, course):
             _delete(db, member)
         db.flush()

@@ -1,24 +1,27 @@
 """Connects to SQLite or PostgreSQL, and brings the schema up to date."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from sqlalchemy import URL, Connection, Engine, Select, create_engine, event, make_url, text
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.exc import ArgumentError, DataError, DBAPIError, IntegrityError
 from sqlalchemy.orm import Session
 
 from mlexam.errors import InputError
 from mlexam.hosting.settings import DATABASE, Settings
 from mlexam.hosting.tables import Table
 
+if TYPE_CHECKING:
+    from alembic.config import Config
+
 K = TypeVar("K")
 V = TypeVar("V")
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 PATIENCE = 20  # seconds to wait for another process's write
-_MIGRATING = int.from_bytes(b"mlex")  # names PostgreSQL's lock
+_STARTING = int.from_bytes(b"mlex")  # names PostgreSQL's lock
 
 
 class Db(Session):
@@ -94,28 +97,81 @@ def connect(url: URL) -> Engine:
 
 
 def migrate(engine: Engine, to: str = "head") -> None:
-    """In one transaction, which other servers that are starting wait for."""
+    with altering(engine) as connection:
+        upgrade(connection, to)
+
+
+def upgrade(connection: Connection, to: str) -> None:
     from alembic import command  # slow to import
-    from alembic.config import Config
-    from alembic.runtime.migration import MigrationContext
+
+    schema_of(connection)
+    command.upgrade(_config(connection), to)
+
+
+def schemas() -> set[str]:
+    """Those that this release knows."""
     from alembic.script import ScriptDirectory
 
-    config = Config()
-    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-    known = {one.revision for one in ScriptDirectory.from_config(config).walk_revisions()}
-    where = engine.url.render_as_string().removeprefix("sqlite:///").replace("+psycopg", "")
+    return {one.revision for one in ScriptDirectory.from_config(_config()).walk_revisions()}
+
+
+def schema_of(connection: Connection) -> str | None:
+    from alembic.runtime.migration import MigrationContext
+
+    found = MigrationContext.configure(connection).get_current_revision()
+    if found and found not in schemas():
+        raise InputError(
+            f"{name_of(connection.engine)}: this database has schema {found}, from a newer "
+            "mlexam. Upgrade mlexam."
+        )
+    return found
+
+
+def altering(engine: Engine) -> AbstractContextManager[Connection]:
+    """One transaction, which other servers that are starting wait for."""
+    return _transaction(engine, writes=True)
+
+
+def snapshot(engine: Engine) -> AbstractContextManager[Connection]:
+    """All that is read within it is of one moment, and it holds no writer up."""
+    if engine.name == "sqlite":
+        return _transaction(engine)
+    return _transaction(engine, isolation_level="REPEATABLE READ")
+
+
+def keep_others_out(connection: Connection) -> None:
+    """For a write that has no row to lock. SQLite has one writer at a time anyway."""
+    if connection.engine.name == "postgresql":
+        connection.execute(text(f"SELECT pg_advisory_xact_lock({_STARTING})"))
+
+
+def name_of(engine: Engine) -> str:
+    """With no password, which may also be among an address's options."""
+    url = engine.url
+    if engine.name == "sqlite":
+        return str(url.database)
+    return str(URL.create("postgresql", url.username, None, url.host, url.port, url.database))
+
+
+@contextmanager
+def _transaction(engine: Engine, **options: Any) -> Iterator[Connection]:
     try:
-        with engine.execution_options(writes=True).begin() as connection:
-            if engine.name == "postgresql":
-                connection.execute(text(f"SELECT pg_advisory_xact_lock({_MIGRATING})"))
-            found = MigrationContext.configure(connection).get_current_revision()
-            if found and found not in known:
-                raise InputError(
-                    f"{where}: this database has schema {found}, from a newer mlexam. "
-                    "Upgrade mlexam."
-                )
-            config.attributes["connection"] = connection
-            command.upgrade(config, to)
+        with engine.execution_options(**options).begin() as connection:
+            if options.get("writes"):
+                keep_others_out(connection)
+            yield connection
+    except (DataError, IntegrityError):  # the fault is in what was written
+        raise
     except DBAPIError as error:
-        cause = str(error.orig).strip().splitlines()[0]
-        raise InputError(f"{where}: cannot use this database: {cause}") from None
+        cause = str(error.orig).strip().partition("\n")[0]
+        raise InputError(f"{name_of(engine)}: cannot use this database: {cause}") from None
+    finally:
+        engine.dispose()
+
+
+def _config(connection: Connection | None = None) -> "Config":
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    return config

@@ -46,8 +46,10 @@ def _end_overdue(db: Db) -> None:
     overdue = ~Sitting.is_over, Sitting.ends <= db.now() - GRACE
     if db.scalar(select(Sitting.id).where(*overdue).limit(1)):
         ended = {"is_over": True, "edits": Sitting.edits + 1, "is_stale": ~Sitting.is_trial}
+        # To wait for one while holding others could be a deadlock. It is found next time.
+        free = select(Sitting.id).where(*overdue).with_for_update(key_share=True, skip_locked=True)
         with db.writing():
-            db.execute(update(Sitting).where(*overdue).values(ended))
+            db.execute(update(Sitting).where(Sitting.id.in_(free)).values(ended))
 
 
 def _to_draw(db: Db) -> Iterable[int]:

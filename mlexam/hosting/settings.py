@@ -3,6 +3,7 @@
 import os
 import secrets
 from collections.abc import Iterator
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
@@ -44,26 +45,43 @@ class Settings(Section, frozen=True):
 
 def prepare(folder: Path, url: str | None = None, database: str | None = None) -> None:
     """Make whatever the folder lacks. A `url` or a `database` is kept for later runs."""
-    path = folder / SETTINGS
-    if folder.exists() and not path.exists() and (folder.is_file() or any(folder.iterdir())):
-        raise InputError(f"{folder}: this holds something else. Name a new or an empty folder.")
-    is_new = not path.exists()
-    before = (TEMPLATES / SETTINGS).read_text("utf-8") if is_new else toml_files.read_text(path)
-    given = {key: text for key, text in {"url": url, "database": database}.items() if text}
+    path, given = folder / SETTINGS, _checked(url, database)
+    if not folder.is_file():
+        folder.mkdir(parents=True, exist_ok=True)
+    with nullcontext() if folder.is_file() else files.locked(folder):  # two may start at once
+        if path.exists():
+            if database and not load(folder).database and (folder / DATABASE).exists():
+                raise InputError(
+                    f"{folder}: its class is in SQLite. Move it with --backup and --restore."
+                )
+        elif folder.is_file() or {one.name for one in folder.iterdir()} - {files.LOCK}:
+            raise InputError(f"{folder}: this holds something else. Name a new or an empty folder.")
+        else:
+            folder.chmod(0o700)  # it holds keys, marks and passwords
+            files.write(path, (TEMPLATES / SETTINGS).read_text("utf-8"))
+        _change(folder, given)
+        if not (folder / SECRET).exists():
+            files.write(folder / SECRET, secrets.token_hex(32))
+        (folder / FAMILIES).mkdir(exist_ok=True)
+
+
+def repoint(folder: Path, url: str | None, database: str | None) -> None:
+    """Settings that were copied must not go on naming the database that they came with."""
+    _change(folder, {"database": ""} | _checked(url, database))
+
+
+def _checked(url: str | None, database: str | None) -> dict[str, str]:
     for place, cause in _faults(Settings(url=url or "", database=database or "")):
         raise InputError(f"--{place[0]}: {cause}")
-    if not is_new:
-        load(folder)
-    document = tomlkit.parse(before)
+    return {key: text for key, text in {"url": url, "database": database}.items() if text}
+
+
+def _change(folder: Path, given: dict[str, str]) -> None:
+    load(folder)
+    document = tomlkit.parse(before := toml_files.read_text(folder / SETTINGS))
     document.update(given)
-    if is_new:
-        folder.mkdir(parents=True, exist_ok=True)
-        folder.chmod(0o700)  # it holds keys, marks and passwords
-    if is_new or tomlkit.dumps(document) != before:
-        files.write(path, tomlkit.dumps(document))
-    if not (folder / SECRET).exists():
-        files.write(folder / SECRET, secrets.token_hex(32))
-    (folder / FAMILIES).mkdir(exist_ok=True)
+    if tomlkit.dumps(document) != before:
+        files.write(folder / SETTINGS, tomlkit.dumps(document))
 
 
 def load(folder: Path) -> Settings:
@@ -97,6 +115,8 @@ def _faults(settings: Settings) -> Iterator[Fault]:
         yield ("url",), "Give an address with no path, such as https://ml.example.edu."
     if settings.database and not settings.database.startswith(("postgresql://", "postgres://")):
         yield ("database",), "Give one such as postgresql://user@host/name, or none for SQLite."
+    if settings.database.partition("?")[0].count("@") > 1:  # an error would show it as the host
+        yield ("database",), "Write an @ in its password as %40."
     if settings.mail and not settings.url:
         yield ("mail",), "Mail holds links, so give the site's url above it."
 

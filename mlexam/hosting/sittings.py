@@ -1,6 +1,7 @@
 """One student's time on an assignment, and what they type in it. The server's clock decides."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from math import ceil
 
 from sqlalchemy import func, select
@@ -67,7 +68,7 @@ def changed(sitting: Sitting) -> None:
 
 def start(db: Db, sitting: Sitting) -> None:
     """Unless it has been started already, or is not open."""
-    with db.writing(sitting):
+    with _timing(db, sitting):
         if sitting.started is None and window(sitting).opens <= db.now() < sitting.ends:
             sitting.started = db.now()
             retime(db, sitting)
@@ -107,7 +108,7 @@ def keep_all(db: Db, sitting: Sitting, typed: Mapping[str, str]) -> None:
 
 def hand_in(db: Db, sitting: Sitting) -> None:
     """Once its time is up there is nothing to do, so that extra time can still be given."""
-    with db.writing(sitting):
+    with _timing(db, sitting):
         if is_running(sitting, db.now()) and db.now() < sitting.ends:
             sitting.handed_in = db.now()
             retime(db, sitting)
@@ -132,7 +133,7 @@ def too_late(db: Db, sitting: Sitting) -> list[Response]:
 
 
 def allow(db: Db, sitting: Sitting, due: float | None, extra: int, is_excused: bool) -> None:
-    with db.writing(sitting):
+    with _timing(db, sitting):
         if (due, extra, is_excused) != (sitting.due, sitting.extra, sitting.is_excused):
             sitting.due, sitting.extra, sitting.is_excused = due, extra, is_excused
             retime(db, sitting)
@@ -141,6 +142,15 @@ def allow(db: Db, sitting: Sitting, due: float | None, extra: int, is_excused: b
 
 def reopen(db: Db, sitting: Sitting, minutes: int) -> None:
     """Let someone go on with an exam for at least so long from now, even if they handed it in."""
-    with db.writing(sitting):
+    with _timing(db, sitting):
         sitting.handed_in, sitting.until = None, db.now() + MINUTE * minutes
         retime(db, sitting)
+
+
+@contextmanager
+def _timing(db: Db, sitting: Sitting) -> Iterator[None]:
+    """With all that its times come from read again, or a change to that just now would be lost."""
+    with db.writing(sitting):
+        db.refresh(sitting.assignment, ["policy"])
+        db.refresh(sitting.member, ["extra_time"])
+        yield

@@ -7,11 +7,12 @@ from contextvars import copy_context
 
 from huey import Huey, PostgresHuey, SqliteHuey
 
-from mlexam.hosting import jobs, logs
+from mlexam.hosting import database, jobs, logs
 from mlexam.hosting.host import Host
 
 TICK = 1  # seconds between looks at the database
 LEASE = 20  # seconds, after which a job is taken to have failed, or died with its worker
+NICENESS = 5
 PARENT = "MLEXAM_PARENT"  # in the environment of a worker that is to end with its server
 QUEUE = "queue.sqlite"
 
@@ -19,6 +20,9 @@ QUEUE = "queue.sqlite"
 def work(host: Host, parent: int | None = None) -> None:
     """Until it is stopped, or until the process `parent` has gone."""
     queue = _queue(host)
+    logs.to_stderr()
+    if hasattr(os, "nice"):  # someone is waiting for each page
+        os.nice(NICENESS)
     context = copy_context()  # a thread starts with none, so it would lack the operator's families
 
     def job(name: str, id: int) -> None:
@@ -43,9 +47,12 @@ def work(host: Host, parent: int | None = None) -> None:
 
 
 def _queue(host: Host) -> Huey:
-    if host.settings.database:
-        return PostgresHuey("mlexam", results=False, dsn=host.settings.database)
-    return SqliteHuey("mlexam", results=False, filename=str(host.folder / QUEUE))
+    engine = host.engine
+    with database.altering(engine):  # two workers must not both make the queue's tables
+        if engine.name == "sqlite":
+            return SqliteHuey("mlexam", results=False, filename=str(host.folder / QUEUE))
+        address = engine.dialect.create_connect_args(engine.url)[1]
+        return PostgresHuey("mlexam", results=False, **{"connect_timeout": 5, **address})
 
 
 def _lease(queue: Huey, key: str) -> bool:

@@ -64,8 +64,8 @@ class Cluster:
 
 
 @contextmanager
-def running(is_durable=False):
-    memory = "/dev/shm" if Path("/dev/shm").is_dir() else None  # it makes thousands of files
+def running(is_durable=False, in_memory=True):
+    memory = "/dev/shm" if in_memory and Path("/dev/shm").is_dir() else None  # it has many files
     with tempfile.TemporaryDirectory(prefix="mlexam-postgres-", dir=memory) as folder:
         cluster = Cluster(folder, is_durable)
         cluster.start()

@@ -2,6 +2,7 @@
 
 const SEAL = document.querySelector("[name=csrf_token]")?.value; // only a hosted class has one
 const PAUSE = SEAL ? 400 : 150; // milliseconds without typing before a draft is saved
+const SPREAD = 5000; // milliseconds over which a class's pages leave an exam whose time is up
 const RETRY = 2000;
 const PATIENCE = 30000;
 const SETTLING = 500; // as long as the animation of that name in app.css
@@ -193,8 +194,22 @@ if (exam) {
     answered.textContent = `${[...boxes.values()].filter((box) => answerOf(valuesOf(box))).length} of ${boxes.size} answered`;
     if (!left) {
       clearInterval(ticking);
-      handIn();
+      if (SEAL) handInByTurns();
+      else handIn();
     }
+  }
+
+  // Others' last answers must not wait behind a whole class's pages that have nothing more to save.
+  async function handInByTurns() {
+    exam.inert = true;
+    await saveAll();
+    const isSaved = (box) => answerOf(valuesOf(box), columnsOf(box)) === box.querySelector("[name^=saved-]").value;
+    if ([...boxes.values()].every(isSaved)) {
+      answered.textContent = "Time is up, and your answers are saved.";
+      await new Promise((resume) => setTimeout(resume, SPREAD * Math.random()));
+    }
+    exam.inert = false;
+    handIn();
   }
 
   async function handIn() {

@@ -1,23 +1,32 @@
 """Serves a hosted class from several processes, and keeps a worker running beside them."""
 
+import gc
+import math
 import os
+import signal
 import socket
 import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext
+from functools import partial
 from importlib.util import find_spec
-from io import BytesIO
-from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+from io import BytesIO, RawIOBase
+from typing import Any
+from wsgiref.types import InputStream, StartResponse, WSGIApplication, WSGIEnvironment
+
+from werkzeug.exceptions import ClientDisconnected
 
 from mlexam.errors import InputError
 from mlexam.hosting import logs, settings
 from mlexam.hosting.host import Host
 from mlexam.hosting.worker import PARENT
 from mlexam.web.guards import MAX_REQUEST_BYTES
+from mlexam.web.host import warming
 
-THREADS = 8  # in each process, to wait for browsers while one of them works
+RESTART = 3  # seconds, at least, between two starts of the worker
 
 
 def listen(address: str, port: int) -> socket.socket:
@@ -30,36 +39,20 @@ def listen(address: str, port: int) -> socket.socket:
 
 
 def serve(host: Host, app: WSGIApplication, listener: socket.socket, has_worker: bool) -> None:
+    warming.warm(host)
     host.engine.dispose()  # a connection must not be shared with a child
-    if has_worker:
-        threading.Thread(target=_keep_worker, args=[host], daemon=True).start()
-    if not find_spec("gunicorn"):  # on Windows
-        import waitress
+    logs.to_stderr()
+    with _keeping_worker(host) if has_worker else nullcontext(lambda: None) as tend:
+        if find_spec("gunicorn"):
+            from mlexam.web.host import forking
 
-        waitress.serve(one_at_a_time(app), sockets=[listener], threads=THREADS)
-        return
-    from gunicorn.app.base import BaseApplication
+            gc.freeze()  # or each child's first search for garbage would copy all of its memory
+            forking.run(one_at_a_time(app), listener, settings.processes(host.settings), tend)
+        else:  # on Windows
+            import waitress
 
-    options = {
-        "bind": f"fd://{listener.detach()}",
-        "workers": settings.processes(host.settings),
-        "worker_class": "gthread",
-        "threads": THREADS,
-        "preload_app": True,
-        "graceful_timeout": 5,
-        "loglevel": "warning",
-        "control_socket_disable": True,
-    }
-
-    class Server(BaseApplication):  # type: ignore[misc]
-        def load_config(self) -> None:
-            for name, value in options.items():
-                self.cfg.set(name, value)
-
-        def load(self) -> WSGIApplication:
-            return one_at_a_time(app)
-
-    Server().run()
+            threading.Thread(target=_repeat, args=[tend], daemon=True).start()
+            waitress.serve(one_at_a_time(app), sockets=[listener])
 
 
 def one_at_a_time(app: WSGIApplication) -> WSGIApplication:
@@ -81,15 +74,59 @@ def one_at_a_time(app: WSGIApplication) -> WSGIApplication:
                 start_response("400 Bad Request", [("Content-Length", "0")])
                 return []
             environ["wsgi.input"] = BytesIO(body)
+        elif length:
+            environ.pop("wsgi.input_terminated", None)
+            environ["wsgi.input"] = _Upload(environ["wsgi.input"], turn)
         with turn:
             return app(environ, start_response)
 
     return served
 
 
-def _keep_worker(host: Host) -> None:
+class _Upload(RawIOBase):
+    """A long body, which lets others have their turn while it is arriving."""
+
+    def __init__(self, source: InputStream, turn: threading.Lock) -> None:
+        self._source, self._turn = source, turn
+
+    def readinto(self, buffer: Any) -> int:
+        self._turn.release()
+        try:
+            data = self._source.read(len(buffer))
+        finally:
+            self._turn.acquire()
+        if not data:  # the app reads no further than the length that was stated
+            raise ClientDisconnected
+        buffer[: len(data)] = data
+        return len(data)
+
+
+@contextmanager
+def _keeping_worker(host: Host) -> Iterator[Callable[[], None]]:
+    """Yield what starts the worker if it is not running."""
     command = [sys.executable, "-m", "mlexam", "host", "--only", "worker", "--", str(host.folder)]
+    parent, worker, started = os.getpid(), None, -math.inf
+    # Ctrl-C is left to this process, or a worker that is starting would print a traceback.
+    deaf = None if os.name == "nt" else partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
+
+    def tend() -> None:
+        nonlocal worker, started
+        if (worker and worker.poll() is None) or time.monotonic() < started + RESTART:
+            return
+        if worker:
+            logs.log.warning("the worker ended, and is being started again")
+        started = time.monotonic()
+        worker = subprocess.Popen(command, env={**os.environ, PARENT: str(parent)}, preexec_fn=deaf)
+
+    try:
+        yield tend
+    finally:
+        if worker and os.getpid() == parent:
+            worker.terminate()
+            worker.wait()
+
+
+def _repeat(tend: Callable[[], None]) -> None:
     while True:
-        subprocess.run(command, env={**os.environ, PARENT: str(os.getpid())}, check=False)
+        tend()
         time.sleep(1)
-        logs.log.warning("the worker ended, and is being started again")

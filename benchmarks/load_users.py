@@ -1,0 +1,130 @@
+"""The browsers of load.py, for locust. Each student does what the exam's page and script do."""
+
+import json
+import random
+import re
+import time
+from html import unescape
+from itertools import cycle
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import gevent
+from locust import FastHttpUser, events, task
+from locust.exception import StopUser
+
+from tests.hosting import seating
+
+SCRIPT = Path(__file__).parent.parent / "mlexam/templates/app/app.js"
+SPREAD = int(re.search(r"const SPREAD = (\d+)", SCRIPT.read_text("utf-8"))[1]) / 1000
+TICK = 0.25  # of the page's clock
+WATCHING = 5  # seconds between the instructor's reloads
+
+plan, places, ended = {}, [], []
+seen = {"requests": [], "acknowledged": [], "finished": 0}
+
+
+@events.init_command_line_parser.add_listener
+def add_option(parser):
+    parser.add_argument("--plan")
+
+
+@events.init.add_listener
+def begin(environment, **_):
+    assert urlsplit(environment.host).hostname == "127.0.0.1"
+    plan.update(json.loads(Path(environment.parsed_options.plan).read_text()))
+    places.extend(range(len(plan["students"])))
+    seen["acknowledged"] = [[] for _ in places]
+
+
+@events.request.add_listener
+def note(name, response_time, exception, **_):
+    seen["requests"].append((name, response_time, exception and f"{name}: {exception!r}"[:200]))
+
+
+@events.quitting.add_listener
+def end(**_):
+    Path(plan["result"]).write_text(json.dumps(seen))
+
+
+def wait_until(at):
+    gevent.sleep(max(at - time.time(), 0))
+
+
+class Browser(FastHttpUser):
+    abstract = True
+    network_timeout = 30  # the script's patience
+
+    def open(self, name, address):
+        """With those of its assets that this browser has not got."""
+        page = self.client.get(address, name=name).text or ""
+        for asset in re.findall(r'(?:href|src)="(/assets/[^"]+)"', page):
+            self.fetch(asset)
+        if "<math" in page:
+            self.fetch("/assets/maths.woff2")
+        return page
+
+    def fetch(self, asset):
+        if asset not in self.cached:
+            self.cached.add(asset)
+            self.client.get(asset, name="asset")
+
+    def post(self, name, address, fields=(), by_script=True):
+        data, headers = (
+            {"csrf_token": self.seal, **dict(fields)},
+            {"X-Script": "1"} if by_script else {},
+        )
+        return self.client.post(address, data, name=name, headers=headers, allow_redirects=False)
+
+    def sign_in(self, link):
+        self.cached = set()
+        self.seal = seating.seal(self.open("sign in", link))
+        self.post("sign in", link, by_script=False)
+        self.seal = seating.seal(self.open("course", "/"))
+
+    @task
+    def visit(self):
+        try:
+            self.act()
+        finally:
+            ended.append(self)
+            if len(ended) == len(plan["students"]) + 1:
+                gevent.spawn(self.environment.runner.quit)
+        raise StopUser
+
+
+class Student(Browser):
+    def act(self):
+        place, work = places.pop(), f"{plan['address']}/work"
+        own, rng = plan["students"][place], random.Random(place)
+        wait_until(plan["start"] + rng.uniform(0, plan["arriving"]))
+        self.sign_in(own["link"])
+        self.open("before", work)
+        self.post("start", f"{work}/start")
+        page = self.open("exam", work)
+        deadline = time.time() + float(re.search(r'data-seconds="([^"]+)"', page)[1])
+        boxes, held = seating.boxes(page), re.findall(r'name="saved-(\w+)" value="([^"]*)"', page)
+        saved, at = {part: unescape(text) for part, text in held}, time.time()
+        for part, text in cycle(own["answers"]):
+            if (at := at + plan["every"]) > deadline:
+                break
+            wait_until(at)
+            reply = self.post("answer", boxes[part], {part: text, "at": time.time()})
+            if reply.status_code == 200 and saved[part] != text:  # or there is nothing to store
+                saved[part] = text
+                seen["acknowledged"][place].append((part, text))
+        wait_until(deadline + rng.uniform(0, TICK if plan["together"] else SPREAD))
+        fields = saved | {f"saved-{part}": text for part, text in saved.items()}
+        self.post("hand in", seating.hand_in_address(page), fields)
+        seen["finished"] += "Time is up" in self.open("after", work)
+
+
+class Instructor(Browser):
+    fixed_count = 1
+
+    def act(self):
+        wait_until(plan["start"])
+        self.sign_in(plan["teacher"])
+        while time.time() < plan["start"] + plan["seconds"] + 30:
+            self.open("overview", f"{plan['address']}/")
+            gevent.sleep(WATCHING)
