@@ -16,7 +16,6 @@ from sqlalchemy import event
 from benchmarks.load import exam, new_host, typed
 from mlexam.hosting import jobs, marking, review, sittings
 from mlexam.hosting.tables import Sitting
-from mlexam.system.garbage import collect_seldom
 from mlexam.web.host import warming
 from mlexam.web.host.app import host_app
 from tests.hosting import seating
@@ -112,7 +111,6 @@ def do_homework(host, app, rng):
 
 
 def main():
-    collect_seldom()
     count, rng = int(sys.argv[1]) if sys.argv[1:] else 300, random.Random(1)
     with new_host(False) as opened:
         host = replace(opened, clock=Clock())

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Sequence
 
 from msgspec.structs import replace
-from sqlalchemy import delete, exists, select
+from sqlalchemy import bindparam, delete, exists, select
 
 from mlexam.classroom.enrolling import draw_for
 from mlexam.classroom.store import Sheet
@@ -19,10 +19,21 @@ from mlexam.records.students import Student
 
 BATCH = 10
 
+_OWN = (
+    select(Sitting, Drawn.exam)
+    .join(Sitting.drawn)
+    .where(Sitting.assignment_id == bindparam("assignment"))
+    .where(Sitting.member_id == bindparam("member"))
+)
+
 
 def find(db: Db, assignment: Assignment, member: Member) -> Sitting | None:
-    own = Sitting.assignment_id == assignment.id, Sitting.member_id == member.id
-    return db.scalar(select(Sitting).where(*own))
+    """With its sheet, which every page of it needs."""
+    if not (row := db.execute(_OWN, {"assignment": assignment.id, "member": member.id}).first()):
+        return None
+    sitting, sheet = row
+    sitting.sheet = sheet
+    return sitting
 
 
 def sitting_of(db: Db, assignment: Assignment, member: Member) -> Sitting:
@@ -76,7 +87,11 @@ def _draw(db: Db, assignment: Assignment, members: Sequence[Member]) -> None:
     with db.writing(assignment):
         if assignment.group != group:
             return
+        again = select(Member).where(Member.id.in_([one.id for one in members]))
+        present = set(db.scalars(again.execution_options(populate_existing=True)))
         for member, (sheet, key) in zip(members, drawn, strict=True):
+            if member not in present:  # they were erased meanwhile
+                continue
             is_trial = member.role != "student"
             if (is_trial or assignment.is_published) and not find(db, assignment, member):
                 sitting = Sitting(assignment=assignment, member=member, is_trial=is_trial)

@@ -6,8 +6,9 @@ that bears on them. So an upgrade changes no mark, and a before and after is wor
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,7 +39,9 @@ SOURCE = "online"
 KEPT_FOR = 3600  # seconds, for which marks that do not count may still be wanted by a preview
 MAX_REMEMBERED = 5000
 
-_remembered: dict[tuple[str, float], Marked] = {}
+Name = tuple[str, float]  # a basis, and when it was marked
+
+_remembered: dict[Name, Marked] = {}
 
 
 class NotReady(MlexamError):
@@ -65,7 +68,7 @@ class Found(NamedTuple):
 
     sitting: Sitting
     edits: int
-    name: tuple[str, float]
+    name: Name
     marked: Marked
 
 
@@ -147,18 +150,21 @@ class Marking:
         self._stored = db.pairs(query.where(Sitting.assignment_id == assignment.id))
         self._used: set[str] = set()
 
-    def run(self, seconds: float) -> list[Found]:
-        """Raises `NotReady` if it would take longer. What was marked by then is kept."""
+    def run(self, seconds: float, most: float = inf) -> list[Found]:
+        """Raises `NotReady` if it would take longer, and keeps what was marked by then.
+
+        It does not begin if more than `most` students are left to mark.
+        """
         stop = time.monotonic() + seconds
         with assignments.families_of(self._assignment):
-            first = self._mark([(one, None) for one in self.sittings], stop)
+            first = self._mark([(one, None) for one in self.sittings], stop, most)
             prints = [one.marked.prints for one in first]
             suspects = [
                 (one.sitting, Copied(first[like.owner].sitting.member.details, like.parts))
                 for one, like in zip(first, lookalikes.find(prints, prints), strict=True)
                 if like
             ]
-            again = {one.sitting: one for one in self._mark(suspects, stop)}
+            again = {one.sitting: one for one in self._mark(suspects, stop, most)}
         return [again.get(one.sitting, one) for one in first]
 
     def adopt(self, found: Sequence[Found]) -> None:
@@ -171,24 +177,36 @@ class Marking:
             own = Sitting.assignment_id == assignment.id
             query = select(Mark.sitting_id, Mark.basis).join(Sitting).where(own)
             bases = db.pairs(query)
-            for one in found:
-                is_new = bases.get(one.sitting.id) != one.name[0]
-                same = Sitting.id == one.sitting.id, Sitting.edits == one.edits
-                if not (is_new or one.sitting.is_stale):
-                    continue
-                settle = update(Sitting).where(*same).values(is_stale=False)
-                if db.scalar(settle.returning(Sitting.id)) and is_new:
-                    db.merge(_as_mark(one, db.now()))
+            new = {one.sitting.id: one for one in found if bases.get(one.sitting.id) != one.name[0]}
+            settled = self._settle(o for o in found if o.sitting.is_stale or o.sitting.id in new)
+            changed = sorted(settled & new.keys())
+            # In a few statements, since on SQLite every student's answers wait for this.
+            held = select(Mark).where(Mark.sitting_id.in_(changed))
+            marks = {mark.sitting_id: mark for mark in db.scalars(held)}
+            for id in changed:
+                db.add(_filled(marks.get(id) or Mark(sitting_id=id), new[id], db.now()))
             old = db.now() - KEPT_FOR
             unused = [b for b, at in self._stored.items() if at < old and b not in self._used]
             db.execute(delete(Working).where(Working.basis.in_(unused[:1000])))
+
+    def _settle(self, found: Iterable[Found]) -> set[int]:
+        """The sittings that have not been edited since, which are then no longer stale."""
+        by_edits, settled = defaultdict(list), set[int]()
+        for one in found:
+            by_edits[one.edits].append(one.sitting.id)
+        for edits, ids in by_edits.items():
+            same = update(Sitting).where(Sitting.id.in_(ids), Sitting.edits == edits)
+            settled.update(self._db.scalars(same.values(is_stale=False).returning(Sitting.id)))
+        return settled
 
     def _reviewed(self) -> list[ReviewMark]:
         own = Sitting.assignment_id == self._assignment.id
         query = select(WrittenMark.record).join(Sitting).where(own).order_by(WrittenMark.id)
         return list(self._db.scalars(query))
 
-    def _mark(self, wanted: Sequence[tuple[Sitting, Copied | None]], stop: float) -> list[Found]:
+    def _mark(
+        self, wanted: Sequence[tuple[Sitting, Copied | None]], stop: float, most: float
+    ) -> list[Found]:
         decided: dict[int | None, list[Ruled]] = defaultdict(list)
         for ruled in self.decided:
             decided[ruled.sitting].append(ruled)
@@ -196,44 +214,54 @@ class Marking:
         marks = defaultdict(list)
         for ref, id in written.items():
             marks[ref.who].append(id)
-        found = []
+        theirs = {one: [*decided[None], *decided[one.id]] for one, _ in wanted}
+        bases = [
+            (one, one.edits, _basis(one, theirs[one], marks[who(one)], copied), copied)
+            for one, copied in wanted
+        ]
+        left = [one for one in bases if one[2] not in self._stored]
         new: list[Working] = []
-        for sitting, copied in wanted:
-            theirs, edits = [*decided[None], *decided[sitting.id]], sitting.edits
-            basis = _basis(sitting, theirs, marks[who(sitting)], copied)
-            if basis not in self._stored and (time.monotonic() < stop or not new):
-                given = self.gathered.decisions.get(who(sitting), ())
-                record = mark_sitting(
-                    self._db, sitting, decisions.overrides_of(theirs), given, copied
-                )
-                self._stored[basis] = at = self._db.now()
-                new.append(Working(sitting_id=sitting.id, basis=basis, at=at, record=record))
-                _remember((basis, at), record)
-            if basis in self._stored:
-                found.append((sitting, edits, (basis, self._stored[basis])))
-                self._used.add(basis)
+        for sitting, _, basis, copied in left if len(left) <= most else ():
+            if new and time.monotonic() >= stop:
+                break
+            given = self.gathered.decisions.get(who(sitting), ())
+            overrides = decisions.overrides_of(theirs[sitting])
+            record = mark_sitting(self._db, sitting, overrides, given, copied)
+            self._stored[basis] = at = self._db.now()
+            new.append(Working(sitting_id=sitting.id, basis=basis, at=at, record=record))
+            _remember((basis, at), record)
         self._store(new)
-        if len(found) < len(wanted):
-            raise NotReady(len(self.sittings) - len(wanted) + len(found), len(self.sittings))
-        return [Found(*one, self._record(one[0], one[2])) for one in found]
+        if len(new) < len(left):
+            raise NotReady(len(self.sittings) - len(left) + len(new), len(self.sittings))
+        names = [(basis, self._stored[basis]) for _, _, basis, _ in bases]
+        self._used.update(basis for basis, _ in names)
+        records = self._records({one[0].id: name for one, name in zip(bases, names, strict=True)})
+        return [
+            Found(sitting, edits, name, records[name])
+            for (sitting, edits, _, _), name in zip(bases, names, strict=True)
+        ]
 
     def _store(self, new: Sequence[Working]) -> None:
         """Another process may have marked the same, or a student may have been erased."""
         if new:
-            with self._db.writing(self._assignment):
-                ids = Sitting.id.in_([row.sitting_id for row in new])
-                present = set(self._db.scalars(select(Sitting.id).where(ids)))
-                for row in new:
-                    key = row.sitting_id, row.basis
-                    if row.sitting_id in present and not self._db.get(Working, key):
-                        self._db.add(row)
+            db, ids = self._db, [row.sitting_id for row in new]
+            with db.writing(self._assignment):
+                present = set(db.scalars(select(Sitting.id).where(Sitting.id.in_(ids))))
+                done = set(db.scalars(select(Working.basis).where(Working.sitting_id.in_(ids))))
+                db.add_all(r for r in new if r.sitting_id in present and r.basis not in done)
 
-    def _record(self, sitting: Sitting, name: tuple[str, float]) -> Marked:
-        if name not in _remembered:
-            if not (row := self._db.get(Working, (sitting.id, name[0]))):
-                raise NotReady(len(self.sittings) - 1, len(self.sittings))
-            _remember(name, row.record)
-        return _remembered[name]
+    def _records(self, names: Mapping[int, Name]) -> dict[Name, Marked]:
+        """`names` are by sitting."""
+        found = {name: _remembered[name] for name in names.values() if name in _remembered}
+        if absent := {id: name[0] for id, name in names.items() if name not in found}:
+            wanted = Working.sitting_id.in_(absent), Working.basis.in_(absent.values())
+            query = select(Working.sitting_id, Working.record).where(*wanted)
+            for id, record in self._db.pairs(query).items():
+                found[names[id]] = record
+                _remember(names[id], record)
+        if len(found) < len(names):
+            raise NotReady(len(self.sittings) - len(names) + len(found), len(self.sittings))
+        return found
 
 
 def bring_up_to_date(db: Db, assignment: Assignment, seconds: float) -> None:
@@ -260,20 +288,15 @@ def _basis(
     return fingerprint(work, like, " ".join(written), *ruled)
 
 
-def _as_mark(one: Found, now: float) -> Mark:
+def _filled(mark: Mark, one: Found, now: float) -> Mark:
     marked, marks = one.marked, one.marked.row.marks
-    return Mark(
-        sitting_id=one.sitting.id,
-        basis=one.name[0],
-        at=now,
-        standing=term.outcome(marked.row).standing,
-        score=marks.score if marks else None,
-        most=marks.max_score if marks else marked.most,
-        record=marked,
-    )
+    mark.basis, mark.at, mark.record = one.name[0], now, marked
+    mark.standing = term.outcome(marked.row).standing
+    mark.score, mark.most = (marks.score, marks.max_score) if marks else (None, marked.most)
+    return mark
 
 
-def _remember(name: tuple[str, float], record: Marked) -> None:
+def _remember(name: Name, record: Marked) -> None:
     _remembered[name] = record
     if len(_remembered) > MAX_REMEMBERED:
         del _remembered[next(iter(_remembered))]

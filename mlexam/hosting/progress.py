@@ -75,7 +75,7 @@ def difficulties(
     for part, answer in answers:
         is_waiting = isinstance(answer, Answered) and answer.is_written
         if answer.max_score and not is_waiting:
-            shares[part].append(max(float(answer.score / answer.max_score), 0))
+            shares[part].append(max(float(answer.score) / float(answer.max_score), 0))
         if answer.slip:
             slips[part, answer.slip].append(answer.message)
     hard = [Hard(part, sum(each) / len(each), len(each)) for part, each in shares.items()]

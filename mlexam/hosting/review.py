@@ -23,12 +23,13 @@ from mlexam.hosting.database import Db
 from mlexam.hosting.marking import Found, Marking, NotReady
 from mlexam.hosting.policy import local
 from mlexam.hosting.records import Ruled, Trial
-from mlexam.hosting.tables import Assignment, Decided, Sitting, WrittenMark
+from mlexam.hosting.tables import Assignment, Decided, Drawn, Sitting, WrittenMark
 from mlexam.records.exam import Exam
 from mlexam.records.handwriting import Handwriting
 
 PATIENCE = 0.25  # seconds of marking in a request. The worker does the rest.
-MAX_SCRIPTS = 1500
+MAX_MARKED = 30  # students. With more than this to mark, a request leaves them all to the worker
+MAX_SCRIPTS = 1500  # that are remembered, unless one class has more
 
 _scripts: dict[object, Script] = {}
 
@@ -170,8 +171,15 @@ class HostedReview(Review):
 
     def _work_out(self, decided: Sequence[Ruled] | None) -> _Now:
         marked = Marking(self._db, self._assignment, decided)
-        found = marked.run(PATIENCE)
+        found = marked.run(PATIENCE, MAX_MARKED)
+        unseen = [one.sitting for one in found if _key(one) not in _scripts]
+        sheets = select(Drawn).where(Drawn.sitting_id.in_([one.id for one in unseen]))
+        drawn = {row.sitting_id: row.exam for row in self._db.scalars(sheets)} if unseen else {}
+        for sitting in (one for one in unseen if one.id in drawn):
+            sitting.sheet = drawn[sitting.id]
         scripts = {one.sitting.member.details.id: _script(one) for one in found}
+        for old in list(_scripts)[: -max(MAX_SCRIPTS, len(found))]:
+            del _scripts[old]
         cases = [marking.case_of(one.sitting, one.marked.submission) for one in found]
         most = max((one.marked.most for one in found), default=self._assignment.points)
         rows = tuple(script.row for script in scripts.values())
@@ -194,14 +202,17 @@ def _entry(row: Decided) -> Entry:
     return decisions.entry_of(decisions.as_ruled(row))
 
 
+def _key(one: Found) -> object:
+    return one.name, one.sitting.member.details
+
+
 def _script(one: Found) -> Script:
     sitting, marked = one.sitting, one.marked
-    if (key := (one.name, sitting.member.details)) not in _scripts:
+    if (key := _key(one)) not in _scripts:
         row, exam = marking.current(sitting, marked), marked.exam or sitting.sheet
         parts = answered(exam, row.marks) if row.marks and row.status != "excused" else []
         _scripts[key] = Script(
             row, exam, marking.who(sitting), parts, {*marked.to_mark}, marked.is_withheld
         )
-        if len(_scripts) > MAX_SCRIPTS:
-            del _scripts[next(iter(_scripts))]
+    _scripts[key] = _scripts.pop(key)  # so that it is the last to be dropped
     return _scripts[key]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from math import ceil
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, insert, select
 
 from mlexam.answers.limits import MAX_WRITTEN_CHARACTERS
 from mlexam.errors import InputError
@@ -15,6 +15,17 @@ from mlexam.hosting.tables import Response, Sitting, storable
 
 MAX_TEXT = MAX_WRITTEN_CHARACTERS
 MAX_DRAFTS = 10_000  # of one part, which would be one a second for nearly three hours
+
+# Saving a draft is most of a server's work, and making a statement costs more than running it.
+_HERE = Response.sitting_id == bindparam("sitting_id"), Response.part == bindparam("part")
+_CHANGES = select(func.count()).where(*_HERE).correlate(None).scalar_subquery()
+_LAST = (
+    select(Response.text, Response.typed_at, _CHANGES.label("changes"))
+    .where(*_HERE, Response.draw == bindparam("draw"), Response.act != "close")
+    .order_by(Response.id.desc())
+    .limit(1)
+)
+_ADD = insert(Response)
 
 
 def extra_minutes(sitting: Sitting) -> int:
@@ -86,14 +97,13 @@ def keep(
     with db.writing(sitting):
         now, text = db.now(), storable(text)
         typed_at = typed_at if typed_at is not None and typed_at < now else now
-        here = Response.sitting_id == sitting.id, Response.part == part
-        own = select(Response).where(*here, Response.draw == draw, Response.act != "close")
-        last = db.scalar(own.order_by(Response.id.desc()).limit(1))
+        place = {"sitting_id": sitting.id, "part": part, "draw": draw}
+        last = db.connection().execute(_LAST, place).first()
         if text != (last.text if last else "") and not (last and typed_at < last.typed_at <= now):
-            if (db.scalar(select(func.count()).where(*here)) or 0) >= MAX_DRAFTS:
+            if last and last.changes >= MAX_DRAFTS:
                 raise InputError(f"This part has been changed {MAX_DRAFTS:,} times, the limit.")
-            place = {"sitting_id": sitting.id, "part": part, "draw": draw}
-            db.add(Response(**place, act="draft", text=text, at=now, typed_at=typed_at))
+            said = {"act": "draft", "text": text, "at": now, "typed_at": typed_at}
+            db.connection().execute(_ADD, place | said)
             if sitting.is_over and not has_ended(sitting, now):  # another machine's clock is ahead
                 changed(sitting)
         return not has_ended(sitting, now)

@@ -4,6 +4,7 @@ Times are seconds since 1970. A record is stored as the JSON that its file would
 """
 
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, ClassVar, Generic, Literal, TypeVar
 
 from sqlalchemy import (
@@ -233,7 +234,7 @@ class Sitting(Table):
     drawn: Mapped["Drawn"] = relationship(passive_deletes=True, cascade="all")
     mark: Mapped["Mark | None"] = relationship(passive_deletes=True, cascade="all")
 
-    @property
+    @cached_property  # or taking its lock would have it read again
     def sheet(self) -> Exam:
         return self.drawn.exam
 

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import threading
 import time
 from contextvars import copy_context
 
@@ -25,8 +26,13 @@ def work(host: Host, parent: int | None = None) -> None:
         os.nice(NICENESS)
     context = copy_context()  # a thread starts with none, so it would lack the operator's families
 
+    look_again = threading.Event()
+
     def job(name: str, id: int) -> None:
+        began = time.monotonic()
         context.run(_run, host, queue, name, id)
+        if time.monotonic() - began >= jobs.TURN:  # it has more to do
+            look_again.set()
 
     task = queue.task()(job)
     # One thread, since the grader's arithmetic is not safe in two.
@@ -43,7 +49,8 @@ def work(host: Host, parent: int | None = None) -> None:
         except Exception as error:  # the database may be down, and come back
             logs.failure("looking for work", error)
         consumer.check_worker_health()
-        time.sleep(TICK)
+        look_again.wait(TICK)
+        look_again.clear()
 
 
 def _queue(host: Host) -> Huey:

@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeVar, cast
 
 from flask import abort, current_app, g, request, session
 from flask_wtf.csrf import generate_csrf
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from mlexam.hosting import assignments
 from mlexam.hosting.database import Db
@@ -24,6 +24,11 @@ ID = "int(min=1, max=999999999)"
 COURSE, ASSIGNMENT = f"/courses/<{ID}:course_id>", f"/assignments/<{ID}:assignment_id>"
 _PLACES = ("course_id", "assignment_id")
 _RANKS = {"student": 0, "member": 0, "assistant": 1, "instructor": 2}
+_MEMBER = select(Member).where(
+    Member.person_id == bindparam("person"),
+    Member.course_id == bindparam("course"),
+    Member.is_active,
+)
 
 
 @dataclass
@@ -123,8 +128,7 @@ def _locate(visit: Visit, places: dict[str, int]) -> None:
         return
     found = db().get(Assignment, places["assignment_id"]) if "assignment_id" in places else None
     course = found.course_id if found else places.get("course_id")
-    own = Member.person_id == visit.person.id, Member.course_id == course, Member.is_active
-    member = db().scalar(select(Member).where(*own))
+    member = db().scalar(_MEMBER, {"person": visit.person.id, "course": course})
     if not member or (found and member.role == "student" and not found.is_published):
         abort(404, f"There is no such page for {visit.person.name}, who is signed in here.")
     visit.member, visit.course, visit.assignment = member, member.course, found

@@ -10,6 +10,7 @@ from flask_limiter import Limiter
 from flask_wtf.csrf import CSRFError, CSRFProtect
 from sqlalchemy import select
 from sqlalchemy.exc import InterfaceError, OperationalError
+from werkzeug.exceptions import ClientDisconnected
 
 from mlexam.hosting import logs, settings
 from mlexam.hosting.history import MemberHistory
@@ -151,7 +152,10 @@ def _failed(error: Exception) -> Reply:
 
 
 def _error_page(title: str, message: str, status: int) -> str:
-    typed = [] if status in (401, 429) else typed_in(status)
+    try:
+        typed = [] if status in (401, 429) else typed_in(status)
+    except ClientDisconnected:
+        typed = []
     values = {"base": "host/base.html.jinja", "request": request, "messages": ()}
     return pages.render("app/error", values | {"title": title, "message": message, "typed": typed})
 

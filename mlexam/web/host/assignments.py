@@ -30,12 +30,12 @@ def overview() -> Reply:
     if not this.is_published:
         return staff_page("draft", assignment=this, students=students)
     parts = dict(this.sample.parts()) if this.sample else {}
-    found, done = assignments.class_of(db(), this), progress.parts_done(db(), this)
+    found, is_homework = assignments.class_of(db(), this), this.kind == "homework"
+    done = progress.parts_done(db(), this) if is_homework else Counter()
     marked = None
     with suppress(NotReady):
         marked = standing()
     scripts = marked.scripts if marked else {}
-    is_homework = this.kind == "homework"
     answers = progress.first_tries(db(), this) if is_homework else progress.final_marks(scripts)
     hardest, slips = progress.difficulties(answers)
     return staff_page(

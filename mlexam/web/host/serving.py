@@ -1,6 +1,5 @@
 """Serves a hosted class from several processes, and keeps a worker running beside them."""
 
-import gc
 import math
 import os
 import signal
@@ -16,8 +15,6 @@ from importlib.util import find_spec
 from io import BytesIO, RawIOBase
 from typing import Any
 from wsgiref.types import InputStream, StartResponse, WSGIApplication, WSGIEnvironment
-
-from werkzeug.exceptions import ClientDisconnected
 
 from mlexam.errors import InputError
 from mlexam.hosting import logs, settings
@@ -46,7 +43,6 @@ def serve(host: Host, app: WSGIApplication, listener: socket.socket, has_worker:
         if find_spec("gunicorn"):
             from mlexam.web.host import forking
 
-            gc.freeze()  # or each child's first search for garbage would copy all of its memory
             forking.run(one_at_a_time(app), listener, settings.processes(host.settings), tend)
         else:  # on Windows
             import waitress
@@ -75,7 +71,7 @@ def one_at_a_time(app: WSGIApplication) -> WSGIApplication:
                 return []
             environ["wsgi.input"] = BytesIO(body)
         elif length:
-            environ.pop("wsgi.input_terminated", None)
+            environ.pop("wsgi.input_terminated", None)  # so that the app checks the length
             environ["wsgi.input"] = _Upload(environ["wsgi.input"], turn)
         with turn:
             return app(environ, start_response)
@@ -95,8 +91,6 @@ class _Upload(RawIOBase):
             data = self._source.read(len(buffer))
         finally:
             self._turn.acquire()
-        if not data:  # the app reads no further than the length that was stated
-            raise ClientDisconnected
         buffer[: len(data)] = data
         return len(data)
 

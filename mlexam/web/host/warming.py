@@ -1,5 +1,7 @@
 """Does once, before the server forks, what each process would do in its first requests."""
 
+import gc
+
 from sqlalchemy import select
 from sqlalchemy.orm import configure_mappers
 
@@ -10,6 +12,7 @@ from mlexam.hosting.tables import Assignment
 from mlexam.writers.html import ENV
 
 FOLDERS = ("app/", "host/", "html/", "review/")
+GARBAGE = 10_000  # objects between searches. A command's rare searches would stall a request
 RECENT = 50  # assignments, whose families are loaded
 
 
@@ -24,3 +27,5 @@ def warm(host: Host) -> None:
         query = select(Assignment.group).order_by(Assignment.id.desc()).limit(RECENT)
         for family in {place.family for group in db.scalars(query) for place in group.layout}:
             registry.for_marking(family)
+    gc.freeze()  # or each child's first search for garbage would copy all of its memory
+    gc.set_threshold(GARBAGE)
