@@ -27,6 +27,7 @@ USUAL_PORT = 8644
     "--backup", type=PATH, metavar="FILE", help="Save everything to a new file, and stop."
 )
 @click.option("--restore", type=PATH, metavar="FILE", help="Fill a new DIR from one, and stop.")
+@click.option("--rotate-key", is_flag=True, help="Sign for an LMS with a new key, and stop.")
 def command(
     folder: Path,
     port: int,
@@ -38,6 +39,7 @@ def command(
     revoke: str | None,
     backup: Path | None,
     restore: Path | None,
+    rotate_key: bool,
 ) -> None:
     """Host a class: homework, timed exams and practice in the browser.
 
@@ -48,7 +50,8 @@ def command(
     jobs = {"link": link, "revoke": revoke, "backup": backup, "restore": restore, "only": only}
     named = [f"--{name}" for name, value in jobs.items() if value is not None]
     named += ["--demo"] * (demo and only != "pages")
-    if backup or link or revoke:
+    named += ["--rotate-key"] * rotate_key
+    if backup or link or revoke or rotate_key:
         named += ["--url"] * bool(url) + ["--database"] * bool(database)
     if len(named) > 1:
         raise click.UsageError(f"{named[0]} and {named[1]} do not go together.")
@@ -59,7 +62,7 @@ def command(
     from mlexam.hosting import accounts, settings
     from mlexam.hosting.host import open_host
 
-    if link is None and revoke is None:
+    if link is None and revoke is None and not rotate_key:
         settings.prepare(folder, url, database)
     with open_host(folder, port) as host:
         if link is not None:
@@ -68,6 +71,12 @@ def command(
         elif revoke is not None:
             with host.db() as db:
                 accounts.revoke_instructor(db, revoke)
+        elif rotate_key:
+            from mlexam.hosting.lti import keys
+
+            with host.db() as db:
+                keys.rotate(db)
+            click.echo("A new key signs from now on. The last one stays published for a week.")
         elif only == "worker":
             from mlexam.hosting import worker
 

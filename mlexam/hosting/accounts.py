@@ -27,7 +27,7 @@ def new_link(person: Person, secret: str = "") -> str:
     secret = secret or new_secret()
     if person.link:
         revoke(person)
-    person.link = _hashed(secret)
+    person.link = hashed(secret)
     return JOIN + secret
 
 
@@ -37,7 +37,7 @@ def revoke(person: Person) -> None:
 
 
 def holder(db: Db, secret: str) -> Person | None:
-    return db.scalar(select(Person).where(Person.link == _hashed(secret)))
+    return db.scalar(select(Person).where(Person.link == hashed(secret)))
 
 
 def operator_link(db: Db, name: str) -> str:
@@ -79,6 +79,6 @@ def _instructor(db: Db, name: str) -> Person | None:
     return db.scalar(select(Person).where(Person.makes_courses, Person.name == name))
 
 
-def _hashed(secret: str) -> str:
+def hashed(secret: str) -> str:
     """A secret of 256 random bits needs no salt, and no slow hash."""
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

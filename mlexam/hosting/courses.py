@@ -91,7 +91,7 @@ def enrol(db: Db, course: Course, listed: Sequence[Student], is_whole: bool = Tr
             member.person.name = member.name
         added = [join(db, course, accounts.new_person(s.name or s.id), "student", s) for s in new]
         if added:
-            _roster_changed(db, course)
+            roster_changed(db, course)
     return Enrolled(added, changed)
 
 
@@ -124,7 +124,7 @@ def set_active(db: Db, member: Member, is_active: bool) -> None:
     with db.writing(member.course, member):
         _keep_an_instructor(db, member)
         member.is_active = is_active
-        _roster_changed(db, member.course)
+        roster_changed(db, member.course)
 
 
 def amend(db: Db, member: Member, name: str, email: str, extra_time: int) -> None:
@@ -145,7 +145,7 @@ def erase(db: Db, member: Member) -> None:
     """Delete them from the course, with all their work and marks."""
     with db.writing(member.course, member):
         _keep_an_instructor(db, member)
-        _roster_changed(db, member.course)
+        roster_changed(db, member.course)
         _delete(db, member)
 
 
@@ -177,7 +177,7 @@ def _keep_an_instructor(db: Db, member: Member) -> None:
         raise InputError("A course needs an instructor. Add another first.")
 
 
-def _roster_changed(db: Db, course: Course) -> None:
+def roster_changed(db: Db, course: Course) -> None:
     for assignment in assignments(db, course):
         with db.writing(assignment):
             assignment.wants_sheets = assignment.is_stale = assignment.is_published

@@ -19,6 +19,7 @@ from mlexam.families import registry
 from mlexam.families.local import helpers_of
 from mlexam.hosting import assignments, counting, decisions, history, sittings
 from mlexam.hosting.database import Db
+from mlexam.hosting.lti import standing
 from mlexam.hosting.marking import Found, Marking, who
 from mlexam.hosting.policy import local
 from mlexam.hosting.tables import Appeal, Assignment, Decided, Member, Response, Sitting
@@ -87,6 +88,7 @@ def personal(db: Db, member: Member) -> bytes:
         "role": member.role,
         "details": member.details,
         "extra_time_percent": member.extra_time,
+        "lms": standing.personal(db, member),
         "assignments": [_work(db, sitting) for sitting in theirs.all()],
         "practice_topics": practice.syllabus(),
         "practice_goal": practice.goal(),

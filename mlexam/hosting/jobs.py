@@ -10,6 +10,7 @@ from sqlalchemy import select, update
 from mlexam.hosting import assignments, dealing, mail, marking
 from mlexam.hosting.database import Db
 from mlexam.hosting.host import Host
+from mlexam.hosting.lti import keys, people, registering, scores, tickets
 from mlexam.hosting.marking import Marking, NotReady
 from mlexam.hosting.policy import GRACE
 from mlexam.hosting.tables import Assignment, Sitting
@@ -108,4 +109,9 @@ JOBS = {
     "release": Job(_to_release, _release),
     "preview": Job(_to_try, _try),
     "mail": Job(mail.due, mail.send),
+    "lms-roster": Job(people.due, people.sync),
+    "lms-marks": Job(scores.due, scores.send),
+    "lms-keys": Job(keys.due, keys.refresh),
+    "lms-register": Job(registering.due, registering.register),
+    "lms-tickets": Job(tickets.due, tickets.sweep),
 }

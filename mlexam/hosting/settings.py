@@ -12,6 +12,8 @@ import tomlkit
 from msgspec import Meta
 
 from mlexam.errors import InputError
+from mlexam.hosting import platforms
+from mlexam.hosting.platforms import Platform
 from mlexam.system import files, toml_files
 from mlexam.system.toml_files import Fault, Section
 from mlexam.writers.jinja import TEMPLATES
@@ -41,6 +43,7 @@ class Settings(Section, frozen=True):
     listen: str = LOOPBACK
     processes: Annotated[int, Meta(ge=0, le=256)] = 0
     mail: Mail | None = None
+    lms: tuple[Platform, ...] = ()
 
 
 def prepare(folder: Path, url: str | None = None, database: str | None = None) -> None:
@@ -119,6 +122,7 @@ def _faults(settings: Settings) -> Iterator[Fault]:
         yield ("database",), "Write an @ in its password as %40."
     if settings.mail and not settings.url:
         yield ("mail",), "Mail holds links, so give the site's url above it."
+    yield from platforms.faults(settings.lms)
 
 
 def _is_site(url: str) -> bool:

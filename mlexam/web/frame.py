@@ -30,6 +30,7 @@ ASSETS = {
     "rubric.js": ("review", "text/javascript"),
     "host.css": ("host", "text/css"),
     "catalogue.js": ("host", "text/javascript"),
+    "lti.js": ("host", "text/javascript"),
     "zone.js": ("host", "text/javascript"),
     "maths.woff2": ("font", "font/woff2"),
 }

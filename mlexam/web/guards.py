@@ -5,10 +5,16 @@ from flask import Response, abort, request
 MAX_REQUEST_BYTES = 500_000
 MAX_UPLOAD_BYTES = 300_000_000  # for photos of an exam
 OWN_HOST = "mlexam.host"  # in the environment of a request that came over the local network
-POLICY = (
-    "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; "
-    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
-)
+
+
+def policy(posts_to: str = "'self'", framed_by: str = "'none'") -> str:
+    return (
+        "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; "
+        f"base-uri 'none'; form-action {posts_to}; frame-ancestors {framed_by}"
+    )
+
+
+POLICY = policy()
 
 
 def refuse_strangers() -> None:

@@ -14,6 +14,10 @@ from tests.hosting.site import DAY, OWN, WRITTEN, upload
 # What anyone, and anyone in the course, may ask for. All else is for staff.
 OPEN = {"asset", "entrance.health", "entrance.home", "entrance.sign_out"}
 BY_LINK = {"entrance.welcome", "entrance.join"}
+# What an LMS uses. Without a launch or a ticket, the first two are all that anyone gets.
+OPEN |= {"lti.key_set", "lti.canvas"}
+UNSEALED = {"lti.login", "lti.launch", "lti.open_window", "lti.place"}
+BY_LAUNCH = UNSEALED | {"lti.enter", "lti.set_up", "lti.register", "lti.registered"}
 OF_STUDENTS = ("courses.show", "work.", "homework.", "app.", "methods.", "plan.", "back.")
 OF_ASSISTANTS = (
     *("overview", "assignments.file", "gradebook.", "sittings.index", "sittings.show"),
@@ -32,6 +36,7 @@ def requests_of(site, **values):
         "kind": "drop",
         "family": "ridge",
         "secret": "wrong",
+        "ticket": "wrong",
         **values,
     }
     for rule in site.app.url_map.iter_rules():
@@ -83,10 +88,15 @@ def test_the_whole_url_map_as_each_kind_of_person(site):
             place = f"{method} {address} as {who}"
             if endpoint in OPEN | BY_LINK:
                 assert reply.status_code in ((410,) if endpoint in BY_LINK else (200, 303)), place
+            elif endpoint in BY_LAUNCH:
+                assert (reply.status_code, "Set-Cookie" in reply.headers) == (400, False), place
+                assert not re.search("<(form|a) ", reply.text), place  # so it may be framed
             elif refusals[who]:
                 assert reply.status_code == refusals[who], place
             else:
                 assert reply.status_code in (200, 202, 303, 400, 404, 409), place
+            is_framable = "frame-ancestors 'none'" not in reply.headers["Content-Security-Policy"]
+            assert is_framable == (endpoint in BY_LAUNCH), place
             if who not in ("student", "assistant"):
                 assert "own words" not in reply.text, place
             if who != "assistant" and "/practice/" not in address and endpoint != "asset":
@@ -105,14 +115,17 @@ def test_every_form_is_refused_without_its_seal(site):
     for endpoint, method, address in requests_of(site, id=ann.member):
         for token in ({}, {"csrf_token": ann.token}) if method == "POST" else ():
             reply = site.teacher.client.post(address, data=token)
-            assert (reply.status_code, "not from a page" in reply.text) == (400, True), endpoint
+            cause = "not registered|has expired" if endpoint in UNSEALED else "not from a page"
+            assert (reply.status_code, bool(re.search(cause, reply.text))) == (400, True), endpoint
 
 
 def test_every_form_that_posts_has_a_seal():
     texts = [path.read_text("utf-8") for path in TEMPLATES.glob("*/*.jinja")]
     forms = [line for text in texts for line in text.splitlines() if 'method="post"' in line]
     assert len(forms) > 40
-    assert [line for line in forms if "{{ seal() }}" not in line] == []
+    # In an LMS's frame, a form spends a ticket, or takes a signed reply to the LMS.
+    framed = r"""url_for\('lti\.(open_window|place)'\).*name="ticket"|name="JWT" value"""
+    assert [line for line in forms if not ("{{ seal() }}" in line or re.search(framed, line))] == []
 
 
 def test_a_draft_is_not_there_for_a_student(site):

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal, TypeVar, cast
 
 from flask import abort, current_app, g, request, session
@@ -12,6 +13,8 @@ from sqlalchemy import bindparam, select
 from mlexam.hosting import assignments
 from mlexam.hosting.database import Db
 from mlexam.hosting.host import Host
+from mlexam.hosting.lti import contexts, standing
+from mlexam.hosting.lti.tables import Context
 from mlexam.hosting.policy import local
 from mlexam.hosting.tables import Assignment, Course, Member, Person
 
@@ -47,6 +50,16 @@ class Visit:
             return need == "anyone"
         is_teaching = self.member is None or self.may("instructor")
         return need == "person" or (self.person.makes_courses and is_teaching)
+
+    @cached_property
+    def lms(self) -> Context | None:
+        """The LMS's course, for an instructor."""
+        if self.course and self.may("instructor"):
+            return contexts.of_course(db(), self.course)
+        return None
+
+    def lms_troubles(self) -> list[str]:
+        return standing.troubles(db(), self.lms) if self.lms else []
 
     def when(self, at: float) -> str:
         """On the course's clocks."""

@@ -31,6 +31,8 @@ from mlexam.web.host import (
     entrance,
     gradebook,
     homework,
+    lti,
+    lti_course,
     people,
     policy,
     shaping,
@@ -76,7 +78,8 @@ def host_app(host: Host) -> Flask:
     app.url_defaults(access.give_places)
     _guard(app)
     app.register_blueprint(entrance.routes)
-    for screens in (courses.routes, people.routes, gradebook.routes):
+    app.register_blueprint(lti.routes)
+    for screens in (courses.routes, people.routes, gradebook.routes, lti_course.routes):
         app.register_blueprint(screens, url_prefix=COURSE)
     for screens in PRACTICE:
         app.register_blueprint(screens, url_prefix=f"{COURSE}/practice")
@@ -108,7 +111,9 @@ def _guard(app: Flask) -> None:
         application_limits_exempt_when=lambda: "person" not in session,
         storage_uri="memory://",
     )
-    CSRFProtect(app)
+    seals = CSRFProtect(app)
+    for view in lti.UNSEALED:
+        seals.exempt(view)
 
 
 def _review() -> HostedReview:
