@@ -14,9 +14,10 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+import psutil
 from sqlalchemy import func, select
 
 from mlexam.exam.blueprint import Blueprint
@@ -77,6 +78,21 @@ def seconds_to_mark(host, due):
     return float("inf")
 
 
+def cpu_seconds(server):
+    """So far. The machine's are more than the sum of the rest if something else is running."""
+    found = dict.fromkeys(("pages", "worker", "database"), 0)
+    for one in psutil.Process().children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            is_ours = server.pid in (one.pid, one.ppid())
+            name = "database" if not is_ours else "worker" if "worker" in one.cmdline() else "pages"
+            found[name] += sum(one.cpu_times()[:4])
+    machine = psutil.cpu_times()
+    return found | {
+        "locust": sum(psutil.Process().cpu_times()[2:4]),
+        "the whole machine": machine.user + machine.nice + machine.system,
+    }
+
+
 def lost_or_doubled(host, seated, planned, acknowledged):
     """How many students' stored answers are not just those that were acknowledged, in order."""
     stored = defaultdict(list)
@@ -112,7 +128,7 @@ def sit(host, seated, options):
     plan, result = host.folder.with_name("plan.json"), host.folder.with_name("result.json")
     with (
         host.folder.with_name("log").open("w") as log,
-        hosting(host.folder, stderr=log) as (_, url),
+        hosting(host.folder, stderr=log) as (server, url),
     ):
         start = time.time() + 8  # for the server's worker and locust to start
         with host.db() as db:
@@ -123,8 +139,13 @@ def sit(host, seated, options):
         command = [sys.executable, "-m", "locust", "-f", USERS, "--headless", "--host", url]
         command += ["--users", str(len(students) + 1), "--spawn-rate", "10000", "--plan", plan]
         command += ["--run-time", str(options.seconds + 120), "--loglevel", "ERROR"]
-        subprocess.run([*command, "--only-summary"], stdout=subprocess.DEVNULL, check=False)
+        before, began = cpu_seconds(server), time.time()
+        ran = subprocess.run([*command, "--only-summary"], capture_output=True, text=True)
+        if not result.exists() or "Traceback" in ran.stderr:
+            print(ran.stderr[:5000], file=sys.stderr)
         marking = seconds_to_mark(host, start + options.seconds)
+        used = (f"{name} {now - before[name]:.0f}" for name, now in cpu_seconds(server).items())
+        print(f"CPU seconds in {time.time() - began:.0f} s: {', '.join(used)}")
     return json.loads(result.read_text()), start, marking
 
 

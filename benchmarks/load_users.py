@@ -106,17 +106,19 @@ class Student(Browser):
         boxes, held = seating.boxes(page), re.findall(r'name="saved-(\w+)" value="([^"]*)"', page)
         saved, at = {part: unescape(text) for part, text in held}, time.time()
         for part, text in cycle(own["answers"]):
+            if text == saved[part]:  # which would be less work for the server
+                continue
             if (at := at + plan["every"]) > deadline:
                 break
             wait_until(at)
-            reply = self.post("answer", boxes[part], {part: text, "at": time.time()})
-            if reply.status_code == 200 and saved[part] != text:  # or there is nothing to store
+            if self.post("answer", boxes[part], {part: text, "at": time.time()}).status_code == 200:
                 saved[part] = text
                 seen["acknowledged"][place].append((part, text))
         wait_until(deadline + rng.uniform(0, TICK if plan["together"] else SPREAD))
         fields = saved | {f"saved-{part}": text for part, text in saved.items()}
         self.post("hand in", seating.hand_in_address(page), fields)
-        seen["finished"] += "Time is up" in self.open("after", work)
+        if "Time is up" in self.open("after", work):
+            seen["finished"] += 1
 
 
 class Instructor(Browser):

@@ -63,6 +63,7 @@ def host_app(host: Host) -> Flask:
         SESSION_REFRESH_EACH_REQUEST=False,
         PERMANENT_SESSION_LIFETIME=SIGNED_IN_FOR,
         WTF_CSRF_TIME_LIMIT=None,  # a page may stay open for days
+        WTF_CSRF_SSL_STRICT=False,  # the token is enough, and some browsers send no referrer
         NEEDS={"asset": "anyone"}
         | {screens.name: "member" for screens in PRACTICE}
         | {screens.name: "assistant" for screens in REVIEW},

@@ -20,10 +20,13 @@ from mlexam.errors import InputError
 from mlexam.hosting import logs, settings
 from mlexam.hosting.host import Host
 from mlexam.hosting.worker import PARENT
+from mlexam.web.frame import ASSETS
 from mlexam.web.guards import MAX_REQUEST_BYTES
 from mlexam.web.host import warming
 
 RESTART = 3  # seconds, at least, between two starts of the worker
+
+_ASSETS = {f"/assets/{name}" for name in ASSETS}
 
 
 def listen(address: str, port: int) -> socket.socket:
@@ -60,6 +63,8 @@ def one_at_a_time(app: WSGIApplication) -> WSGIApplication:
     turn = threading.Lock()
 
     def served(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        if environ["REQUEST_METHOD"] == "GET" and environ["PATH_INFO"] in _ASSETS:
+            return app(environ, start_response)  # it only reads a file
         length = environ.get("CONTENT_LENGTH") or ""
         if "HTTP_TRANSFER_ENCODING" in environ and not length:
             start_response("411 Length Required", [("Content-Length", "0")])
