@@ -25,6 +25,7 @@ COLUMNS = "application/vnd.ims.lis.v2.lineitemcontainer+json"
 NOT_PLACED = "It has no column in the LMS's gradebook. Place it there, and open its link once."
 TURN = 5  # seconds
 SETTLED = ("final", "missing")
+IS_FINAL = Sitting.is_over & Mark.standing.in_(SETTLED)
 
 _OF_ONE_STUDENT = (400, 409, 422)  # any other failure would be the next student's too
 
@@ -37,7 +38,7 @@ class _Item(msgspec.Struct):
 
 def owed(*columns: Any) -> Select[*tuple[Any, ...]]:
     """The sittings whose mark the LMS may have, and lacks."""
-    is_settled = Sitting.is_over & Mark.standing.in_(SETTLED) & ~Sitting.is_excused
+    is_settled = IS_FINAL & ~Sitting.is_excused
     is_to_clear = Sitting.is_excused & Sent.sitting_id.is_not(None)
     return (
         select(*columns)

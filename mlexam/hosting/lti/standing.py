@@ -10,7 +10,7 @@ from mlexam.hosting import courses
 from mlexam.hosting.database import Db
 from mlexam.hosting.lti import scores
 from mlexam.hosting.lti.tables import Column, Context, Identity, Placement, Sent
-from mlexam.hosting.tables import Assignment, Member, Sitting
+from mlexam.hosting.tables import Assignment, Mark, Member, Sitting
 
 
 class Delivery(NamedTuple):
@@ -20,6 +20,7 @@ class Delivery(NamedTuple):
     is_placed: bool
     sent: int
     owed: int
+    not_final: int
     faults: dict[str, list[str]]
 
 
@@ -35,10 +36,13 @@ def deliveries(db: Db, context: Context) -> list[Delivery]:
     counts = select(Sitting.assignment_id, func.count()).join(Sent).join(Identity).join(Context)
     sent = db.pairs(counts.where(own, Sent.share != "").group_by(Sitting.assignment_id))
     urls = db.pairs(select(Column.assignment_id, Column.url).join(Context).where(own))
+    counts = select(Sitting.assignment_id, func.count()).join(Mark).join(Member)
+    theirs = Member.course_id == context.course_id, Member.is_active, ~Sitting.is_excused
+    held = db.pairs(counts.where(*theirs, ~scores.IS_FINAL).group_by(Sitting.assignment_id))
+    published = {one.id: one for one in courses.assignments(db, context.course) if one.is_published}
     return [
-        Delivery(one, bool(urls.get(one.id)), sent.get(one.id, 0), owed[one.id], faults[one.id])
-        for one in courses.assignments(db, context.course)
-        if one.is_published
+        Delivery(one, bool(urls.get(id)), sent.get(id, 0), owed[id], held.get(id, 0), faults[id])
+        for id, one in published.items()
     ]
 
 

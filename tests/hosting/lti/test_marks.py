@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy import func, select
 
 from mlexam.hosting.lti import tables
-from mlexam.hosting.tables import Table
+from mlexam.hosting.tables import Mark, Table
 from tests.hosting.lti.fake import ASSISTANT, STUDENT, TEACHER
 from tests.hosting.site import DAY, HOUR, OWN, WRITTEN
 
@@ -61,18 +61,27 @@ def test_a_term(campus, site, lms):
 
 
 def test_a_mark_that_is_not_final_is_never_sent(campus, site, lms):
-    for id in ("ann", "bo"):
+    for id in ("ann", "bo", "cy"):
         lms.enrol(id, number=id)
     campus.link()
     link = campus.place(exam := site.assign("exam", OWN, WRITTEN))
     campus.sit("ann", link, {"1a": "7319", "2a": "Because."})
     campus.sit("bo", link, {"1a": "7319 or ((", "1b": "[4127, 5381]"})
+    cy = campus.launch("cy", link).press("Start the clock")
+    cy.type("1a", "1")
+    site.work(1)
+    regrade(site, exam, "cy", "1a", 1)  # of an answer that she goes on to change
+    site.work(1)
+    cy.press("Hand in", {"1a": "2", "action": "anyway"})
     campus.launch("prof", link).follow("Try it as a student").press("Start the clock")
     site.release(exam)
     site.work(2 * DAY)
-    assert lms.posts == []
-    site.teacher.open(f"{exam}/written/2a?student=ann").press("Save")
+    assert lms.posts == [] and "0 sent, 3 not final" in campus.page().text
+    for id in ("ann", "bo", "cy"):
+        site.teacher.open(f"{exam}/written/2a?student={id}").press("Save")
     site.work()
+    with site.host.db() as db:
+        assert sorted(db.scalars(select(Mark.standing))) == ["final", "provisional", "provisional"]
     assert link["marks"] == {"ann": 2 / 6}
 
 
