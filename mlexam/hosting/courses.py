@@ -65,6 +65,12 @@ def students(db: Db, course: Course) -> list[Member]:
     return [one for one in members(db, course) if one.role == "student" and one.is_active]
 
 
+def size(db: Db, course: Course) -> int:
+    """How many `students` it has."""
+    own = Member.course_id == course.id, Member.role == "student", Member.is_active
+    return db.scalar(select(func.count()).where(*own)) or 0
+
+
 def assignments(db: Db, course: Course) -> list[Assignment]:
     """In the order in which they are due."""
     found = db.scalars(select(Assignment).where(Assignment.course_id == course.id))

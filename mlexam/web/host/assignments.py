@@ -26,7 +26,7 @@ routes = Blueprint("assignments", __name__)
 @needs("assistant")
 def overview() -> Reply:
     this, now = assignment(), db().now()
-    students = len(courses.students(db(), course()))
+    students = courses.size(db(), course())
     if not this.is_published:
         return staff_page("draft", assignment=this, students=students)
     parts = dict(this.sample.parts()) if this.sample else {}
