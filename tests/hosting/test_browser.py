@@ -186,6 +186,11 @@ def test_the_demo_s_exam_is_sat_marked_released_and_asked_about(link, new_tab):
     expect(student.locator("#part-3a")).to_contain_text("Not saved yet")
     student.context.set_offline(False)
     expect(student.locator("#part-3a")).not_to_contain_text("Not saved yet")
+    # The page's clock runs out in mid-word, and the server's has time left.
+    student.locator("[name='3a']").fill("It was fitted to them. So")
+    with student.expect_navigation():
+        student.evaluate("() => { const now = Date.now; Date.now = () => now() + 36e6; }")
+    expect(student.locator("[name='saved-3a']")).to_have_value("It was fitted to them. So")
     press(student, "Hand in")
     see(student, "exam", "Not handed in yet")
     press(student, "Hand in anyway")

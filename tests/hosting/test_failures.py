@@ -21,7 +21,7 @@ from msgspec import convert
 from sqlalchemy import func, select
 
 from mlexam.exam.blueprint import Blueprint
-from mlexam.hosting import settings
+from mlexam.hosting import settings, worker
 from mlexam.hosting.host import open_host
 from mlexam.hosting.tables import Mark, Person, Response, Sitting
 from tests.hosting import postgres, seating
@@ -172,6 +172,10 @@ def test_killing_a_server_or_its_worker_loses_nothing(tmp_path, database):
             until(lambda: worker_of(server))
             for id in family_of(server).keys() - {server.pid}:
                 os.kill(id, signal.SIGKILL)
+            # This is what it leaves if it was marking, some time ago.
+            queue = worker._queue(room.host)
+            queue.put(f"mark {room.seated.assignment}", time.time() - worker.LEASE + 5)
+            queue.storage.close()
         server.kill()  # and nothing that it started goes on without it
         until(lambda: not family_of(server))
 
@@ -179,7 +183,7 @@ def test_killing_a_server_or_its_worker_loses_nothing(tmp_path, database):
 def test_two_servers_and_a_worker_share_a_database_that_crashes(tmp_path):
     with postgres.running(is_durable=True) as cluster, room_in(tmp_path, cluster.url()) as room:
         second, third = (shutil.copytree(room.host.folder, tmp_path / name) for name in "bc")
-        worker, _ = room.start("--only", "worker", folder=third)
+        marker, _ = room.start("--only", "worker", folder=third)
         one, url = room.start("--only", "pages")
         _, other = room.start("--only", "pages", folder=second)
         until(lambda: "worker started" in room.log.read_text())
@@ -193,7 +197,7 @@ def test_two_servers_and_a_worker_share_a_database_that_crashes(tmp_path):
             assert (health(url), health(other)) == (200, 200)
             room.goes_on()
             os.killpg(one.pid, signal.SIGKILL)
-        assert worker.poll() is None
+        assert marker.poll() is None
         assert not list(tmp_path.glob("*/*.sqlite"))
 
 
