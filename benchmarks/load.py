@@ -138,7 +138,7 @@ def sit(host, seated, options):
         plan.write_text(json.dumps(given))
         command = [sys.executable, "-m", "locust", "-f", USERS, "--headless", "--host", url]
         command += ["--users", str(len(students) + 1), "--spawn-rate", "10000", "--plan", plan]
-        command += ["--run-time", str(options.seconds + 120), "--loglevel", "ERROR"]
+        command += ["--run-time", str(options.seconds + 300), "--loglevel", "ERROR"]
         before, began = cpu_seconds(server), time.time()
         ran = subprocess.run([*command, "--only-summary"], capture_output=True, text=True)
         if not result.exists() or "Traceback" in ran.stderr:

@@ -18,6 +18,7 @@ from tests.hosting import seating
 SCRIPT = Path(__file__).parent.parent / "mlexam/templates/app/app.js"
 SPREAD = int(re.search(r"const SPREAD = (\d+)", SCRIPT.read_text("utf-8"))[1]) / 1000
 TICK = 0.25  # of the page's clock
+ATTEMPTS, RETRY = 3, 2  # and the seconds between them
 WATCHING = 5  # seconds between the instructor's reloads
 
 plan, places, ended = {}, [], []
@@ -39,7 +40,9 @@ def begin(environment, **_):
 
 @events.request.add_listener
 def note(name, response_time, exception, **_):
-    seen["requests"].append((name, response_time, exception and f"{name}: {exception!r}"[:200]))
+    seen["requests"].append(
+        (name, response_time, exception and f"{name}: {type(exception).__name__}")
+    )
 
 
 @events.quitting.add_listener
@@ -55,9 +58,21 @@ class Browser(FastHttpUser):
     abstract = True
     network_timeout = 30  # the script's patience
 
+    def send(self, method, address, name, **more):
+        """One that fails counts as a failure, and is sent again."""
+        for _ in range(ATTEMPTS):
+            if (reply := self.client.request(method, address, name, **more)).status_code in (
+                200,
+                303,
+                409,
+            ):
+                return reply  # an answer that gets 409 failed, by being late, but was stored
+            gevent.sleep(RETRY)
+        raise ConnectionError(name)
+
     def open(self, name, address):
         """With those of its assets that this browser has not got."""
-        page = self.client.get(address, name=name).text or ""
+        page = self.send("GET", address, name).text
         for asset in re.findall(r'(?:href|src)="(/assets/[^"]+)"', page):
             self.fetch(asset)
         if "<math" in page:
@@ -67,14 +82,14 @@ class Browser(FastHttpUser):
     def fetch(self, asset):
         if asset not in self.cached:
             self.cached.add(asset)
-            self.client.get(asset, name="asset")
+            self.send("GET", asset, "asset")
 
     def post(self, name, address, fields=(), by_script=True):
         data, headers = (
             {"csrf_token": self.seal, **dict(fields)},
             {"X-Script": "1"} if by_script else {},
         )
-        return self.client.post(address, data, name=name, headers=headers, allow_redirects=False)
+        return self.send("POST", address, name, data=data, headers=headers, allow_redirects=False)
 
     def sign_in(self, link):
         self.cached = set()
@@ -86,10 +101,11 @@ class Browser(FastHttpUser):
     def visit(self):
         try:
             self.act()
-        finally:
-            ended.append(self)
-            if len(ended) == len(plan["students"]) + 1:
-                gevent.spawn(self.environment.runner.quit)
+        except Exception as error:  # or locust would begin their visit again
+            note("gave up", 0, error)
+        ended.append(self)
+        if len(ended) == len(plan["students"]) + 1:
+            gevent.spawn(self.environment.runner.quit)
         raise StopUser
 
 
@@ -108,12 +124,12 @@ class Student(Browser):
         for part, text in cycle(own["answers"]):
             if text == saved[part]:  # which would be less work for the server
                 continue
-            if (at := at + plan["every"]) > deadline:
+            if (at := max(at + plan["every"], time.time())) > deadline:
                 break
             wait_until(at)
-            if self.post("answer", boxes[part], {part: text, "at": time.time()}).status_code == 200:
-                saved[part] = text
-                seen["acknowledged"][place].append((part, text))
+            self.post("answer", boxes[part], {part: text, "at": time.time()})
+            saved[part] = text
+            seen["acknowledged"][place].append((part, text))
         wait_until(deadline + rng.uniform(0, TICK if plan["together"] else SPREAD))
         fields = saved | {f"saved-{part}": text for part, text in saved.items()}
         self.post("hand in", seating.hand_in_address(page), fields)

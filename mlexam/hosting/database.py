@@ -30,6 +30,7 @@ class Db(Session):
     def __init__(self, engine: Engine, clock: Callable[[], float]) -> None:
         super().__init__(engine, expire_on_commit=False)
         self.now = clock
+        self.waited = 0.0  # seconds, for which its request was kept waiting by others
         self._is_writing = False
 
     @contextmanager

@@ -94,19 +94,21 @@ def keep(
     """
     if len(text) > MAX_TEXT:
         raise InputError(f"An answer has at most {MAX_TEXT:,} characters.")
+    arrived = db.now() - db.waited  # a busy server must not make an answer late
     with db.writing(sitting):
         now, text = db.now(), storable(text)
         typed_at = typed_at if typed_at is not None and typed_at < now else now
+        is_in_time = arrived < last_moment(sitting)
         place = {"sitting_id": sitting.id, "part": part, "draw": draw}
         last = db.connection().execute(_LAST, place).first()
         if text != (last.text if last else "") and not (last and typed_at < last.typed_at <= now):
             if last and last.changes >= MAX_DRAFTS:
                 raise InputError(f"This part has been changed {MAX_DRAFTS:,} times, the limit.")
-            said = {"act": "draft", "text": text, "at": now, "typed_at": typed_at}
+            said = {"act": "draft", "text": text, "at": arrived, "typed_at": typed_at}
             db.connection().execute(_ADD, place | said)
-            if sitting.is_over and not has_ended(sitting, now):  # another machine's clock is ahead
+            if sitting.is_over and is_in_time:  # the worker came first
                 changed(sitting)
-        return not has_ended(sitting, now)
+        return is_in_time
 
 
 def keep_all(db: Db, sitting: Sitting, typed: Mapping[str, str]) -> None:

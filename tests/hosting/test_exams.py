@@ -3,6 +3,7 @@ from fractions import Fraction
 from sqlalchemy import func, select
 
 from mlexam.hosting.tables import Response
+from mlexam.web.host.access import WAITED
 from tests.hosting.site import DAY, HOUR, MINUTE, OWN, WRITTEN
 
 
@@ -170,3 +171,14 @@ def test_staff_can_try_a_draft_and_are_in_no_results(site):
     site.teacher.open(f"{exam}/").press("Publish")
     site.work()
     assert len(site.teacher.follow("Students").page.select("tbody tr")) == 1
+
+
+def test_an_answer_that_waited_for_a_busy_server_is_in_time(site):
+    ann, exam = site.join("ann"), site.assign("exam", minutes=10)
+    ann.open(f"{exam}/work").press("Start")
+    site.work(10 * MINUTE + 15)
+    ann.client.environ_base[WAITED] = 4
+    ann.type("1b", "[4127, 5381]", 409)
+    ann.client.environ_base[WAITED] = 6
+    ann.type("1a", "7319")
+    assert site.score(exam, ann) == 2

@@ -25,6 +25,7 @@ Need = Literal["anyone", "person", "maker", "member", "assistant", "instructor"]
 
 ID = "int(min=1, max=999999999)"
 COURSE, ASSIGNMENT = f"/courses/<{ID}:course_id>", f"/assignments/<{ID}:assignment_id>"
+WAITED = "mlexam.waited"  # in a request's environment: the seconds that it waited for its turn
 _PLACES = ("course_id", "assignment_id")
 _RANKS = {"student": 0, "member": 0, "assistant": 1, "instructor": 2}
 _MEMBER = select(Member).where(
@@ -159,6 +160,7 @@ def host() -> Host:
 def db() -> Db:
     if "db" not in g:
         g.db = held().enter_context(host().db())
+        g.db.waited = request.environ.get(WAITED, 0)
     return cast(Db, g.db)
 
 

@@ -16,6 +16,8 @@ from io import BytesIO, RawIOBase
 from typing import Any
 from wsgiref.types import InputStream, StartResponse, WSGIApplication, WSGIEnvironment
 
+from werkzeug.test import create_environ, run_wsgi_app
+
 from mlexam.errors import InputError
 from mlexam.hosting import logs, settings
 from mlexam.hosting.host import Host
@@ -23,10 +25,9 @@ from mlexam.hosting.worker import PARENT
 from mlexam.web.frame import ASSETS
 from mlexam.web.guards import MAX_REQUEST_BYTES
 from mlexam.web.host import warming
+from mlexam.web.host.access import WAITED
 
 RESTART = 3  # seconds, at least, between two starts of the worker
-
-_ASSETS = {f"/assets/{name}" for name in ASSETS}
 
 
 def listen(address: str, port: int) -> socket.socket:
@@ -61,10 +62,15 @@ def one_at_a_time(app: WSGIApplication) -> WSGIApplication:
     that is left to the app, which refuses it unread or knows who is sending it.
     """
     turn = threading.Lock()
+    # These are most of a first visit's requests, and are the same for everyone.
+    paths = (f"/assets/{name}" for name in ASSETS)
+    assets = {path: run_wsgi_app(app, create_environ(path), buffered=True) for path in paths}
 
     def served(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        if environ["REQUEST_METHOD"] == "GET" and environ["PATH_INFO"] in _ASSETS:
-            return app(environ, start_response)  # it only reads a file
+        if environ["REQUEST_METHOD"] == "GET" and (asset := assets.get(environ["PATH_INFO"])):
+            content, status, headers = asset
+            start_response(status, headers.to_wsgi_list())
+            return content
         length = environ.get("CONTENT_LENGTH") or ""
         if "HTTP_TRANSFER_ENCODING" in environ and not length:
             start_response("411 Length Required", [("Content-Length", "0")])
@@ -78,7 +84,9 @@ def one_at_a_time(app: WSGIApplication) -> WSGIApplication:
         elif length:
             environ.pop("wsgi.input_terminated", None)  # so that the app checks the length
             environ["wsgi.input"] = _Upload(environ["wsgi.input"], turn)
+        arrived = time.monotonic()
         with turn:
+            environ[WAITED] = time.monotonic() - arrived
             return app(environ, start_response)
 
     return served
