@@ -118,7 +118,9 @@ class Student(Browser):
         self.open("before", work)
         self.post("start", f"{work}/start")
         page = self.open("exam", work)
-        deadline = time.time() + float(re.search(r'data-seconds="([^"]+)"', page)[1])
+        if not (left := re.search(r'data-seconds="([^"]+)"', page)):
+            raise TimeoutError("the exam closed before they were let in")
+        deadline = time.time() + float(left[1])
         boxes, held = seating.boxes(page), re.findall(r'name="saved-(\w+)" value="([^"]*)"', page)
         saved, at = {part: unescape(text) for part, text in held}, time.time()
         for part, text in cycle(own["answers"]):
