@@ -13,7 +13,7 @@ from mlexam.classroom.ledger import Ledger
 from mlexam.classroom.matching import Case
 from mlexam.classroom.overrides import Overrides
 from mlexam.classroom.review_marks import Ref, ReviewMark
-from mlexam.classroom.scripts import Script
+from mlexam.classroom.scripts import Attempt, Script
 from mlexam.classroom.store import Sheet
 from mlexam.classroom.written_marks import Gathered
 from mlexam.errors import InputError
@@ -102,6 +102,10 @@ class Review(ABC):
     @abstractmethod
     def handwriting(self, standing: Standing, student: str, *parts: str) -> Handwriting | None:
         """None unless their marks are from scanned pages."""
+
+    def other_tries(self) -> list[Attempt]:
+        """Answers that students gave beside those that count, where a part has several tries."""
+        return []
 
     @abstractmethod
     def preview(self, edit: Edit) -> Preview:

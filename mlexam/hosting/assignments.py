@@ -23,7 +23,7 @@ from mlexam.hosting import accounts, sittings
 from mlexam.hosting.database import Db
 from mlexam.hosting.policy import GRACE, Kind, Policy, Release, days_later, local
 from mlexam.hosting.records import Beside
-from mlexam.hosting.tables import Assignment, Course, Member, Response, Sitting
+from mlexam.hosting.tables import Assignment, Course, Decided, Member, Response, Sitting
 from mlexam.records import stored
 from mlexam.records.decisions import fingerprint
 from mlexam.records.exam import RULES
@@ -81,8 +81,16 @@ def set_policy(db: Db, assignment: Assignment, title: str, policy: Policy) -> No
         before = _with_late_work(db, assignment)
         assignment.title, assignment.policy = title, policy
         changed(assignment)
+        reopened = 0
         for sitting in _locked_sittings(db, assignment):
+            has_seen = shown_to(sitting, db.now()) == "solutions" and not sitting.is_trial
             sittings.retime(db, sitting)
+            reopened += has_seen and sitting.started is not None and not sitting.is_over
+        if reopened:
+            raise InputError(
+                f"Nothing was saved. This would let {reopened} of the students go on with a sheet "
+                "whose solutions they can see. If you mean that, take the release back first."
+            )
         if count := len(_with_late_work(db, assignment) - before):
             whose = "1 student" if count == 1 else f"{count} students"
             warn(f"Some answers of {whose} came after the new times, so they no longer count.")
@@ -104,6 +112,9 @@ def withdraw(db: Db, assignment: Assignment) -> None:
     with db.writing(assignment):
         _refuse_lost_work(db, assignment)
         _delete_sittings(db, assignment)
+        # A decision names a part by its place, which may come to hold another problem.
+        db.execute(delete(Decided).where(Decided.assignment_id == assignment.id))
+        assignment.trial = None
         assignment.is_published = assignment.wants_sheets = assignment.is_stale = False
         assignment.release, assignment.fault = "nothing", ""
         assignment.version += 1

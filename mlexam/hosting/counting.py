@@ -2,21 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from functools import cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
+from sqlalchemy import select
 
-from mlexam.classroom.mending import mended
+from mlexam.classroom.overrides import Overrides
+from mlexam.grader.deciding import under_rubric
 from mlexam.hosting import homework, sittings
 from mlexam.hosting.database import Db
-from mlexam.hosting.homework import Draw
 from mlexam.hosting.tables import Response, Sitting
-from mlexam.practice import answering
+from mlexam.hosting.tries import Chosen, Draw, Judge, progress
 from mlexam.records import key_file
-from mlexam.records.decisions import Mend
-from mlexam.records.exam import Credit, Exam, Problem, part_id
-from mlexam.records.marks import Late
+from mlexam.records.decisions import Decision, fingerprint
+from mlexam.records.exam import Exam, Part, part_id
+from mlexam.records.marks import Late, PartMark
 
 
 class Counted(NamedTuple):
@@ -28,14 +28,16 @@ class Counted(NamedTuple):
     late: Late | None
 
 
-def counted(db: Db, sitting: Sitting, mends: Sequence[Mend]) -> Counted | None:
+def counted(
+    db: Db, sitting: Sitting, overrides: Overrides, written: Sequence[Decision]
+) -> Counted | None:
     """None if they have not started, or are in the midst of an exam."""
     is_exam = sitting.assignment.kind == "exam"
     if sitting.started is None or (is_exam and not sitting.is_over):
         return None
-    done = sittings.responses(db, sitting, sittings.last_moment(sitting))
     if not is_exam:
-        return _of_homework(db, sitting, done, mends)
+        return _of_homework(db, sitting, overrides, written)
+    done = sittings.responses(db, sitting, sittings.last_moment(sitting))
     window = sittings.window(sitting)
     # Time that was given after it closed is no later than the close.
     at = min(max((one.at for one in done), default=sitting.started), window.closes)
@@ -52,28 +54,30 @@ def sheet_with(db: Db, sitting: Sitting, draws: Sequence[int]) -> Exam:
 
 
 def _of_homework(
-    db: Db, sitting: Sitting, done: Sequence[Response], mends: Sequence[Mend]
+    db: Db, sitting: Sitting, overrides: Overrides, written: Sequence[Decision]
 ) -> Counted | None:
     """Late work counts only if it is worth its penalty, so that going on can never cost marks.
 
     Until the end, a draft does not count: its mark would be a try for nothing.
     """
-    done = [one for one in done if sitting.is_over or one.act != "draft"]
-    if not done:
-        return None
     window, drawn, sheet = sittings.window(sitting), homework.problems(db, sitting), sitting.sheet
+    own = Response.sitting_id == sitting.id, Response.at <= sittings.last_moment(sitting)
+    acts = Response.act.in_(("try", "draft") if sitting.is_over else ("try",))
+    times = db.scalars(select(Response.at).where(*own, acts).order_by(Response.at))
+    lasts = {late.share if (late := window.late(at)) else 0: at for at in times}.values()
 
-    @cache
-    def problem(number: int, draw: int) -> Problem:
-        own = homework.with_problems(sheet, {number: drawn[number - 1][draw]})
-        return mended(own, mends).exam.problems[number - 1]
+    def of_draw(draw: Draw, is_compared: bool) -> tuple[Fraction, Chosen]:
+        judge = Judge(sheet, draw, overrides, sitting.member.details.id)
+        unchecked = judge.as_now(window.policy).next_part if sitting.is_over else None
+        chosen = judge.chosen(unchecked)
+        marks = zip(judge.marks(chosen), judge.problem.parts, strict=True) if is_compared else ()
+        return sum((_worth(*pair, written) for pair in marks), Fraction(0)), chosen
 
-    def until(at: float, is_compared: bool) -> tuple[Fraction, Counted]:
+    def until(at: float) -> tuple[Fraction, Counted]:
         total, draws, late = Fraction(0), [], window.late(at)
         answers: dict[str, str] = {}
-        for each in homework.progress(drawn, (one for one in done if one.at <= at)):
-            wants_score = is_compared or len(each) > 1
-            found = [_best(problem(d.number, d.draw), d, sheet.credit, wants_score) for d in each]
+        for each in progress(drawn, sittings.responses(db, sitting, at)):
+            found = [of_draw(one, len(lasts) > 1 or len(each) > 1) for one in each]
             draw = max(range(len(each)), key=lambda n: found[n][0])
             total += found[draw][0]
             answers |= {part_id(each[0].number, i): text for i, text in found[draw][1].items()}
@@ -81,32 +85,20 @@ def _of_homework(
         cost = late.share * sheet.points if late else 0
         return total - cost, Counted(answers, tuple(draws), at, late)
 
-    def share(at: float) -> Fraction:
-        return late.share if (late := window.late(at)) else Fraction(0)
-
-    times = sorted(one.at for one in done if one.act != "close") or [done[0].at]
-    lasts = {share(at): at for at in times}.values()
-    return max((until(at, len(lasts) > 1) for at in lasts), key=lambda pair: pair[0])[1]
+    return max(map(until, lasts), key=lambda pair: pair[0])[1] if lasts else None
 
 
-def _best(
-    problem: Problem, draw: Draw, credit: Credit, wants_score: bool
-) -> tuple[Fraction, dict[int, str]]:
-    """Each part's best try in turn, under the keys as they are now, and what those score.
+def _worth(mark: PartMark, part: Part, written: Sequence[Decision]) -> Fraction:
+    """A written answer may earn all its points until it is marked, so that a marker sees it."""
+    if not (mark.is_unmarked and mark.typed):
+        return mark.score
+    here = mark.problem, mark.name, fingerprint(mark.typed)
+    given = [one for one in written if (one.problem, one.part, one.made_on) == here]
+    return under_rubric(given[-1], part)[0] if given else mark.max_score
 
-    An answer that was typed and never checked is one more try, unless it would cost marks.
-    """
-    chosen: dict[int, str] = {}
 
-    def scores(typed: Mapping[int, str]) -> list[Fraction]:
-        return [mark.score for mark in answering.mark(problem, typed, credit, "earned")]
-
-    for index, tries in enumerate(draw.parts):
-        texts = [one.text for one in tries.checked]
-        if index == draw.next_part and tries.box and tries.box.text not in ("", *texts):
-            texts = [*(texts or [""]), tries.box.text]
-        if texts[1:]:
-            texts = [max(reversed(texts), key=lambda text: scores(chosen | {index: text})[index])]
-        if texts:
-            chosen[index] = texts[0]
-    return sum(scores(chosen) if wants_score and chosen else (), Fraction(0)), chosen
+def marks_for(work: Counted | None, sheet: Exam, written: Sequence[Decision]) -> list[Decision]:
+    """The written marks that are for the answers that count. Any other answer is yet to mark."""
+    answers = work.answers if work else {}
+    here = {(int(id[:-1]), p.name, fingerprint(answers.get(id, ""))) for id, p in sheet.parts()}
+    return [one for one in written if (one.problem, one.part, one.made_on) in here]

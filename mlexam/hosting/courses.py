@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 from zoneinfo import available_timezones
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 from sqlalchemy import func, select
 from sqlalchemy.orm import joinedload
 
@@ -78,7 +78,7 @@ def assignments(db: Db, course: Course) -> list[Assignment]:
 
 
 def enrol(db: Db, course: Course, listed: Sequence[Student], is_whole: bool = True) -> Enrolled:
-    """Add the new students, and update the others' details. Nobody is removed.
+    """Add the new students, and update the others' details. Nothing is removed.
 
     If the list `is_whole`, there is a warning of those who are no longer on it.
     """
@@ -91,7 +91,8 @@ def enrol(db: Db, course: Course, listed: Sequence[Student], is_whole: bool = Tr
         check_newcomers(new, [one.details for one in absent], len(known), missed)
         changed = 0
         for member in (known[key] for key in known.keys() & given.keys()):
-            details = replace(given[member.key], id=member.details.id)
+            filled = {name: text for name, text in asdict(given[member.key]).items() if text}
+            details = replace(member.details, **filled | {"id": member.details.id})
             changed += details != member.details
             member.details = details
             member.person.name = member.name
@@ -144,6 +145,7 @@ def amend(db: Db, member: Member, name: str, email: str, extra_time: int) -> Non
         theirs = select(Sitting).where(Sitting.member_id == member.id, ~Sitting.is_over)
         for sitting in db.scalars(theirs).all():
             with db.writing(sitting):
+                sitting.extra_percent = extra_time
                 sittings.retime(db, sitting)
 
 

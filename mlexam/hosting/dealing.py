@@ -98,6 +98,7 @@ def _draw(db: Db, assignment: Assignment, members: Sequence[Member]) -> None:
                 sitting.code, sitting.digest = sheet.code, sheet.digest
                 sitting.drawn = Drawn(exam=stored.from_json(key.decode(), Exam))
                 sitting.ends, sitting.extra, sitting.edits, sitting.is_over = NEVER, 0, 0, False
+                sitting.extra_percent = member.extra_time
                 sittings.retime(db, sitting)
                 sittings.changed(sitting)
                 db.add(sitting)

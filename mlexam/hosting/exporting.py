@@ -13,6 +13,7 @@ from mlexam.classroom import review_marks
 from mlexam.classroom.deadlines import LateRule, StudentRule
 from mlexam.classroom.entries import Edit, Entry, edited, entries, table_of
 from mlexam.classroom.overrides import FORMAT, OverridesFile
+from mlexam.classroom.review_marks import Ref
 from mlexam.classroom.store import CLASS_FILE, Sheet, file_name
 from mlexam.errors import InputError
 from mlexam.families import registry
@@ -24,6 +25,7 @@ from mlexam.hosting.marking import Found, Marking, who
 from mlexam.hosting.policy import local
 from mlexam.hosting.tables import Appeal, Assignment, Decided, Member, Response, Sitting
 from mlexam.records import key_file, stored
+from mlexam.records.decisions import fingerprint
 from mlexam.system import toml_edits
 
 
@@ -42,8 +44,12 @@ def class_folder(db: Db, assignment: Assignment, seconds: float) -> dict[str, by
             typed = {"exam": exam.code} | {id: one.text for id, one in answers.answers.items()}
             written[f"submissions/{file_name(student.id)}.json"] = json.dumps(typed, indent=1)
     group = replace(assignment.group, sheets=tuple(sheets))
-    present = {who(one.sitting) for one in found}
-    reviewed = [mark for mark in marking.reviewed if mark.ref.who in present]
+    present = {
+        Ref(who(one.sitting), part.id, fingerprint(part.typed))
+        for one in found
+        for part in one.marked.row.parts
+    }
+    reviewed = [mark for mark in marking.reviewed if mark.ref in present]
     return written | {
         f"private/{CLASS_FILE}": stored.dumps(group),
         "private/written.json": review_marks.dumps(reviewed),

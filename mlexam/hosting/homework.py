@@ -1,75 +1,23 @@
 """Homework is checked a part at a time, in order, with a set number of tries."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from fractions import Fraction
 
-from msgspec.structs import replace
 from sqlalchemy import select
 
-from mlexam.answers import KINDS
-from mlexam.classroom.mending import mended
+from mlexam.classroom.overrides import Overrides
 from mlexam.errors import InputError, caught
 from mlexam.exam.drawing import draw_sheet
 from mlexam.hosting import decisions, sittings
 from mlexam.hosting.database import Db
+from mlexam.hosting.policy import NEVER
 from mlexam.hosting.records import Told
 from mlexam.hosting.tables import Act, Redrawn, Response, Sitting
+from mlexam.hosting.tries import Draw, Judge, allowed, progress
 from mlexam.practice import answering
-from mlexam.practice.records import Answered
-from mlexam.records.exam import Exam, Part, Problem, part_id
+from mlexam.records.exam import Problem, part_id
 
 ATTEMPTS = 20  # at drawing numbers that a student has not had
-
-
-@dataclass
-class Tries:
-    """What has been done to one part. `box` is what was last in its box."""
-
-    checked: list[Response] = field(default_factory=list)
-    box: Response | None = None
-    is_closed: bool = False
-
-    @property
-    def told(self) -> list[Answered]:
-        return [one.told.answer for one in self.checked if one.told]
-
-    @property
-    def best(self) -> Answered | None:
-        """The later of two that are as good."""
-        return max(reversed(self.told), key=lambda answer: answer.score, default=None)
-
-
-@dataclass(frozen=True)
-class Draw:
-    """One set of numbers for a problem, with what has been done to each of its parts."""
-
-    number: int
-    draw: int
-    problem: Problem
-    parts: Sequence[Tries]
-
-    @property
-    def next_part(self) -> int | None:
-        return next((index for index, one in enumerate(self.parts) if not one.is_closed), None)
-
-    @property
-    def score(self) -> Fraction:
-        return sum((one.best.score for one in self.parts if one.best), Fraction(0))
-
-    @property
-    def is_touched(self) -> bool:
-        return any(one.checked or one.is_closed for one in self.parts)
-
-
-def allowed(part: Part, tries: int) -> int:
-    """A single choice has fewer tries than options, or the last would be free."""
-    kind = KINDS[part.form.kind]
-    if part.is_written:
-        return 1
-    if kind.input not in ("radio", "menus"):
-        return tries
-    return max(1, min(tries, len({*kind.options(part.form)} - {part.form.dont_know}) - 1))
 
 
 def problems(db: Db, sitting: Sitting) -> list[list[Problem]]:
@@ -81,40 +29,26 @@ def problems(db: Db, sitting: Sitting) -> list[list[Problem]]:
     return found
 
 
-def progress(drawn: Sequence[Sequence[Problem]], done: Iterable[Response]) -> list[list[Draw]]:
-    """For each problem, each of its draws."""
-    found = [
-        [Draw(number, draw, one, [Tries() for _ in one.parts]) for draw, one in enumerate(each)]
-        for number, each in enumerate(drawn, 1)
-    ]
-    for one in done:
-        draws = found[int(one.part[:-1]) - 1]
-        if one.draw >= len(draws):  # it was drawn after the problems were read
-            continue
-        tries = draws[one.draw].parts[ord(one.part[-1]) - ord("a")]
-        if one.act == "close":
-            tries.is_closed = True
-        else:
-            tries.box = one
-            tries.checked += [one] * (one.act == "try")
-    return found
+def state(
+    db: Db, sitting: Sitting, number: int | None = None, until: float = NEVER
+) -> list[list[Draw]]:
+    """Each problem's draws. Homework's are as they stand now: all, or the one with this number."""
+    found = progress(problems(db, sitting), sittings.responses(db, sitting, until))
+    if sitting.assignment.kind == "exam":
+        return found
+    overrides, policy = overrides_of(db, sitting), sitting.assignment.policy
+    with caught():
+        return [
+            [_judge(sitting, one, overrides).as_now(policy) for one in draws]
+            if number in (None, draws[0].number)
+            else draws
+            for draws in found
+        ]
 
 
-def state(db: Db, sitting: Sitting) -> list[list[Draw]]:
-    return progress(problems(db, sitting), sittings.responses(db, sitting))
-
-
-def with_problems(sheet: Exam, others: Mapping[int, Problem]) -> Exam:
-    """The sheet with other problems in some places, by their numbers."""
-    chosen = (others.get(number, one) for number, one in enumerate(sheet.problems, 1))
-    return replace(sheet, problems=tuple(chosen))
-
-
-def as_mended(db: Db, sitting: Sitting, draw: Draw) -> Problem:
-    """With any corrected keys."""
-    mends = decisions.overrides_of(decisions.in_force(db, sitting.assignment)).mends
-    sheet = with_problems(sitting.sheet, {draw.number: draw.problem})
-    return mended(sheet, mends).exam.problems[draw.number - 1]
+def overrides_of(db: Db, sitting: Sitting) -> Overrides:
+    decided = decisions.in_force(db, sitting.assignment)
+    return decisions.overrides_of(one for one in decided if one.sitting in (None, sitting.id))
 
 
 def check(db: Db, sitting: Sitting, draw: Draw, index: int, text: str, seen: int) -> bool:
@@ -127,12 +61,11 @@ def check(db: Db, sitting: Sitting, draw: Draw, index: int, text: str, seen: int
     is_new = reading.read_as not in ("", *(one.read_as for one in tries.told))
     is_next = index == draw.next_part and seen == len(tries.checked)
     if is_next and is_new and not reading.fault and len(text) <= sittings.MAX_TEXT:
-        problem = as_mended(db, sitting, draw)
-        earlier = {i: one.best.typed for i, one in enumerate(draw.parts[:index]) if one.best}
+        earlier = {i: one.best.typed for i, one in enumerate(draw.parts) if one.best}
         with caught():
-            marks = answering.mark(problem, earlier | {index: text}, sitting.sheet.credit, "earned")
-        told = answering.answered(problem.parts[index], marks[index], db.now())
-        most = allowed(problem.parts[index], sitting.assignment.policy.tries)
+            judge = _judge(sitting, draw, overrides_of(db, sitting))
+            told = judge.told(earlier, index, text, db.now())
+        most = allowed(draw.problem.parts[index], sitting.assignment.policy.tries)
         with db.writing(sitting):
             if _is_as_seen(db, sitting, draw, name, seen):
                 _add(db, sitting, draw, name, "try", text, Told(told))
@@ -150,7 +83,7 @@ def go_on(db: Db, sitting: Sitting, draw: Draw, index: int) -> None:
     name, seen = part_id(draw.number, index), len(draw.parts[index].checked)
     with db.writing(sitting):
         if index == draw.next_part and _is_as_seen(db, sitting, draw, name, seen):
-            _add(db, sitting, draw, name, "close")
+            _add(db, sitting, draw, name, "give up")
             sittings.changed(sitting)
 
 
@@ -185,6 +118,10 @@ def redraw(db: Db, sitting: Sitting, draws: Sequence[Draw]) -> None:
             db.add(Redrawn(sitting_id=key[0], number=key[1], draw=key[2], problem=fresh))
 
 
+def _judge(sitting: Sitting, draw: Draw, overrides: Overrides) -> Judge:
+    return Judge(sitting.sheet, draw, overrides, sitting.member.details.id)
+
+
 def _outline(problem: Problem) -> list[tuple[str, Fraction]]:
     return [(part.name, part.points) for part in problem.parts]
 
@@ -193,7 +130,8 @@ def _is_as_seen(db: Db, sitting: Sitting, draw: Draw, part: str, tries: int) -> 
     """Whether time is left, and no other tab has acted on the part. The caller holds the lock."""
     here = Response.sitting_id == sitting.id, Response.part == part, Response.draw == draw.draw
     acts = db.scalars(select(Response.act).where(*here, Response.act != "draft")).all()
-    return sittings.is_running(sitting, db.now()) and list(acts) == ["try"] * tries
+    is_same = acts.count("try") == tries and "give up" not in acts
+    return is_same and sittings.is_running(sitting, db.now() - db.waited)
 
 
 def _add(
@@ -205,5 +143,5 @@ def _add(
     text: str = "",
     told: Told | None = None,
 ) -> None:
-    place, now = {"sitting_id": sitting.id, "part": part, "draw": draw.draw}, db.now()
+    place, now = {"sitting_id": sitting.id, "part": part, "draw": draw.draw}, db.now() - db.waited
     db.add(Response(**place, act=act, text=text, at=now, typed_at=now, told=told))

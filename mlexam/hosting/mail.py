@@ -16,16 +16,22 @@ from mlexam.hosting.database import Db
 from mlexam.hosting.host import Host
 from mlexam.hosting.settings import Mail
 from mlexam.hosting.tables import Member
+from mlexam.records.students import Student
 
 WANTED, SENT = "wanted", "sent"
 PATIENCE = 10  # seconds for the server to answer
 BATCH = 20
 
 
+def email_of(student: Student) -> str:
+    """A roster may give it only as a login or an id."""
+    return next((text for text in (student.email, student.login, student.id) if "@" in text), "")
+
+
 def address_of(member: Member) -> Address | None:
     details = member.details
     try:
-        address = Address(member.name, addr_spec=details.email or details.id)
+        address = Address(member.name, addr_spec=email_of(details))
     except (ValueError, IndexError, HeaderParseError):
         return None
     return address if address.domain else None

@@ -99,8 +99,9 @@ def mark_sitting(
     work = sheet = submission = None
     try:
         with caught():
-            work = counting.counted(db, sitting, overrides.mends)
+            work = counting.counted(db, sitting, overrides, written)
             sheet = counting.sheet_with(db, sitting, work.draws if work else ())
+            written = counting.marks_for(work, sheet, written)
             if work:
                 typed = {id: Answer(text, SOURCE) for id, text in work.answers.items()}
                 submission = Submission(SOURCE, (), AnswerFile(SOURCE, sheet.code, "", typed, ()))
@@ -121,7 +122,7 @@ def mark_sitting(
         work.draws if work else (),
         work.at if work else None,
         None if exam == sitting.sheet else exam,
-        tuple(task.part for task in one.tasks),
+        tuple(t.part for t in one.tasks if work and (sitting.is_over or work.answers.get(t.part))),
         one.is_withheld,
         tuple(one.prints.keys.items()),
         one.prints.others,

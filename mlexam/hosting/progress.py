@@ -45,7 +45,9 @@ def stage(sitting: Sitting, now: float, done: int = 0, parts: int | None = None)
 
 def parts_done(db: Db, assignment: Assignment) -> Counter[int]:
     """By sitting, the parts of homework that are closed, or of an exam that have been typed in."""
-    is_done = Response.act == "close" if assignment.kind == "homework" else Response.act == "draft"
+    is_done = Response.act.in_(
+        ("close", "give up") if assignment.kind == "homework" else ("draft",)
+    )
     query = select(Response.sitting_id, func.count(Response.part.distinct())).join(Sitting)
     query = query.where(Sitting.assignment_id == assignment.id, is_done)
     return Counter(db.pairs(query.group_by(Response.sitting_id)))

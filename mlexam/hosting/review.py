@@ -15,7 +15,7 @@ from mlexam.classroom.entries import Edit, Entry
 from mlexam.classroom.ledger import Ledger
 from mlexam.classroom.questions import answered
 from mlexam.classroom.review_marks import ReviewMark
-from mlexam.classroom.scripts import Script
+from mlexam.classroom.scripts import Attempt, Script
 from mlexam.classroom.store import Sheet
 from mlexam.errors import InputError, caught
 from mlexam.hosting import assignments, decisions, marking
@@ -23,7 +23,7 @@ from mlexam.hosting.database import Db
 from mlexam.hosting.marking import Found, Marking, NotReady
 from mlexam.hosting.policy import local
 from mlexam.hosting.records import Ruled, Trial
-from mlexam.hosting.tables import Assignment, Decided, Drawn, Sitting, WrittenMark
+from mlexam.hosting.tables import Assignment, Decided, Drawn, Response, Sitting, WrittenMark
 from mlexam.records.exam import Exam
 from mlexam.records.handwriting import Handwriting
 
@@ -73,6 +73,20 @@ class HostedReview(Review):
 
     def handwriting(self, standing: Standing, student: str, *parts: str) -> Handwriting | None:
         return None
+
+    def other_tries(self) -> list[Attempt]:
+        own = Sitting.assignment_id == self._assignment.id, Response.act == "try"
+        query = select(Response.sitting_id, Response.part, Response.draw, Response.told)
+        found, tried = {one.sitting.id: one for one in self._now().found}, []
+        for id, part, draw, told in self._db.execute(query.join(Sitting).where(*own)):
+            draws = found[id].marked.draws if id in found else ()
+            if told and draws and draws[int(part[:-1]) - 1] == draw:
+                said = {
+                    name: getattr(told.answer, name) for name in ("typed", "read_as", "verdict")
+                }
+                counting = (one for one in _script(found[id]).attempts() if one.mark.id == part)
+                tried += [one._replace(mark=replace(one.mark, **said)) for one in counting]
+        return tried
 
     def preview(self, edit: Edit) -> Preview:
         before, edit = self.graded(), edit.within(self.decisions())

@@ -21,7 +21,7 @@ _HERE = Response.sitting_id == bindparam("sitting_id"), Response.part == bindpar
 _CHANGES = select(func.count()).where(*_HERE).correlate(None).scalar_subquery()
 _LAST = (
     select(Response.text, Response.typed_at, _CHANGES.label("changes"))
-    .where(*_HERE, Response.draw == bindparam("draw"), Response.act != "close")
+    .where(*_HERE, Response.draw == bindparam("draw"), Response.act.in_(("draft", "try")))
     .order_by(Response.id.desc())
     .limit(1)
 )
@@ -32,7 +32,7 @@ def extra_minutes(sitting: Sitting) -> int:
     assignment = sitting.assignment
     if assignment.kind != "exam":
         return 0
-    return sitting.extra + ceil(assignment.limit * sitting.member.extra_time / 100)
+    return sitting.extra + ceil(assignment.limit * sitting.extra_percent / 100)
 
 
 def window(sitting: Sitting) -> Window:
@@ -155,7 +155,12 @@ def allow(db: Db, sitting: Sitting, due: float | None, extra: int, is_excused: b
 def reopen(db: Db, sitting: Sitting, minutes: int) -> None:
     """Let someone go on with an exam for at least so long from now, even if they handed it in."""
     with _timing(db, sitting):
+        was_late = any(
+            window(sitting).late(one.at) for one in responses(db, sitting, last_moment(sitting))
+        )
         sitting.handed_in, sitting.until = None, db.now() + MINUTE * minutes
+        if not was_late and sitting.until > window(sitting).due:  # or this time would be late
+            sitting.due = sitting.until
         retime(db, sitting)
 
 
@@ -164,5 +169,4 @@ def _timing(db: Db, sitting: Sitting) -> Iterator[None]:
     """With all that its times come from read again, or a change to that just now would be lost."""
     with db.writing(sitting):
         db.refresh(sitting.assignment, ["policy"])
-        db.refresh(sitting.member, ["extra_time"])
         yield

@@ -32,7 +32,7 @@ from mlexam.records.term import Standing
 
 R = TypeVar("R", bound=Record)
 Role = Literal["student", "assistant", "instructor"]
-Act = Literal["draft", "try", "close"]
+Act = Literal["draft", "try", "close", "give up"]
 
 _NEVER_REUSED = {"sqlite_autoincrement": True}  # an old address must not come to name a new row
 
@@ -200,6 +200,7 @@ class Sitting(Table):
     """One person's sheet for an assignment. That of a member of staff `is_trial`.
 
     due, extra  their own due time, and the minutes that are added to their exam
+    extra_percent  their `extra_time`, as it was when they finished
     until       a time to which their exam was opened again
     ends        when their time is up, as things stand. Soon after that, it `is_over`
     edits       counts the changes that bear on their marks, which are `is_stale` till then
@@ -222,6 +223,7 @@ class Sitting(Table):
     handed_in: Mapped[float | None]
     due: Mapped[float | None]
     extra: Mapped[int] = mapped_column(default=0)
+    extra_percent: Mapped[int] = mapped_column(default=0)
     until: Mapped[float | None]
     is_excused: Mapped[bool] = mapped_column(default=False)
     ends: Mapped[float]
@@ -263,8 +265,9 @@ class Response(Table):
     """Something that a student did to a part. These are added to, and never changed.
 
     A `draft` is what stood in its box. In homework, a `try` was checked and they were `told` its
-    mark, and a `close` ends its tries. It arrived `at` a time on the server's clock. `typed_at` is
-    the browser's word, which only puts drafts in order.
+    mark. A `close` follows a right or a last try, and to `give up` ends its tries for good. It
+    arrived `at` a time on the server's clock. `typed_at` is the browser's word, which only puts
+    drafts in order.
     """
 
     __tablename__ = "response"

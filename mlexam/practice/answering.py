@@ -164,10 +164,14 @@ def mark_own(
 
 
 def mark(
-    problem: Problem, typed: Mapping[int, str], credit: Credit = FULL_CREDIT, carry: Carry = "any"
+    problem: Problem,
+    typed: Mapping[int, str],
+    credit: Credit = FULL_CREDIT,
+    carry: Carry = "any",
+    number: int = 1,
 ) -> list[PartMark]:
     given = [Answer(typed.get(index, ""), "") for index in range(len(problem.parts))]
-    return marking.mark_problem(1, problem, given, credit, FollowThrough(problem), carry)
+    return marking.mark_problem(number, problem, given, credit, FollowThrough(problem), carry)
 
 
 def answered(part: Part, mark: PartMark, at: float) -> Answered:

@@ -7,8 +7,8 @@ from flask.typing import ResponseReturnValue as Reply
 from msgspec.structs import replace
 
 from mlexam.hosting import homework, sittings
-from mlexam.hosting.homework import Draw
 from mlexam.hosting.tables import Sitting
+from mlexam.hosting.tries import Draw, allowed
 from mlexam.practice.records import Answered
 from mlexam.records.exam import Part, part_id
 from mlexam.records.items import explained_by
@@ -37,13 +37,13 @@ def show(number: int) -> Reply:
     sitting = _sitting()
     if not sittings.is_running(sitting, db().now()):
         return to(url_for("work.show"))
-    state = homework.state(db(), sitting)
+    state = homework.state(db(), sitting, number)
     draws = state[number - 1] if number <= len(state) else abort(404)
     return own_page(
         "problem",
         sitting,
         attempt=as_attempt(sitting, draws[-1]),
-        shown=_shown(sitting, draws[-1]),
+        shown=_shown(draws[-1]),
         asking=draws[-1].next_part,
         score=draws[-1].score,
         earlier=max((one.score for one in draws[:-1]), default=None),
@@ -76,7 +76,7 @@ def answer(number: int, index: int) -> Reply:
 @needs("member")
 def fresh(number: int) -> Reply:
     sitting = _sitting()
-    seen, draws = named_draw(sitting, number, 0), homework.state(db(), sitting)[number - 1]
+    seen, draws = named_draw(sitting, number, 0), homework.state(db(), sitting, number)[number - 1]
     homework.redraw(db(), sitting, draws[: seen.draw + 1])
     return to(url_for(".show", number=number))
 
@@ -85,10 +85,10 @@ def _sitting() -> Sitting:
     return started_sitting() if assignment().kind == "homework" else abort(404)
 
 
-def _shown(sitting: Sitting, draw: Draw) -> list[Shown]:
+def _shown(draw: Draw) -> list[Shown]:
     """The parts that have been reached. A written part's model answer waits for the release."""
     policy, found = assignment().policy, []
-    problem = homework.as_mended(db(), sitting, draw)
+    problem = draw.mended
     explained = [explained_by(problem, part) for part in problem.parts]
     for part, tries in zip(problem.parts, draw.parts, strict=True):
         made = {one.slip for one in tries.told}
@@ -98,7 +98,7 @@ def _shown(sitting: Sitting, draw: Draw) -> list[Shown]:
             work = () if any(part is one for one in explained) else part.work
             view = replace(view, shown=part.shown, work=work)
         # Someone who is midway when the tries are cut has one more.
-        left = max(homework.allowed(part, policy.tries) - len(tries.checked), 1)
+        left = max(allowed(part, policy.tries) - len(tries.checked), 1)
         found.append(Shown(view, tries.told, tries.best, left, tries.is_closed))
         if not tries.is_closed:
             break

@@ -161,5 +161,8 @@ def _mail(some: list[Member]) -> None:
 
 def _as_table(links: Mapping[Member, str]) -> str:
     """It starts with a byte order mark, by which Excel knows to keep the names' accents."""
-    rows = ([m.details.id, m.name, m.details.email, host().url + path] for m, path in links.items())
+    rows = (
+        [m.details.id, m.name, mail.email_of(m.details), host().url + path]
+        for m, path in links.items()
+    )
     return "\ufeff" + as_csv(["id", "name", "email", "link"], rows)

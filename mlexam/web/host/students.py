@@ -37,13 +37,12 @@ def index() -> Reply:
 @needs("assistant")
 def show(id: int) -> Reply:
     sitting = _sitting(id)
-    done = sittings.responses(db(), sitting, sittings.last_moment(sitting))
     return staff_page(
         "sitting",
         sitting=sitting,
         window=sittings.window(sitting),
         stage=progress.stage(sitting, db().now()),
-        problems=homework.progress(homework.problems(db(), sitting), done),
+        problems=homework.state(db(), sitting, until=sittings.last_moment(sitting)),
         too_late=sittings.too_late(db(), sitting),
         last_moment=sittings.last_moment(sitting),
     )

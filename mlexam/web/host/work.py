@@ -9,10 +9,11 @@ from flask import Blueprint, abort, request, url_for
 from flask.typing import ResponseReturnValue as Reply
 from msgspec.structs import replace
 
+from mlexam.classroom.mending import mended
 from mlexam.classroom.overrides import Overrides
 from mlexam.hosting import appeals, assignments, dealing, homework, marking, sittings
-from mlexam.hosting.homework import Draw
 from mlexam.hosting.tables import Sitting
+from mlexam.hosting.tries import Draw, progress
 from mlexam.practice import exams
 from mlexam.practice.records import Attempt, Draft, Task
 from mlexam.records.exam import MAX_PARTS, MAX_PROBLEMS, Exam, part_id
@@ -128,7 +129,7 @@ def named_draw(sitting: Sitting, number: int, index: int) -> Draw:
     refuse_other_sheet(sitting)
     is_exam, draw = assignment().kind == "exam", request.args.get("draw", 0, type=int)
     fresh = ([problem] for problem in sitting.sheet.problems)
-    state = homework.progress([*fresh], ()) if is_exam else homework.state(db(), sitting)
+    state = progress([*fresh], ()) if is_exam else homework.state(db(), sitting, number)
     draws = state[number - 1] if number <= len(state) else []
     return draws[draw] if 0 <= draw < len(draws) and index < len(draws[draw].parts) else abort(404)
 
@@ -187,6 +188,8 @@ def _marks(sitting: Sitting) -> Reply:
     if not shows_solutions:
         exam, marks = _without_keys(exam), marks and _without_feedback(marks)
     if not marks or sitting.is_excused:
+        if sitting.started is None and (sample := assignment().sample):
+            exam = mended(sample, homework.overrides_of(db(), sitting).mends).exam
         shown = exam if shows_solutions else None
         return own_page("unmarked", sitting, exam=shown, status=marked.row.status)
     return own_page(

@@ -70,11 +70,12 @@ def _accept() -> Proposal:
     alike: list[Attempt] = [theirs]
     if _typed("everyone"):
         item, likeness = theirs.answered.item, theirs.likeness
-        asked = (a for a in attempts() if (a.answered.item == item if item else a.mark.id == id))
+        every = (*attempts(), *desk().other_tries())
+        asked = (a for a in every if (a.answered.item == item if item else a.mark.id == id))
         alike = [one for one in asked if one.can_be_accepted and one.likeness == likeness] or alike
     accepts = (Accept(one.script.row.student.id, one.mark.id, one.mark.read_as) for one in alike)
     notes = (f"That answer is: {plain('; '.join(theirs.chosen))}",) if theirs.chosen else ()
-    return Proposal(Edit([Entry("accept", accept) for accept in accepts]), notes)
+    return Proposal(Edit([Entry("accept", accept) for accept in dict.fromkeys(accepts)]), notes)
 
 
 def _mark() -> Proposal:

@@ -222,6 +222,7 @@ def upgrade() -> None:
         sa.Column("handed_in", sa.Double(), nullable=True),
         sa.Column("due", sa.Double(), nullable=True),
         sa.Column("extra", sa.Integer(), nullable=False),
+        sa.Column("extra_percent", sa.Integer(), nullable=False),
         sa.Column("until", sa.Double(), nullable=True),
         sa.Column("is_excused", sa.Boolean(), nullable=False),
         sa.Column("ends", sa.Double(), nullable=False),

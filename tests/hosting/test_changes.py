@@ -1,0 +1,163 @@
+"""What a change in mid-run does to marks: of a key, a decision, a policy or a student's time."""
+
+from fractions import Fraction
+
+import pytest
+
+from tests.hosting.site import DAY, FAMILY, HOUR, MINUTE, OWN, WRITTEN
+from tests.hosting.test_homework import RIGHT, begun, check
+from tests.hosting.test_marks import graded_from_export, sat
+from tests.hosting.test_people import enrol
+
+LATE = {"late_days": 2, "per_day": Fraction(1, 10)}
+
+
+def start(site, work, name):
+    return site.join(name).open(f"{work}/work").press("Start").follow("Go to problem 1")
+
+
+@pytest.mark.parametrize(("mark", "score"), [("2", Fraction(17, 5)), ("0.5", 2)])
+def test_a_late_written_answer_reaches_its_marker(site, mark, score, tmp_path):
+    ann, work = begun(site, OWN, WRITTEN, **LATE)
+    check(ann, "1a", "7319")
+    site.work(DAY + HOUR)
+    ann.open(f"{work}/work/2").press("Send this answer", {"2a": "Late words."})
+    site.work(3 * DAY)
+    assert "Late words." in site.teacher.open(f"{work}/written/2a").text
+    site.teacher.press("Save", {"mark 1": mark})
+    assert site.score(work, ann) == score
+    assert graded_from_export(site, work, tmp_path / "class") == {"ann": float(score)}
+
+
+def test_a_written_answer_that_was_touched_late_is_first_marked_as_it_was_on_time(site):
+    ann, work = begun(site, WRITTEN, **LATE)
+    ann.type("1a", "On time.")
+    site.work(DAY + HOUR)
+    ann.type("1a", "On time!")
+    site.work(3 * DAY)
+    assert "On time." in site.teacher.open(f"{work}/written/1a").text
+    site.teacher.press("Save", {"ticked": "1"})
+    assert site.score(work, ann) == 2
+
+
+def test_a_written_mark_is_for_the_answer_that_was_marked_and_no_other(site):
+    ann, exam = site.join("ann"), site.assign("exam", WRITTEN)
+    site.work()
+    site.teacher.open(f"{exam}/written/1a", 404)  # nobody waits for a mark
+    site.teacher.open(f"{exam}/written/1a?student=ann").press("Save")
+    ann.open(f"{exam}/work").press("Start the clock").press("Hand in", {"1a": "Words."})
+    site.work(2 * DAY)
+    assert "Ann ann pending pending" in site.teacher.open("/courses/1/gradebook").text
+    assert "Words." in site.teacher.open(f"{exam}/written/1a").text
+
+
+def test_an_accepted_answer_and_a_credited_slip_reach_earlier_tries(site):
+    ann, work = begun(site)
+    bo, cy = start(site, work, "bo"), start(site, work, "cy")
+    check(check(check(ann, "1a", "55"), "1a", "1"), "1a", "2")
+    check(bo, "1a", "55")
+    check(check(cy, "1a", "8642"), "1a", "3")
+    site.teacher.open(f"{work}/decide/accept?student=bo&part=1a&everyone=1").press("Save")
+    slip = site.sheet(work, cy).problems[0].parts[0].slips[0].id
+    site.teacher.open(f"{work}/decide/credit?part=1a&slip={slip}&percent=50").press("Save")
+    assert [site.score(work, tab) for tab in (ann, bo, cy)] == [2, 2, 1]
+    assert "Correct 2 / 2 Yours 55 (b)" in bo.reload().text
+    assert "8642 , which earned 1 and counts" in cy.reload().text
+
+
+def test_a_corrected_key_reaches_the_page_and_gives_back_the_tries_that_were_left(site):
+    ann, work = begun(site)
+    bo = start(site, work, "bo")
+    check(check(ann, "1a", "7319"), "1b", RIGHT)
+    check(bo, "1a", "6000")
+    site.teacher.open(f"{work}/parts/1a").press("Correct the key", {"answer": "6000"}).press("Save")
+    assert "Correct 2 / 2" in bo.reload().text
+    assert "Wrong 0 / 2" in ann.reload().text
+    assert "2 tries left" in ann.text
+    assert "4 / 4" in check(ann, "1a", "6000").text
+    assert site.score(work, ann) == 4
+    assert "Key 6000" in site.teacher.open(f"{work}/students/{ann.member}").text
+
+
+def test_more_tries_open_a_part_again_and_cannot_cost_what_followed_from_it(site):
+    ann, work = begun(
+        site,
+        {
+            "family": "normal-equations",
+            "parts": [{"name": "theta", "points": 1}, {"name": "prediction", "points": 5}],
+        },
+        tries=1,
+    )
+    problem = site.sheet(work, ann).problems[0]
+    theta = problem.parts[0]
+    slip = next(one.value for one in theta.slips if not one.execution)
+    intercept, slope = map(Fraction, slip.strip("[]").split(","))
+    check(check(ann, "1a", slip), "1b", str(intercept + slope * Fraction(problem.given["query"])))
+    before = site.score(work, ann)
+    assert before >= 5
+    site.teacher.open(f"{work}/policy").press("Save", {"tries": "2"})
+    check(ann.reload(), "1a", theta.expected)
+    assert site.score(work, ann) == before
+    assert f"{float(before):g} / 6" in ann.open(f"{work}/work").text
+
+
+def test_decisions_go_when_it_is_made_a_draft(site):
+    ann, work = site.join("ann"), site.assign("homework")
+    site.teacher.open(f"{work}/decide/key?part=1a&answer=1").press("Save")
+    site.teacher.open(f"{work}/").press("Make it a draft").press("Publish")
+    check(ann.open(f"{work}/work").press("Start").follow("Go to"), "1a", "7319")
+    assert site.score(work, ann) == 2
+
+
+def test_a_finished_exam_keeps_the_extra_time_that_it_was_sat_with(site):
+    ann = site.join("ann")
+    theirs = f"/courses/1/people/{ann.member}"
+    site.teacher.open(theirs).press("Save their details", {"percent": "50"})
+    exam = site.assign("exam", minutes=60)
+    ann.open(f"{exam}/work").press("Start the clock")
+    site.work(80 * MINUTE)
+    ann.type("1a", "7319")
+    site.work(HOUR)
+    site.teacher.open(theirs).press("Save their details", {"percent": "0"})
+    site.teacher.open(f"{exam}/policy").press("Save", {"title": "Renamed"})
+    assert site.score(exam, ann) == 2
+
+
+def test_a_new_due_time_does_not_reopen_sheets_whose_solutions_are_out(site):
+    ann, work = begun(site, releases_itself=True)
+    site.work(2 * DAY)
+    later = {"due": "2027-04-01T10:00"}
+    assert (
+        "take the release back"
+        in site.teacher.open(f"{work}/policy").press("Save", later, 400).text
+    )
+    site.release(work, "nothing")
+    site.teacher.open(f"{work}/policy").press("Save", later)
+    assert "Go to problem 1" in ann.open(f"{work}/work").text
+
+
+def test_someone_who_never_started_does_not_see_their_own_sheet(site):
+    work = site.assign("homework", FAMILY, releases_itself=True)
+    site.join("ann")
+    site.work(2 * DAY)
+    late = site.join("late")
+    site.work()
+    shown = late.open(f"{work}/work").page.select_one("table").text
+    site.teacher.open(f"{work}/students/{late.member}").press("Save", {"due": "2027-04-01T10:00"})
+    assert late.reload().press("Start").follow("Go to").page.select_one("table").text != shown
+
+
+def test_time_that_the_instructor_gives_is_not_late(site):
+    exam = site.assign("exam", minutes=60, late_days=1, per_day=Fraction(1, 2))
+    ann = sat(site, exam, "ann", {"1a": "7319"})
+    site.work(DAY - 30 * MINUTE)
+    assert "due in 30 minutes" in site.join("bo").open(f"{exam}/work").text
+    site.work(HOUR)
+    site.teacher.open(f"{exam}/students/{ann.member}").press("Open it again", {"minutes": "5"})
+    ann.reload().press("Hand in", {"1b": RIGHT})
+    assert site.score(exam, ann) == 4
+
+
+def test_a_roster_with_fewer_columns_takes_no_detail_away(site):
+    enrol(site, "id,name,email\n1,Ann,ann@example.edu\n")
+    assert "changed: 0" in enrol(site, "id,name\n1,Ann\n").text
