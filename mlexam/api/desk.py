@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import cast
 
 from mlexam.api import class_grading, feedback
-from mlexam.api.class_grading import Request
+from mlexam.api.class_inputs import Request, results_folder
 from mlexam.api.class_results import MARKS
 from mlexam.api.feedback import Feedback
 from mlexam.api.reviewing import Preview, Review, Standing
@@ -33,7 +33,7 @@ class Desk(Review):
     """`out` is the folder of the class's results."""
 
     def __init__(self, store: Store, out: Path | None = None) -> None:
-        self.store, self.out = store, class_grading.results_folder(store, out)
+        self.store, self.out = store, results_folder(store, out)
         self._exam = store.exam(store.load().sheets[0])
         self.marker = account()
         self._bench = Bench(store, self.out)

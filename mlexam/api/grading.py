@@ -52,7 +52,8 @@ def grade(
     if rules not in (None, *get_args(Rules)):
         raise InputError(f"The marking rules have versions 1 to {RULES}, and not {rules!r}.")
     if store := Store.find(Path(key)) if key else None:
-        from mlexam.api.class_grading import Request, grade_class
+        from mlexam.api.class_grading import grade_class
+        from mlexam.api.class_inputs import Request
         from mlexam.api.class_results import class_as_json
 
         paths = [Path(path) for path in (answers, *more) if path is not None]

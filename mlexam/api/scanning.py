@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mlexam.api import folders
-from mlexam.api.class_grading import Readers, likely_overrides, results_folder
+from mlexam.api.class_inputs import Readers, likely_overrides, results_folder
 from mlexam.classroom.overrides import Overrides
 from mlexam.errors import InputError
 from mlexam.paper.folder import Folder

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
 from mlexam.api import class_grading
-from mlexam.api.class_grading import Outcome, Readers, Request, Run
+from mlexam.api.class_inputs import Readers, Request, Run, last_run, likely_overrides, prepare
+from mlexam.api.class_marking import Outcome, mark_all, mark_one
 from mlexam.api.class_results import MARKING, MARKS
 from mlexam.api.reviewing import Standing
 from mlexam.classroom.ledger import Ledger
@@ -112,7 +113,7 @@ class Bench:
         return standing
 
     def applied(self) -> Overrides:
-        return class_grading.likely_overrides(self._store, self._group(), self._out, self._readers)
+        return likely_overrides(self._store, self._group(), self._out, self._readers)
 
     def overrides(self, path: Path | None, text: str | None = None) -> Overrides:
         group = self._group()
@@ -144,8 +145,8 @@ class Bench:
                 yield got
 
         with caught() as said:
-            run = class_grading.prepare(self._store, Request((), self._out), [], self._out, read)
-            outcomes = class_grading.mark_all(run.jobs, mark)
+            run = prepare(self._store, Request((), self._out), [], self._out, read)
+            outcomes = mark_all(run.jobs, mark)
             results = class_grading.concluded(run, outcomes)
         cases = {job.case.sheet.student.id: job.case for job in run.jobs}
         decided = run.overrides, run.reviewed, run.gathered
@@ -159,11 +160,11 @@ class Bench:
             if known and known.holds_for(job, theirs):
                 return known._replace(job=job)
         with caught() as said:
-            outcome, exam = class_grading.mark_one(self._store, overrides, job)
+            outcome, exam = mark_one(self._store, overrides, job)
         return _Marked(job, theirs, outcome, exam, said)
 
     def _ledger(self, out: Path, group: Class) -> Ledger:
-        load = partial(class_grading.last_run, out, group)
+        load = partial(last_run, out, group)
         return self._once("ledger", (stamp(out / MARKS), group), load)
 
     def _overrides(self, store: Store, group: Class, path: Path | None) -> Overrides:

@@ -63,7 +63,8 @@ def command(
 
     click.get_current_context().with_resource(families_of(blueprint))
     if store := Store.find(key) if key else None:
-        from mlexam.api.class_grading import Request, grade_class
+        from mlexam.api.class_grading import grade_class
+        from mlexam.api.class_inputs import Request
         from mlexam.api.class_results import class_as_json
 
         if history:

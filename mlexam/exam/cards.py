@@ -8,7 +8,7 @@ from mlexam.exam.typesetting import fault_in
 from mlexam.families import cards, registry
 from mlexam.families.cards import Card
 from mlexam.records.formulas import FormulaGroup, Formulas, NamedFormula
-from mlexam.records.topics import TOPICS
+from mlexam.records.topics import topic_title
 from mlexam.system import toml_files
 
 
@@ -43,7 +43,7 @@ def formulas_of(family_ids: Collection[str]) -> Formulas:
             topics.setdefault(formula, topic)
     return tuple(
         FormulaGroup(
-            TOPICS[topic].title if topic in TOPICS else topic,
+            topic_title(topic),
             tuple(formula for formula in topics if topics[formula] == topic),
         )
         for topic in dict.fromkeys(topics.values())

@@ -12,8 +12,8 @@ from mlexam.exam.written import written_part
 from mlexam.families.givens_toml import IllPosed
 from mlexam.records.decisions import fingerprint
 from mlexam.records.exam import Form, Part, Problem, SlipValue
+from mlexam.records.topics import OWN_QUESTIONS
 
-TOPIC = "own-questions"
 TIDY = 20  # the largest denominator of a two-figure decimal that is taken to be exact
 
 
@@ -25,7 +25,7 @@ def own_problem(entry: Entry, images: Images) -> Problem:
             parts.append(_part(f"part-{index + 1}", listed, images))
     minutes = ceil(entry.points or sum(part.points for part in parts))
     stem = blocks(entry, images)
-    return Problem("", 1, "", entry.topic or TOPIC, minutes, {}, stem, tuple(parts))
+    return Problem("", 1, "", entry.topic or OWN_QUESTIONS, minutes, {}, stem, tuple(parts))
 
 
 def coarse_keys(problem: Problem) -> Iterator[str]:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 from sqlalchemy import delete, select, update
 
-from mlexam.api.class_grading import mark_one
+from mlexam.api.class_marking import mark_one
 from mlexam.classroom import lookalikes, term, written_marks
 from mlexam.classroom.deadlines import StudentRule
 from mlexam.classroom.matching import Case

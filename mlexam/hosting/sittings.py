@@ -1,6 +1,6 @@
 """One student's time on an assignment, and what they type in it. The server's clock decides."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from math import ceil
 
@@ -133,10 +133,6 @@ def responses(db: Db, sitting: Sitting, until: float = NEVER) -> list[Response]:
     latest = Response.id.in_(drafts.group_by(Response.part, Response.draw))
     query = select(Response).where(*own, (Response.act != "draft") | latest)
     return list(db.scalars(query.order_by(Response.id)))
-
-
-def by_part(found: Iterable[Response]) -> dict[str, Response]:
-    return {response.part: response for response in found}
 
 
 def too_late(db: Db, sitting: Sitting) -> list[Response]:

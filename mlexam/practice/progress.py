@@ -12,6 +12,7 @@ from mlexam.practice import exams, scopes, syllabus
 from mlexam.practice.history import History
 from mlexam.practice.learner import Learner
 from mlexam.practice.records import Outcome, Scope, Written, tally, total, unpenalised
+from mlexam.records.topics import topic_title
 
 _WRITTEN = ("self_score", "self_max_score", "unmarked")
 
@@ -43,7 +44,7 @@ def summary(history: History, course: str | None = None) -> dict[str, Any]:
     rows = [
         {
             "topic": topic,
-            "title": scopes.topic_title(topic),
+            "title": topic_title(topic),
             "mastery": round(learner.mastery(topic), 3) if tried else None,
             **_totals(tried),
             "due": due(tried),

@@ -5,15 +5,12 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from mlexam.errors import InputError
-from mlexam.exam import own
 from mlexam.exam.blueprint import MAX_MINUTES, Blueprint, course_blueprint
 from mlexam.exam.rules import faults
 from mlexam.families import registry
 from mlexam.families.listings import Listing
 from mlexam.practice.records import Scope
-from mlexam.records.topics import TOPICS
-
-_NO_TOPIC = {own.TOPIC: "The instructor's question", "concepts": "Concepts"}
+from mlexam.records.topics import topic_title
 
 
 def blueprint(scope: Scope, minutes: int | None = None) -> Blueprint:
@@ -39,10 +36,6 @@ def pool(scope: Scope) -> Sequence[Listing]:
 def topics(scope: Scope) -> list[str]:
     """Those that have a family in it, in teaching order."""
     return sorted(dict.fromkeys(family.topic for family in pool(scope)), key=registry.topic_order)
-
-
-def topic_title(topic: str) -> str:
-    return TOPICS[topic].title if topic in TOPICS else _NO_TOPIC.get(topic, topic)
 
 
 def family_title(family: str) -> str:

@@ -10,6 +10,7 @@ FIRST_COURSES: tuple[Course, ...] = get_args(Course)
 AnyCourse = Literal["foundations", "applied", "standard"]
 COURSES: tuple[AnyCourse, ...] = get_args(AnyCourse)
 STANDARD: AnyCourse = "standard"
+OWN_QUESTIONS = "own-questions"  # the topic of an instructor's question that names none
 
 Courses = Annotated[tuple[AnyCourse, ...], Meta(min_length=1)]
 Title = Annotated[str, Meta(pattern=r"\S", max_length=300)]
@@ -74,3 +75,9 @@ def courses_of(family_id: str, topic: str, course: str | None = None) -> tuple[s
 def is_standard_alone(courses: tuple[str, ...]) -> bool:
     """Such families came after 0.2.0, so what named no course then must not meet them now."""
     return courses == (STANDARD,)
+
+
+def topic_title(topic: str) -> str:
+    """A user's own topic has only its name."""
+    others = {OWN_QUESTIONS: "The instructor's question", "concepts": "Concepts"}
+    return TOPICS[topic].title if topic in TOPICS else others.get(topic, topic)

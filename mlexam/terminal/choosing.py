@@ -4,6 +4,7 @@ from mlexam.exam.blueprint import Blueprint
 from mlexam.practice import goals, plans, scopes, syllabus
 from mlexam.practice.history import History
 from mlexam.practice.records import Scope
+from mlexam.records.topics import topic_title
 from mlexam.terminal.asking import Asker
 from mlexam.terminal.console import printable, show
 from mlexam.terminal.plan import show_plan
@@ -18,7 +19,7 @@ def choose(history: History, ask: Asker, named: Scope) -> None:
     elif course is None:
         course = syllabus.offered(history).course
     chosen = syllabus.choose(history, course, topics)
-    titles = ", ".join(map(scopes.topic_title, chosen.topics)) or "every topic"
+    titles = ", ".join(map(topic_title, chosen.topics)) or "every topic"
     ask.out.print(printable(f"Saved. {scopes.course_title(chosen.course)}: {titles}."))
 
 
@@ -58,7 +59,7 @@ def _topics(ask: Asker, course: str | None, current: Scope) -> tuple[str, ...]:
     kept = [index for index, topic in enumerate(topics) if topic in current.topics]
     ask.out.print("\nWhich topics does your course teach?", style="bold")
     for index, topic in enumerate(topics):
-        line = f"{'*' if index in kept else ' '} {index + 1:2}. {scopes.topic_title(topic)}"
+        line = f"{'*' if index in kept else ' '} {index + 1:2}. {topic_title(topic)}"
         show(ask.out, printable(line))
     default = "keeps those with a star" if kept else "gives all"
     ask.out.print(f"Type their numbers, such as 1-4 7, or all. Enter {default}.", style="dim")

@@ -12,6 +12,7 @@ from mlexam.records.blocks import Text as Paragraph
 from mlexam.records.exam import Exam, Part, part_id
 from mlexam.records.formulas import NamedFormula
 from mlexam.records.marks import format_points
+from mlexam.records.topics import topic_title
 from mlexam.terminal.blocks import show_blocks, show_lists
 from mlexam.terminal.console import COLOURS, columns, console, printable, show
 from mlexam.terminal.matrices import laid_out
@@ -55,7 +56,7 @@ def show_problem(out: Console, attempt: Attempt, status: str = "") -> None:
     title = wording.title(task.place or attempt.position, task.problem)
     out.print()
     out.rule(Text(printable(title), "bold"), align="left")
-    facts = filter(None, [scopes.topic_title(task.problem.topic), status])
+    facts = filter(None, [topic_title(task.problem.topic), status])
     out.print(printable(" · ".join(facts)) + "\n", style="dim")
     show_blocks(out, task.problem.stem)
     if task.asked < len(task.problem.parts):

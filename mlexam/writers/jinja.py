@@ -17,6 +17,7 @@ from mlexam.answers import KINDS
 from mlexam.records.blocks import Image, Table, Text
 from mlexam.records.exam import part_id
 from mlexam.records.marks import format_points
+from mlexam.records.topics import topic_title
 from mlexam.version import __version__
 from mlexam.writers import arrange, wording
 from mlexam.writers.plain import plain
@@ -37,7 +38,9 @@ def environment(finalize: Callable[[Any], Any] | None = None, **filters: Any) ->
         auto_reload=False,
         bytecode_cache=_cache(finalize, filters),
     )
-    env.globals.update(arrange=arrange, kinds=KINDS, wording=wording, part_id=part_id)
+    env.globals.update(
+        arrange=arrange, kinds=KINDS, wording=wording, part_id=part_id, topic_title=topic_title
+    )
     env.filters.update(filters, plain=plain, number=format_points, points=wording.points)
     env.tests.update(
         text=lambda block: isinstance(block, Text),

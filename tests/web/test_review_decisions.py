@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from mlexam.api import class_grading
+from mlexam.api import class_grading, class_marking
 from mlexam.errors import InputError
 from tests.classroom.small_class import feedback
 from tests.running import answer_text, contents, exams, right_answers, run, write_csv
@@ -48,9 +48,9 @@ def test_a_mark_is_shown_first_then_saved_and_can_be_undone(user):
 
 def test_a_decision_about_one_student_marks_nobody_else(user, monkeypatch):
     user.open("/")
-    marked, settle = [], class_grading.settle
+    marked, settle = [], class_marking.settle
     monkeypatch.setattr(
-        class_grading, "settle", lambda *a: marked.append(a[2].case.sheet.student.id) or settle(*a)
+        class_marking, "settle", lambda *a: marked.append(a[2].case.sheet.student.id) or settle(*a)
     )
     page = Path("class/results/feedback/ann1.html").stat().st_ino
     set_mark(user, "1")

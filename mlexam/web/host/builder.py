@@ -12,8 +12,8 @@ from mlexam.exam.drawing import draw_exam
 from mlexam.exam.entries import Entry
 from mlexam.families import registry
 from mlexam.hosting import blueprints, building
-from mlexam.practice import scopes
 from mlexam.records.exam import MAX_PROBLEMS
+from mlexam.records.topics import topic_title
 from mlexam.web import pages
 from mlexam.web.host.access import assignment, db, needs, visit
 from mlexam.web.host.screens import download, explaining, staff_page
@@ -41,14 +41,12 @@ def catalogue() -> Reply:
         one
         for one in registry.listed(blueprint.course)
         if one.level in blueprint.levels and not (one.calculator and blueprint.calculator is False)
-        if all(
-            w in f"{one.title} {one.id} {scopes.topic_title(one.topic)}".casefold() for w in words
-        )
+        if all(w in f"{one.title} {one.id} {topic_title(one.topic)}".casefold() for w in words)
     ]
     found.sort(key=lambda one: (registry.topic_order(one.topic), one.topic))
     return builder_page(
         "catalogue",
-        topics=[(scopes.topic_title(t), list(run)) for t, run in groupby(found, lambda f: f.topic)],
+        topics=[(topic_title(t), list(run)) for t, run in groupby(found, lambda f: f.topic)],
         chosen=[entry.family for entry in blueprint.problems],
     )
 
