@@ -14,7 +14,6 @@ from mlexam.exam.drawing import assemble
 from mlexam.exam.entries import Entry
 from mlexam.families import drawing, registry
 from mlexam.families.listings import Listing
-from mlexam.practice.scopes import topic_title
 from mlexam.records.topics import topic_title
 from mlexam.system import parallel
 from mlexam.writers import html
