@@ -203,10 +203,11 @@ def _part(step: Step[Any], kind: Kind[Any], slips: list[Slip]) -> Part:
     (_, key), *others = step.right
     values = {slip: step.wrong[slip][0] for slip in slips}
     is_reshaped = any(step.wrong[slip][1].shape != key.shape for slip in slips)
+    is_grid = answers.KINDS[step.form.kind].input == "grid"
     return Part(
         name=step.name,
         prompt=step.prompt,
-        form=replace(step.form, asks_shape=is_reshaped and step.form.kind == "matrix"),
+        form=replace(step.form, asks_shape=is_reshaped and is_grid),
         points=Fraction(step.points),
         key=kind.text(step.key),
         expected=kind.expected(step.key),

@@ -89,7 +89,7 @@ def test_a_slip_that_is_not_named(monkeypatch):
 
 
 def test_a_slip_that_is_not_carried(monkeypatch):
-    monkeypatch.setattr(FollowThrough, "replay", lambda self, typed, trust: {})
+    monkeypatch.setattr(FollowThrough, "replay", lambda *_: {})
     assert "slip product in total is not carried into ratio" in faults()
 
 

@@ -60,10 +60,11 @@ WIDE = exam(
     )
 )
 
-# Whether each box hides something to one side, and whether it says so.
+# Whether each box hides something to one side, and whether it says so. A new size is observed late
+# in the first frame and marked in the second, after this script's own turn in it.
 BOXES = """async () => {
   await document.fonts.ready;
-  for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+  for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame);
   return [...document.querySelectorAll("main *:not(svg, svg *, input, select, textarea)")]
     .filter((box) => getComputedStyle(box).overflowX !== "visible")
     .map((box) => [

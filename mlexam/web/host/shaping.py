@@ -9,6 +9,7 @@ from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue as Reply
 from msgspec.structs import replace
 
+from mlexam.answers import KINDS
 from mlexam.classroom import mark_cells
 from mlexam.errors import InputError
 from mlexam.exam.entries import Entry, PartEntry, RubricEntry
@@ -127,7 +128,7 @@ def _own(entry: Entry) -> Entry:
         changed = {k: _READERS.get(k, str)(t) for k, t in typed.items() if t != _lines(shown[k])}
         part = replace(was, **changed)
         is_written = part.answer is None and not (part.rubric or part.axes)
-        kind = None if part.kind == "written" else part.kind
+        kind = None if part.kind and KINDS[part.kind].is_written else part.kind
         parts.append(replace(part, kind="written" if is_written else kind))
     if not parts:
         raise InputError("Write the question of at least one part.")
