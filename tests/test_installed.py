@@ -102,3 +102,22 @@ def test_marking_right_answers_loads_neither_sympy_nor_numpy(tmp_path):
         "print(marks['score'] == marks['max_score'], *{'sympy', 'numpy'} & set(sys.modules))"
     )
     assert python("-c", script, model, folder, cwd=tmp_path).split() == [b"True"]
+
+
+def test_only_hosting_needs_its_extra(tmp_path):
+    script = """
+import sys
+for name in "alembic flask_limiter flask_wtf gunicorn huey jwt psycopg sqlalchemy".split():
+    sys.modules[name] = None
+from pathlib import Path
+from click.testing import CliRunner
+from mlexam.cli import main
+from mlexam.web.app import create_app
+import mlexam.web.review.app
+print(create_app(Path("history.sqlite")).test_client().get("/").status_code)
+print(CliRunner().invoke(main, ["host", "class"]).stderr)
+"""
+    status, refusal = python("-c", script, cwd=tmp_path).decode().split(maxsplit=1)
+    assert status == "200"
+    assert 'pip install ".[host]"' in refusal
+    assert not (tmp_path / "class").exists()
