@@ -29,7 +29,8 @@ class Detector(ml.Givens, frozen=True):
     order: Annotated[list[int], ml.order(6)]
 
     def check(self) -> None:
-        ml.require(2 <= self.matches < self.windows, "matches is 2 or more, and below windows")
+        what = "detector.matches is 2 or more, and below detector.windows"
+        ml.require(2 <= self.matches < self.windows, what)
 
 
 class Given(ml.Givens, frozen=True):
@@ -49,6 +50,8 @@ class Given(ml.Givens, frozen=True):
         z = global_pooling.responses(self.x, self.w)
         slopes = ml.maybe(lambda: global_pooling.slopes(self.pooling, z))
         ml.require(slopes is not None, f"x has no tie for the {NAMES[self.pooling]} response")
+        if self.detector:
+            self.detector.check()
 
 
 def draw(rng: ml.Rng, pooling: Literal["max", "min", "mean"]) -> Given:

@@ -44,6 +44,13 @@ def test_global_pooling():
             assert list(holds[text]) == list(reduce(lists, axis=1) == value)
 
 
+@pytest.mark.parametrize("matches", [0, 5, 6])
+def test_a_pinned_mean_that_two_statements_or_none_would_fit_is_refused(matches):
+    detector = {"windows": 5, "maximum": 1, "minimum": 0, "matches": matches, "order": [*range(6)]}
+    with pytest.raises(IllPosed, match="matches is 2 or more"):
+        pin("global-pooling", FILTER | {"pooling": "max", "detector": detector})
+
+
 def test_a_pinned_tie_is_refused_only_where_it_decides_the_gradient():
     tied = FILTER | {"x": [3, 1, 2, 3]}
     with pytest.raises(IllPosed, match="no tie for the maximum"):
