@@ -40,8 +40,9 @@ class Given(ml.Givens, frozen=True):
         is_beyond = min(both) > max(clean) or max(both) < min(clean)
         what = "outlier and worse differ, and are both above or both below the rest of x"
         ml.require(is_beyond and self.worse != self.outlier, what)
-        position = statistics.quantile_position(len(self.x), self.p, self.rule)
-        ml.require(1 <= position <= len(self.x), "p gives a position within x")
+        n = len(self.x)  # the other rules cannot leave the list
+        is_within = self.rule != "weibull" or 1 <= (n + 1) * self.p <= n
+        ml.require(is_within, "p gives a position within x")
 
 
 def draw(rng: ml.Rng, rule: Rule) -> Given:

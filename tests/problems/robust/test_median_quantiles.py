@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from mlexam.families import pinning, registry
+from mlexam.families.givens_toml import IllPosed
 from tests.draws import also_decimal
 from tests.problems.persisting import assert_costs_once
 
@@ -41,3 +43,10 @@ def test_never_sorting_costs_once():
         return answers if cleaned[1] != np.median(clean) else None
 
     assert_costs_once("median-quantiles", "unsorted", script, rule="linear")
+
+
+@pytest.mark.parametrize("p", [0.1, 0.9])
+def test_a_pinned_position_beyond_the_list_is_refused(p):
+    given = {"story": "Times", "x": [4, 1, 2, 50], "outlier": 50, "worse": 90, "rule": "weibull"}
+    with pytest.raises(IllPosed, match="p gives a position within x"):
+        pinning.pin(registry.load("median-quantiles"), given | {"p": p})
