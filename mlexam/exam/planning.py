@@ -42,9 +42,8 @@ def plan(blueprint: Blueprint, seed: str) -> list[Slot]:
             )
             chosen = [slot.family for slot in slots if slot.family]
             count = len(chosen) + entry.count
-            first, *rest = _by_count(Rng(seed, "plan", index), pool, chosen, count, mix)[
-                len(chosen) :
-            ]
+            longer = _by_count(Rng(seed, "plan", index), pool, chosen, count, mix)
+            first, *rest = longer[len(chosen) :]
             below = replace(entry, section="", section_text="")
             slots += [Slot(first, entry), *(Slot(family, below) for family in rest)]
         return slots
@@ -143,9 +142,11 @@ def _next(rng: Rng, pool: Families, chosen: Families, mix: Mix) -> Listing:
         style: _minutes([f for f in chosen if f.style == style]) - share * soon
         for style, share in shares.items()
     }
+    # In floating point, 1 - 0.7 - 0.3 is not quite 0.
+    unwanted = {style for style, share in shares.items() if share < 1e-9}
     return min(
         rng.shuffled(pool),
-        key=lambda f: (not shares[f.style], uses[f.id], ahead[f.style], topics[f.topic]),
+        key=lambda f: (f.style in unwanted, uses[f.id], ahead[f.style], topics[f.topic]),
     )
 
 

@@ -5,7 +5,7 @@ import pytest
 from msgspec.structs import replace
 
 from mlexam.errors import InputError, MlexamWarning
-from mlexam.exam.blueprint import Blueprint, course_blueprint
+from mlexam.exam.blueprint import Blueprint, Mix, course_blueprint
 from mlexam.exam.drawing import draw_exam
 from mlexam.exam.planning import plan
 from mlexam.families import registry
@@ -31,6 +31,12 @@ def test_a_midterm_mixes_styles_and_topics_and_repeats_no_family(course):
         assert {family.style for family in families} == {"calculation", "figure", "concept"}
         assert len({family.topic for family in families}) >= 6
         assert len({family.id for family in families}) == len(families)
+
+
+@pytest.mark.parametrize("mix", [Mix(0.5, 0.5), Mix(0.7, 0.3), Mix(0.8, 0.2)])
+def test_a_mix_that_adds_up_to_1_leaves_no_time_for_calculations(mix):
+    for families in plans("applied", seeds=5, topics=("knn",), count=6, mix=mix):
+        assert {family.style for family in families} == {"concept", "figure"}
 
 
 @pytest.mark.parametrize("course", COURSES)
