@@ -51,6 +51,7 @@ class Gatherer:
                 yield ("problems", index, "file"), str(error)
             if path and entry.file not in self._questions:
                 self._questions[entry.file] = self._read_questions(path, entry.file, written)
+        yield from rules.size_faults(self.blueprint(written))  # with each file's questions counted
 
     def blueprint(self, written: BlueprintFile) -> Blueprint:
         problems: list[Entry] = []

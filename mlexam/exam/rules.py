@@ -30,13 +30,17 @@ def faults(blueprint: Blueprint) -> Iterator[Fault]:
             yield (key,), f"[[problems]] already lists the problems, so {key} cannot be given too."
     if blueprint.mix and blueprint.mix.concept + blueprint.mix.figure > 1:
         yield ("mix",), "The shares in [mix] add up to more than 1."
-    if sum(entry.count for entry in blueprint.problems) > MAX_PROBLEMS:
-        yield ("problems",), f"An exam holds at most {MAX_PROBLEMS} problems."
+    yield from size_faults(blueprint)
     for index, entry in enumerate(blueprint.problems):
         for place, cause in _entry_faults(blueprint, entry):
             yield ("problems", index, *place), cause
     for place, cause in repeated_items(blueprint):
         yield ("problems", *place), cause
+
+
+def size_faults(blueprint: Blueprint) -> Iterator[Fault]:
+    if sum(entry.count for entry in blueprint.problems) > MAX_PROBLEMS:
+        yield ("problems",), f"An exam holds at most {MAX_PROBLEMS} problems."
 
 
 def _entry_faults(blueprint: Blueprint, entry: Entry) -> Iterator[Fault]:

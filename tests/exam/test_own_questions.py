@@ -11,7 +11,7 @@ from PIL import ImageChops, ImageOps
 
 from mlexam.authoring import Question, choice
 from mlexam.errors import FamilyError, MlexamWarning
-from mlexam.exam import images
+from mlexam.exam import images, rules
 from mlexam.exam.content import figure
 from mlexam.exam.entries import Axes
 from mlexam.records.blocks import Image, Table, Text
@@ -219,6 +219,24 @@ def test_a_file_of_questions_stands_in_order_with_images_from_its_own_folder():
     Path("more/q.toml").write_text('\n[[problems]]\nfile = "q.toml"', "utf-8")
     assert "line 2: A file of questions holds your own alone" in refused(plan)
     assert "outside" in blamed('[[problems]]\nfile = "../q.toml" # here')
+
+
+def test_the_questions_in_files_count_towards_the_size_of_an_exam(monkeypatch):
+    monkeypatch.setattr(rules, "MAX_PROBLEMS", 3)
+    Path("q.toml").write_text(f"{PART}answer = 1\n" * 2, "utf-8")
+    assert "at most 3 problems" in refused('[[problems]]\nfile = "q.toml"\n' * 2)
+
+
+@pytest.mark.parametrize(
+    ("keys", "cause"),
+    [
+        (f"options = {[*range(26)]}\nanswer = 3", "at most 25 options"),
+        ('kind = "label"\noptions = ["yes", "don\'t know"]\nanswer = "don\'t know"', "leave yours"),
+    ],
+)
+def test_a_part_that_cannot_take_dont_know_is_refused(keys, cause):
+    plan = PART.replace("[[problems]]", "[[problems]] # here") + keys
+    assert cause in blamed(f"[choices]\ndont_know = true\n{plan}")
 
 
 def test_a_whole_class_can_sit_an_exam_of_own_questions_and_gain_a_student():

@@ -13,6 +13,7 @@ from mlexam.authoring import Rng, notation
 from mlexam.exam.choices.options import Option
 from mlexam.exam.choices.picking import Picker
 from mlexam.exam.choices.routes import Routes
+from mlexam.families.givens_toml import IllPosed
 from mlexam.records.exam import Computed, Form, Part, Problem
 from mlexam.writers.plain import plain
 from mlexam.writers.wording import DONT_KNOW
@@ -30,6 +31,7 @@ def as_choices(
     """The problem with the named parts as multiple choice, if they are computed.
 
     A part with fewer possible values than `options` gets fewer. "Don't know" is one more.
+    Raises `IllPosed` if a part cannot take that one.
     """
     if not FEWEST_OPTIONS <= options <= MOST_OPTIONS:
         raise ValueError(f"options is from {FEWEST_OPTIONS} to {MOST_OPTIONS}, not {options}")
@@ -175,6 +177,10 @@ def _with_dont_know(part: Part) -> Part:
     if KINDS[form.kind].input != "radio" or form.dont_know:
         return part
     options = KINDS[form.kind].options(form)
+    if DONT_KNOW.casefold() in map(str.casefold, form.choices or options):
+        raise IllPosed((), f"dont_know adds the option {DONT_KNOW!r}, so leave yours out.")
+    if form.choices and len(options) == len(ascii_uppercase):
+        raise IllPosed((), f"With dont_know, a part has at most {len(options) - 1} options.")
     if form.choices:
         option, choices = ascii_uppercase[len(options)], (*form.choices, DONT_KNOW)
     else:
