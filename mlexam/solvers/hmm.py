@@ -80,7 +80,7 @@ def _table(
     observations: Sequence[int],
 ) -> list[Vec]:
     likelihoods = linalg.columns(emission)
-    if not observations or not set(observations) <= set(range(len(likelihoods))):
+    if len(observations) == 0 or not set(observations) <= set(range(len(likelihoods))):
         raise ValueError("the observations must be one or more indices of emission's columns")
     table = [linalg.elementwise(start, likelihoods[observations[0]])]
     for symbol in observations[1:]:

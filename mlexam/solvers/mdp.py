@@ -30,7 +30,7 @@ def action_values(
             action: paid + total(exact(p) * (exact(r) + gamma * V[s]) for p, s, r in outcomes)
             for action, outcomes in actions.items()
         }
-        for actions, paid in zip(model, vector(rewards or [0] * len(model)), strict=True)
+        for actions, paid in zip(model, _by_state(model, rewards), strict=True)
     ]
 
 
@@ -40,7 +40,7 @@ def sweep(model: Model, values: Vector, discount: Scalar, rewards: Sequence[Scal
     >>> sweep([{"wait": [(1, 0, 1)], "quit": [(1, 1, 2)]}, {}], [4, 0], 0.5)
     [3, 0]
     """
-    Q, paid = action_values(model, values, discount, rewards), vector(rewards or [0] * len(model))
+    Q, paid = action_values(model, values, discount, rewards), _by_state(model, rewards)
     return [max(row.values(), default=r) for row, r in zip(Q, paid, strict=True)]
 
 
@@ -73,3 +73,7 @@ def greedy(values: Mapping[str, Scalar]) -> str:
     'wait'
     """
     return list(values)[argmax(values.values())]
+
+
+def _by_state(model: Model, rewards: Sequence[Scalar]) -> Vec:
+    return vector(rewards) or vector([0] * len(model))

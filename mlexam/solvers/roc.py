@@ -24,6 +24,8 @@ def counts_at(y: Sequence[int], scores: Vector, threshold: Scalar) -> Counts:
     >>> counts_at([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8], 0.4)
     Counts(tp=1, fp=1, fn=1, tn=1)
     """
+    if not set(y) <= {0, 1}:
+        raise ValueError("the labels must be 0 or 1")
     cases = [(bool(s >= exact(threshold)), c) for s, c in zip(vector(scores), y, strict=True)]
     return Counts(*map(cases.count, [(True, 1), (True, 0), (False, 1), (False, 0)]))
 

@@ -23,6 +23,8 @@ def agreement(x: Sequence[int], y: Sequence[int]) -> Agreement:
     >>> agreement([1, 1, 0, 0, 0], [1, 0, 0, 0, 0])
     Agreement(both=1, first=1, second=0, neither=3)
     """
+    if not {*x, *y} <= {0, 1}:
+        raise ValueError("the entries must be 0 or 1")
     pairs = list(zip(x, y, strict=True))
     return Agreement(*map(pairs.count, [(1, 1), (1, 0), (0, 1), (0, 0)]))
 
