@@ -68,7 +68,8 @@ def _of_homework(
 
     def of_draw(draw: Draw, is_compared: bool) -> tuple[Fraction, Chosen]:
         judge = Judge(sheet, draw, overrides, sitting.member.details.id)
-        unchecked = judge.as_now(window.policy).next_part if sitting.is_over else None
+        # Not only the next: a part may have opened again behind the one that they had reached.
+        unchecked = judge.as_now(window.policy).open_parts if sitting.is_over else ()
         chosen = judge.chosen(unchecked)
         marks = zip(judge.marks(chosen), judge.problem.parts, strict=True) if is_compared else ()
         return sum((_worth(*pair, written) for pair in marks), Fraction(0)), chosen

@@ -1,6 +1,6 @@
 """What a student did to each part of a problem, and which of their tries count."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
@@ -51,8 +51,12 @@ class Draw:
     mended: Problem
 
     @property
+    def open_parts(self) -> list[int]:
+        return [index for index, one in enumerate(self.parts) if not one.is_closed]
+
+    @property
     def next_part(self) -> int | None:
-        return next((index for index, one in enumerate(self.parts) if not one.is_closed), None)
+        return next(iter(self.open_parts), None)
 
     @property
     def score(self) -> Fraction:
@@ -128,8 +132,8 @@ class Judge:
         mark = self.marks({i: t for i, t in earlier.items() if i < index} | {index: text})[index]
         return answering.answered(self.problem.parts[index], mark, at)
 
-    def chosen(self, unchecked: int | None = None) -> Chosen:
-        """The answers that count. What is in the part `unchecked` is a last try, if it helps.
+    def chosen(self, unchecked: Collection[int] = ()) -> Chosen:
+        """The answers that count. What is in an `unchecked` part's box is a last try, if it helps.
 
         A better answer to one part can spoil a later one that went on from the worse, so whatever
         counted before is kept if it scores more.
@@ -157,11 +161,11 @@ class Judge:
                 tries.is_closed = stays or best.score >= best.max_score
         return Draw(draw.number, draw.draw, draw.problem, draw.parts, self.problem)
 
-    def _part_by_part(self, unchecked: int | None) -> Chosen:
+    def _part_by_part(self, unchecked: Collection[int]) -> Chosen:
         chosen: dict[int, str] = {}
         for index, tries in enumerate(self._draw.parts):
             texts = [one.text for one in tries.checked]
-            if index == unchecked and tries.box and tries.box.text not in ("", *texts):
+            if index in unchecked and tries.box and tries.box.text not in ("", *texts):
                 texts = [*(texts or [""]), tries.box.text]
             if texts[1:]:
                 scores = {t: self.marks(chosen | {index: t})[index].score for t in reversed(texts)}
