@@ -69,7 +69,8 @@ def say(message: str, tone: str = "tip") -> None:
     """Show a message on the next page. The tone is `tip` or `warning`."""
     if current_app.secret_key:  # a hosted class has many people, each with a cookie
         flash(message[:MAX_MESSAGE], tone)
-        del session["_flashes"][MAX_MESSAGES:]
+        # The last says what came of the form, so it is the earliest that make room.
+        session["_flashes"] = [*dict.fromkeys(session["_flashes"])][-MAX_MESSAGES:]
     else:
         current_app.config["MESSAGES"].append((message, tone))
 
@@ -78,7 +79,7 @@ def messages() -> list[tuple[str, str]]:
     """Those that wait to be shown, which then no longer do."""
     if current_app.secret_key:
         flashed = cast(list[tuple[str, str]], get_flashed_messages(with_categories=True))
-        return [*dict.fromkeys((message, tone) for tone, message in flashed)]
+        return [(message, tone) for tone, message in flashed]
     waiting = [*dict.fromkeys(current_app.config["MESSAGES"])]
     current_app.config["MESSAGES"].clear()
     return waiting
