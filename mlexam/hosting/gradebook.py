@@ -1,7 +1,7 @@
 """A course's stored marks, as one table for the term and as the files that an LMS imports."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -79,15 +79,24 @@ def results(db: Db, assignment: Assignment) -> Results:
     """Someone whose time is not over, or who is being marked, has no marks here."""
     own = Sitting.assignment_id == assignment.id
     records = db.pairs(select(Mark.sitting_id, Mark.record).join(Sitting).where(own))
-    rows = []
-    for sitting in assignments.class_of(db, assignment):
+    rows, present = [], assignments.class_of(db, assignment)
+    for sitting in present:
         is_settled = sitting.is_over or sitting.is_excused
         if is_settled and not sitting.is_stale and sitting.id in records:
             rows.append(marking.current(sitting, records[sitting.id]))
         else:
             rows.append(Result(sitting.member.details, "to-be-marked", sheet=sitting.code))
-    most = max((record.most for record in records.values()), default=assignment.points)
+    # The marks of someone who has left are as they were, whatever has been dropped since.
+    most = max(
+        (records[one.id].most for one in present if one.id in records), default=assignment.points
+    )
     return Results(ledger.FORMAT, assignment.group.id, most, tuple(rows))
+
+
+def catch_up(db: Db, some: Iterable[Assignment], seconds: float) -> None:
+    """So that a file has a change which the worker has not come to. It may raise `NotReady`."""
+    for assignment in (one for one in some if one.is_stale):
+        marking.bring_up_to_date(db, assignment, seconds)
 
 
 def _headed(some: Sequence[Assignment]) -> dict[str, Assignment]:

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 from io import BytesIO
 from urllib.parse import urljoin
 
+import pytest
 from bs4 import BeautifulSoup
 from msgspec import convert
 from msgspec.structs import replace
@@ -39,6 +40,8 @@ WRITTEN = {
         {"prompt": "Why?", "solution": "Model-why.", "rubric": [{"text": "Line-why.", "points": 2}]}
     ],
 }
+
+on_sqlite = pytest.mark.parametrize("database", ["sqlite"], indirect=True)
 
 
 class Clock:

@@ -14,10 +14,8 @@ from mlexam.hosting import accounts, backup, database, settings
 from mlexam.hosting.host import open_host
 from mlexam.hosting.tables import Table
 from mlexam.web.host.app import host_app
-from tests.hosting.site import DAY, FAMILY, OWN, Tab
+from tests.hosting.site import DAY, FAMILY, OWN, Tab, on_sqlite
 from tests.running import run
-
-on_sqlite = pytest.mark.parametrize("database", ["sqlite"], indirect=True)
 
 
 @pytest.fixture(params=["to sqlite", "to postgresql"])

@@ -2,12 +2,11 @@ import io
 import zipfile
 from pathlib import Path
 
-import pytest
 
 from mlexam.hosting.tables import Assignment
 from mlexam.writers.archives import zipped
 from mlexam.writers.jinja import TEMPLATES
-from tests.hosting.site import upload
+from tests.hosting.site import on_sqlite, upload
 from tests.hosting.test_marks import graded_from_export, sat
 
 MIDTERM = Path(__file__).parents[2] / "examples" / "midterm"
@@ -90,7 +89,7 @@ def test_a_question_of_one_s_own(site):
     assert [part.prompt for part in sample(site).problems[0].parts] == ["Why?"]
 
 
-@pytest.mark.parametrize("database", ["sqlite"], indirect=True)
+@on_sqlite
 def test_the_example_midterm_goes_up_and_comes_down_the_same(site):
     tab = begun(site, "exam")
     assert "now those of" in send(tab, {path.name: path.read_bytes() for path in MIDTERM.iterdir()})
@@ -122,7 +121,7 @@ def test_a_concept_bank_is_its_assignment_s_alone(site, tmp_path):
     assert len(list((tmp_path / "class/private/families").iterdir())) == 2
 
 
-@pytest.mark.parametrize("database", ["sqlite"], indirect=True)
+@on_sqlite
 def test_an_upload_runs_no_code_and_reads_nothing_else_on_the_server(site, tmp_path):
     tab, ran = begun(site), tmp_path / "ran"
     (tmp_path / "bank.toml").write_text(BANK, "utf-8")
@@ -145,6 +144,14 @@ def test_an_upload_runs_no_code_and_reads_nothing_else_on_the_server(site, tmp_p
         assert "mlexam-upload" not in said
     assert not ran.exists()
     assert sample(site) is None
+
+
+@on_sqlite
+def test_many_warnings_do_not_crowd_out_what_came_of_a_form(site):
+    part = "[[problems]]\n[[problems.parts]]\nprompt = 'Find it.'\nanswer = 0.14\n"
+    said = send(begun(site), {"p.toml": part * 6})
+    assert "0.14" in said
+    assert "now those of the blueprint" in said
 
 
 def test_a_copy_has_drafts_at_the_same_hours_with_new_numbers_and_no_students(site):

@@ -4,9 +4,9 @@ from fractions import Fraction
 
 import pytest
 
-from tests.hosting.site import DAY, FAMILY, HOUR, MINUTE, OWN, WRITTEN
+from tests.hosting.site import DAY, FAMILY, HOUR, MINUTE, OWN, WRITTEN, on_sqlite
 from tests.hosting.test_homework import RIGHT, begun, check
-from tests.hosting.test_marks import graded_from_export, sat
+from tests.hosting.test_marks import graded_from_export, sat, table
 from tests.hosting.test_people import enrol
 
 LATE = {"late_days": 2, "per_day": Fraction(1, 10)}
@@ -77,6 +77,42 @@ def test_a_corrected_key_reaches_the_page_and_gives_back_the_tries_that_were_lef
     assert "4 / 4" in check(ann, "1a", "6000").text
     assert site.score(work, ann) == 4
     assert "Key 6000" in site.teacher.open(f"{work}/students/{ann.member}").text
+
+
+@on_sqlite
+def test_an_unchecked_answer_still_counts_when_a_part_before_it_opens_again(site):
+    ann, work = begun(site)
+    check(ann, "1a", "7319").type("1b", "[4127, 5381]")
+    site.work(2 * DAY)
+    assert site.score(work, ann) == 4
+    site.teacher.open(f"{work}/decide/key?part=1a&answer=1").press("Save")
+    assert site.score(work, ann) == 2
+
+
+@on_sqlite
+def test_someone_who_has_left_does_not_set_the_maximum_for_an_lms(site):
+    exam = site.assign("exam")
+    _, bo = (sat(site, exam, name, {"1a": "7319"}) for name in ("ann", "bo"))
+    site.work()
+    site.teacher.open(f"/courses/1/people/{bo.member}").press("They have left")
+    site.teacher.open(f"{exam}/decide/drop?part=1b").press("Save")
+    site.work()
+    most, ann = ([*row.values()][-1] for row in table(site.teacher, f"{exam}/files/canvas.csv"))
+    assert (most, ann) == ("2.00", "2.00")
+
+
+@on_sqlite
+@pytest.mark.parametrize(
+    ("folder", "score"), [("{}/files", "2.00"), ("/courses/1/gradebook", "50.00")]
+)
+def test_a_file_for_an_lms_does_not_wait_for_the_worker_to_have_a_change(site, folder, score):
+    exam = site.assign("exam", late_days=1, per_day=Fraction(1, 4))
+    site.work(DAY + HOUR)
+    sat(site, exam, "ann", {"1a": "7319"})
+    site.work()
+    site.teacher.open(f"{exam}/policy").press("Save", {"per_day": "0"})
+    (ann,) = table(site.teacher, f"{folder.format(exam)}/moodle.csv")
+    assert [*ann.values()][-1] == score
 
 
 def test_more_tries_open_a_part_again_and_cannot_cost_what_followed_from_it(site):

@@ -4,13 +4,12 @@ import json
 import zipfile
 from fractions import Fraction
 
-import pytest
 
 from mlexam.grader import marking as grader
 from mlexam.hosting import courses, homework, review
 from mlexam.hosting.demo import add_demo
 from mlexam.hosting.tables import Course
-from tests.hosting.site import DAY, FAMILY, HOUR, OWN, WRITTEN
+from tests.hosting.site import DAY, FAMILY, HOUR, OWN, WRITTEN, on_sqlite
 from tests.running import run
 
 
@@ -172,7 +171,7 @@ def test_exported_homework_has_the_numbers_and_the_tries_that_count(site, tmp_pa
     assert graded_from_export(site, work, tmp_path / "class") == {"ann": part.points}
 
 
-@pytest.mark.parametrize("database", ["sqlite"], indirect=True)
+@on_sqlite
 def test_the_demo_is_added_once_and_says_that_it_is_made_up(site):
     add_demo(site.host)
     add_demo(site.host)
@@ -198,7 +197,7 @@ def test_a_corrected_key_finds_the_try_that_was_right_and_checks_later_ones(site
     assert len(site.teacher.open(f"{work}/decisions").page.select(".lines li")) == 2
 
 
-@pytest.mark.parametrize("database", ["sqlite"], indirect=True)
+@on_sqlite
 def test_every_kind_of_concept_item_can_be_corrected(site):
     exam = site.assign("exam", {"family": "knn-concepts", "count": 3})
     ann = sat(site, exam, "ann", {})

@@ -12,13 +12,14 @@ from mlexam.hosting.marking import NotReady
 from mlexam.hosting.policy import Release
 from mlexam.hosting.review import PATIENCE
 from mlexam.web.host.access import assignment, course, db, needs
+from mlexam.web.host.gradebook import FILES as GRADEBOOKS
 from mlexam.web.host.screens import download, explaining, staff_page
 from mlexam.web.review.opened import standing
 from mlexam.web.review.shell import go_to, say
 from mlexam.writers import gradebooks
 from mlexam.writers.archives import zipped
 
-FILES = ("gradebook.xlsx", "gradebook.csv", "canvas.csv", "moodle.csv", "class.zip")
+FILES = (*GRADEBOOKS, "class.zip")
 
 routes = Blueprint("assignments", __name__)
 
@@ -99,6 +100,7 @@ def file(name: str) -> Reply:
         abort(404)
     if name == "class.zip":
         return download(zipped(exporting.class_folder(db(), this, PATIENCE)), this.title, ".zip")
+    gradebook.catch_up(db(), [this], PATIENCE)
     results, problems = gradebook.results(db(), this), len(this.sample.problems)
     column = gradebooks.column(results, this.title)
     content: bytes | str
@@ -106,8 +108,8 @@ def file(name: str) -> Reply:
         content = gradebooks.workbook(results, problems)
     elif name == "gradebook.csv":
         content = gradebooks.gradebook(results, problems)
+    elif name == "canvas.csv":
+        content = gradebooks.canvas(results, column)
     else:
-        content = (gradebooks.canvas if name == "canvas.csv" else gradebooks.moodle)(
-            results, column
-        )
+        content = gradebooks.moodle(results, column)
     return download(content, this.title, f"-{name}")

@@ -3,7 +3,9 @@
 from flask import Blueprint, abort
 from flask.typing import ResponseReturnValue as Reply
 
-from mlexam.hosting.gradebook import gradebook
+from mlexam.hosting import courses
+from mlexam.hosting.gradebook import catch_up, gradebook
+from mlexam.hosting.review import PATIENCE
 from mlexam.web.host.access import course, db, needs
 from mlexam.web.host.screens import download, page
 from mlexam.writers import gradebooks
@@ -22,8 +24,10 @@ def index() -> Reply:
 @routes.get("/gradebook/<name>")
 @needs("assistant")
 def file(name: str) -> Reply:
-    if name not in FILES or not (rows := gradebook(db(), course()).rows):
+    if name not in FILES:
         abort(404)
+    catch_up(db(), courses.assignments(db(), course()), PATIENCE)
+    rows = gradebook(db(), course()).rows or abort(404)
     if name.startswith("gradebook"):
         content = gradebooks.term(rows, as_workbook=name.endswith(".xlsx"))
     else:
