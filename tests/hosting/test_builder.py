@@ -2,7 +2,6 @@ import io
 import zipfile
 from pathlib import Path
 
-
 from mlexam.hosting.tables import Assignment
 from mlexam.writers.archives import zipped
 from mlexam.writers.jinja import TEMPLATES

@@ -4,7 +4,6 @@ import json
 import zipfile
 from fractions import Fraction
 
-
 from mlexam.grader import marking as grader
 from mlexam.hosting import courses, homework, review
 from mlexam.hosting.demo import add_demo
