@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from mlexam.solvers import naive_bayes
+from mlexam.solvers._examples import probabilities
 from mlexam.solvers.exact import Rows, Vec, Vector, rows, vector
 from mlexam.solvers.linalg import columns
 from mlexam.solvers.naive_bayes import Category, Label
@@ -21,13 +22,6 @@ def named_priors(priors: Vector, classes: Sequence[Category] | None) -> tuple[li
     if not shares or len(names) != len(shares):
         raise ValueError(f"there are {len(shares)} priors for {len(names)} classes")
     return names, shares
-
-
-def probabilities(values: Vector, name: str) -> Vec:
-    entries = vector(values)
-    if not all(0 <= p <= 1 for p in entries):
-        raise ValueError(f"{name} must lie between 0 and 1")
-    return entries
 
 
 def row_per_class(values: Rows, n_classes: int, name: str) -> list[Vec]:

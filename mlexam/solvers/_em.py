@@ -5,7 +5,8 @@ from typing import Any
 
 from sympy import Float
 
-from mlexam.solvers.exact import Undefined, Vec, Vector, total, vector
+from mlexam.solvers._examples import probabilities
+from mlexam.solvers.exact import Undefined, Vec, Vector, total
 
 Arrays = tuple[Any, ...]  # NumPy is imported only when a model is fitted, as it is slow to load
 
@@ -47,13 +48,6 @@ def posteriors(log_joint: Any) -> Any:
 
 def decimals(values: Iterable[float]) -> Vec:
     return [Float(float(x)) for x in values]
-
-
-def probabilities(values: Vector, what: str) -> Vec:
-    found = vector(values)
-    if not all(0 <= float(p) <= 1 for p in found):
-        raise ValueError(f"{what} must lie between 0 and 1")
-    return found
 
 
 def distribution(values: Vector, what: str) -> Vec:

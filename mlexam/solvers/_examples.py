@@ -1,4 +1,4 @@
-"""Reads the examples and labels that a classifier or a clustering is given."""
+"""Reads the examples, labels and probabilities that a model is given."""
 
 from collections.abc import Iterable
 from typing import TypeAlias
@@ -37,3 +37,10 @@ def signs(y: Vector, count: int) -> list[int]:
     if not (set(labels) <= {0, 1} or set(labels) <= {-1, 1}):
         raise ValueError("the labels must be 0 and 1, or -1 and +1")
     return [1 if label == 1 else -1 for label in labels]
+
+
+def probabilities(values: Vector, what: str) -> Vec:
+    found = vector(values)
+    if not all(0 <= float(p) <= 1 for p in found):
+        raise ValueError(f"{what} must lie between 0 and 1")
+    return found

@@ -1,4 +1,4 @@
-"""What the embedding methods share: symmetric tables, with an entry for each pair."""
+"""What linkage and the embeddings share: symmetric tables, with an entry for each pair."""
 
 from collections.abc import Callable
 
@@ -19,7 +19,10 @@ def symmetric(table: Rows, what: str) -> list[Vec]:
 
 def distance_table(table: Rows) -> list[Vec]:
     """The rows of a table of distances, which need not obey the triangle inequality."""
-    D = symmetric(table, "table of distances")
+    D = rows(table)
+    if any(len(row) != len(D) for row in D):
+        raise ValueError("the table of distances is not square; pairwise makes one from points")
+    symmetric(D, "table of distances")
     if any(not row[i].is_zero or any(float(d) < 0 for d in row[:i]) for i, row in enumerate(D)):
         raise ValueError("distances must be zero on the diagonal, and nowhere negative")
     return D

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from sympy import Expr, exp, log, pi
 
 from mlexam.solvers import _em, linalg, probability
+from mlexam.solvers._examples import probabilities
 from mlexam.solvers.distances import squared_euclidean
 from mlexam.solvers.exact import (
     Rows,
@@ -44,7 +45,7 @@ def model(means: Vector, variance: Scalar, prior: Scalar, width: Scalar) -> Mode
     """
     if exact(variance) <= 0 or exact(width) <= 0:
         raise ValueError("the variance and the width must be positive")
-    (chance,) = _em.probabilities([prior], "the prior")
+    (chance,) = probabilities([prior], "the prior")
     return Model(vector(means), exact(variance), chance, exact(width))
 
 

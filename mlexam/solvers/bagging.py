@@ -5,7 +5,8 @@ from typing import TypeVar
 
 from sympy import Expr
 
-from mlexam.solvers.exact import Scalar, argmax, divide, exact
+from mlexam.solvers import knn
+from mlexam.solvers.exact import Scalar, divide, exact
 
 Label = TypeVar("Label", bound=Hashable)
 
@@ -34,12 +35,7 @@ def vote(predictions: Sequence[Sequence[Label]], voters: Sequence[Sequence[int]]
     >>> vote(["ab", "bb", "ba"], [[0], [0, 1, 2]])
     ['a', 'b']
     """
-    winners = []
-    for i, models in enumerate(voters):
-        votes = [predictions[b][i] for b in models]
-        classes = list(dict.fromkeys(votes))
-        winners.append(classes[argmax(map(votes.count, classes))])
-    return winners
+    return [knn.vote(predictions[b][i] for b in models) for i, models in enumerate(voters)]
 
 
 def variance_of_mean(variance: Scalar, correlation: Scalar, models: int) -> Expr:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from sympy import Expr, binomial, log
 
 from mlexam.solvers import _em, linalg, probability
+from mlexam.solvers._examples import probabilities
 from mlexam.solvers.exact import Rows, Undefined, Vec, Vector, divide, precise, rows, total
 from mlexam.solvers.statistics import mean
 
@@ -26,7 +27,7 @@ def coins(biases: Vector, weights: Vector | None = None) -> Coins:
     >>> coins([0.6, 0.5])
     Coins(biases=[3/5, 1/2], weights=[1/2, 1/2])
     """
-    theta = _em.probabilities(biases, "the biases")
+    theta = probabilities(biases, "the biases")
     even = (divide(1, len(theta)) for _ in theta)
     model = Coins(theta, _em.distribution(even if weights is None else weights, "the weights"))
     if len(model.weights) != len(theta):

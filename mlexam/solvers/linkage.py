@@ -11,9 +11,11 @@ from typing import Literal, NamedTuple, get_args
 
 from sympy import Expr
 
+from mlexam.solvers import mds
 from mlexam.solvers._examples import Examples, examples
+from mlexam.solvers._pairwise import distance_table
 from mlexam.solvers.distances import Metric, euclidean
-from mlexam.solvers.exact import Rows, Undefined, Vec, argmin, precise, rows
+from mlexam.solvers.exact import Rows, Undefined, Vec, argmin, precise
 from mlexam.solvers.statistics import mean
 
 Method = Literal["single", "complete", "average", "weighted"]
@@ -39,8 +41,7 @@ def pairwise(points: Examples, metric: Metric = euclidean) -> list[Vec]:
     >>> pairwise([[0, 0], [3, 4]])
     [[0, 5], [5, 0]]
     """
-    X = examples(points)
-    return [[metric(u, v) for v in X] for u in X]
+    return mds.pairwise(examples(points), metric)
 
 
 def between(distances: Rows, left: Iterable[int], right: Iterable[int], method: Method) -> Expr:
@@ -131,11 +132,4 @@ def _tied(u: Expr, v: Expr) -> bool:
 def _table(distances: Rows, method: Method) -> list[Vec]:
     if method not in get_args(Method):
         raise ValueError(f"the method must be one of {', '.join(get_args(Method))}")
-    table = rows(distances)
-    if not table or any(len(row) != len(table) for row in table):
-        raise ValueError("the table of distances is not square; pairwise makes one from points")
-    if table != [list(column) for column in zip(*table, strict=True)]:
-        raise ValueError("the table of distances is not symmetric")
-    if any(row[i] != 0 or any(d.is_negative for d in row) for i, row in enumerate(table)):
-        raise ValueError("distances must not be negative, and must be 0 on the diagonal")
-    return table
+    return distance_table(distances)

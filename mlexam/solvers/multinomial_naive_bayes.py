@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sympy import Expr
 
 from mlexam.solvers import _class_models, naive_bayes, probability
+from mlexam.solvers._examples import probabilities
 from mlexam.solvers.exact import Rows, Scalar, Vec, Vector, argmax, precise, product, total
 from mlexam.solvers.naive_bayes import Category, Label
 
@@ -28,7 +29,7 @@ def model(priors: Vector, theta: Rows, classes: Sequence[Category] | None = None
     """
     names, shares = _class_models.named_priors(priors, classes)
     table = _class_models.row_per_class(theta, len(names), "theta")
-    return Model(names, shares, [_class_models.probabilities(row, "theta") for row in table])
+    return Model(names, shares, [probabilities(row, "theta") for row in table])
 
 
 def fit(X: Rows, y: Sequence[Label], smoothing: Scalar = 0) -> Model:

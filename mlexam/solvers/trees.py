@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from sympy import Expr, factorint, log
 
-from mlexam.solvers import linalg, probability, statistics
+from mlexam.solvers import knn, linalg, probability, statistics
 from mlexam.solvers.exact import (
     Scalar,
     Undefined,
@@ -91,9 +91,8 @@ def grow(
     Tree(feature=1, branches={'c': 0, 'd': 1})
     """
     columns = {j: xs for j, xs in enumerate(zip(*X, strict=True)) if len(set(xs)) > 1}
-    classes = list(dict.fromkeys(y))
-    if depth == 0 or len(classes) == 1 or not columns:
-        return classes[argmax(map(list(y).count, classes))]
+    if depth == 0 or len(set(y)) == 1 or not columns:
+        return knn.vote(y)
     best = list(columns)[argmax(gain(split(xs, y).values(), criterion) for xs in columns.values())]
     branches = {}
     for value in dict.fromkeys(columns[best]):
