@@ -3,16 +3,15 @@
 from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import combinations, permutations
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import mlexam.authoring as ml
 from mlexam.solvers import linkage, mds
 from mlexam.solvers.exact import Vec, rows
 from mlexam.solvers.linkage import Cluster, Merge
 
-Rule = Literal["single", "complete", "average"]
+from ._linkage import RULES, Rule, brackets, draw_distances, leaf_order
 
-RULES: dict[Rule, str] = {"single": "smallest", "complete": "largest", "average": "mean"}
 OTHER_LINKAGE = {
     rule: ml.Slip(f"{rule}-linkage", f"That is {rule} linkage, which takes the {word} value.")
     for rule, word in RULES.items()
@@ -39,9 +38,7 @@ class Given(ml.Givens, frozen=True):
 
 
 def draw(rng: ml.Rng, linkage: Rule) -> Given:
-    distances = [[0] * 5 for _ in range(5)]
-    for (i, j), d in zip(combinations(range(5), 2), rng.sample(range(2, 21), 10), strict=True):
-        distances[i][j] = distances[j][i] = d
+    distances = draw_distances(rng, range(2, 21))
     return Given(rng.choice(STORIES), distances, linkage)
 
 
@@ -183,19 +180,9 @@ def merging(given: Given) -> ml.Work:
 
 
 def dendrogram(merges: list[Merge]) -> ml.Figure:
-    n, top = len(merges) + 1, merges[-1].height
-    leaves: dict[Cluster, list[int]] = {(i,): [i] for i in range(n)}
-    for merge in merges:
-        leaves[merge.members] = leaves[merge.left] + leaves[merge.right]
-    order = leaves[merges[-1].members]
-    tops: dict[Cluster, tuple[float, float]] = {(i,): (order.index(i), 0) for i in order}
-    brackets = []
-    for merge in merges:
-        left, right, height = tops[merge.left], tops[merge.right], float(merge.height)
-        brackets.append(ml.plots.path([left, (left[0], height), (right[0], height), right]))
-        tops[merge.members] = ((left[0] + right[0]) / 2, height)
+    n, top, order = len(merges) + 1, merges[-1].height, leaf_order(merges)
     across = ml.plots.axis(-0.5, n - 0.5, step=0)
     up = ml.plots.axis(0, int(top) + 2 if top >= 3 else top * 6 / 5, "height")
-    items = ml.plots.lettered([tops[i,] for i in range(n)])
+    items = ml.plots.lettered([(order.index(i), 0) for i in range(n)])
     alt = "The dendrogram, which joins the clusters at the heights of their merges."
-    return ml.plots.figure(alt, ml.plots.axes(across, up, *brackets, items))
+    return ml.plots.figure(alt, ml.plots.axes(across, up, brackets(merges, first=0), items))

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import combinations
-from typing import Annotated, Literal
+from typing import Annotated
 
 from sympy import Expr, Rational
 
@@ -12,8 +11,8 @@ from mlexam.solvers import linkage
 from mlexam.solvers.exact import Undefined, Vec, exact, rows
 from mlexam.solvers.linkage import Cluster, Merge
 
-Rule = Literal["single", "complete", "average"]
-RULES: dict[Rule, str] = {"single": "smallest", "complete": "largest", "average": "mean"}
+from ._linkage import RULES, Rule, brackets, draw_distances, leaf_order
+
 STORIES = (
     "A historian scores how different some copies of a manuscript are.",
     "A biologist scores how different the songs of some species are.",
@@ -34,11 +33,7 @@ class Given(ml.Givens, frozen=True):
 
 
 def draw(rng: ml.Rng, linkage: Rule) -> Given:
-    D = [[0] * 5 for _ in range(5)]
-    for (i, j), d in zip(
-        combinations(range(5), 2), rng.sample(range(1, rng.integer(12, 19)), 10), strict=True
-    ):
-        D[i][j] = D[j][i] = d
+    D = draw_distances(rng, range(1, rng.integer(12, 19)))
     (a, b), (c, d) = rng.sample(range(5), 2), rng.sample(range(5), 2)
     height = Rational(5 * rng.integer(2, 5 if linkage == "single" else 9) + 4, 5)
     return Given(
@@ -130,24 +125,10 @@ def merging(tree: list[Merge], D: list[Vec], names: list[str]) -> ml.Table:
 
 
 def picture(tree: list[Merge], names: list[str], top: Expr) -> ml.Figure:
-    leaves: dict[Cluster, list[int]] = {(i,): [i] for i in range(len(names))}
-    for merge in tree:
-        leaves[merge.members] = leaves[merge.left] + leaves[merge.right]
-    order = leaves[tree[-1].members]
-    at: dict[Cluster, tuple[Expr, Expr]] = {
-        (i,): (exact(place), exact(0)) for place, i in enumerate(order, 1)
-    }
-    bars = []
-    for m in tree:
-        left, right = at[m.left], at[m.right]
-        bars.append(ml.plots.path([left, (left[0], m.height), (right[0], m.height), right]))
-        at[m.members] = (left[0] + right[0]) / 2, m.height
     said = (
         f"{label(m.left, names)} joins {label(m.right, names)} at {float(m.height):.4g}"
         for m in tree
     )
-    across, up = (
-        ml.plots.named_axis([names[i] for i in order]),
-        ml.plots.axis(0, top * exact("11/10")),
-    )
-    return ml.plots.figure(f"A dendrogram: {', '.join(said)}.", ml.plots.axes(across, up, bars))
+    across = ml.plots.named_axis([names[i] for i in leaf_order(tree)])
+    plot = ml.plots.axes(across, ml.plots.axis(0, top * exact("11/10")), brackets(tree, first=1))
+    return ml.plots.figure(f"A dendrogram: {', '.join(said)}.", plot)
