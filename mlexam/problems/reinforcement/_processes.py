@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from sympy import Rational
+from sympy import Expr, Rational
 
 import mlexam.authoring as ml
 from mlexam.solvers import mdp
@@ -104,3 +104,27 @@ def backing_up(
                 terms = ml.sum_of("{} * {}", p, ends) if len(p) > 1 else ends[0]
             line = ml.arithmetic(Q[s][action], "{}", terms, decimals=True)
             yield f"{given.states[s]}, {action}: {line}"
+
+
+def ask_actions(q: ml.Question, given: Process, V: Vec, prompt: str) -> list[dict[str, Expr]]:
+    """Ask for Q in the focus. Returns Q in every state, with the student's values in that one."""
+    model, focus = given.model(), given.focus
+    Q = mdp.action_values(model, V, given.discount, given.rewards)
+    own = q.ask("actions", prompt, [*Q[focus].values()], kind=ml.vector([*Q[focus]]), points=2)
+    plain = [*mdp.action_values(model, V, 1, given.rewards)[focus].values()]
+    q.slip(UNDISCOUNTED, plain if plain != own else None)
+    Q[focus] = dict(zip(Q[focus], own, strict=True))
+    return Q
+
+
+def ask_greedy(
+    q: ml.Question, given: Process, Q: list[dict[str, Expr]], name: str, prompt: str
+) -> list[int]:
+    """Ask for the best action in each state that is not terminal, and return those states."""
+    acting = [s for s, row in enumerate(Q) if row]
+    policy = [mdp.greedy(Q[s]) for s in acting]
+    q.require(all(max(Q[s].values()) - min(Q[s].values()) > 0.1 for s in acting), "no close call")
+    actions = list(dict.fromkeys(move.action for move in given.moves))
+    kind = ml.labels([given.states[s] for s in acting], actions)
+    q.ask(name, prompt, policy, kind=kind, points=2)
+    return acting

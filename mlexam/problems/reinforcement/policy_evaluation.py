@@ -8,7 +8,7 @@ import mlexam.authoring as ml
 from mlexam.solvers import mdp
 from mlexam.solvers.exact import Vec
 
-from ._processes import UNDISCOUNTED, Move, Process, backing_up, show
+from ._processes import UNDISCOUNTED, Move, Process, ask_actions, ask_greedy, backing_up, show
 
 STORIES = (
     ("A rover explores sites A and B until it returns to its base, C.", ("scan", "dig")),
@@ -99,19 +99,13 @@ def pose(q: ml.Question, given: Given) -> None:
     q.work(solving(names, [[gamma * p for p in row] for row in P], c, key))
 
     V, focus = in_all_states(V), given.focus
-    Q = mdp.action_values(model, V, gamma, given.rewards)
-    prompt, kind = f"Find $Q(s, a)$ for each action in state {given.states[focus]}.", [*Q[focus]]
-    own = q.ask("actions", prompt, [*Q[focus].values()], kind=ml.vector(kind), points=2)
+    prompt = f"Find $Q(s, a)$ for each action in state {given.states[focus]}."
+    Q = ask_actions(q, given, V, prompt)
     q.hint("Take the action once, and follow the policy from wherever it leads.")
-    plain = [*mdp.action_values(model, V, 1, given.rewards)[focus].values()]
-    q.slip(UNDISCOUNTED, plain if plain != own else None)
     q.work("The policy's own action gives $V(s)$ again.", backing_up(given, V, [focus]))
 
-    Q[focus] = dict(zip(Q[focus], own, strict=True))
-    q.require(all(max(Q[s].values()) - min(Q[s].values()) > 0.1 for s in policy), "no close call")
     prompt = "Policy iteration now takes the policy that is greedy for $V$. Find its actions."
-    actions = ml.labels(names, list(dict.fromkeys(m.action for m in given.moves)))
-    q.ask("improved", prompt, [mdp.greedy(Q[s]) for s in policy], kind=actions, points=2)
+    ask_greedy(q, given, Q, "improved", prompt)
     q.hint("In each state, compare the value of each action.")
     q.work("Do the same in any other state, and take the largest $Q(s, a)$ in each.")
     q.work(backing_up(given, V, [s for s in policy if s != focus]))

@@ -8,11 +8,10 @@ import mlexam.authoring as ml
 from mlexam.solvers import q_learning
 from mlexam.solvers.exact import Vec, argmax, rows
 
+from ._processes import UNDISCOUNTED
+
 NEXT_ACTION = ml.Slip(
     "next-action", "That is SARSA. Q-learning uses the next state's best action, taken or not."
-)
-UNDISCOUNTED = ml.Slip(
-    "undiscounted", r"Multiply the next state's value by $\gamma$.", execution=True
 )
 OLD_KEPT = ml.Slip("old-not-subtracted", r"Add $\alpha$ times the target less the old value.")
 TERMINAL = ml.Slip("terminal-valued", "Nothing follows a terminal state, so its value is 0.")

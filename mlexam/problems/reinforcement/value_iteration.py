@@ -8,7 +8,7 @@ import mlexam.authoring as ml
 from mlexam.solvers import mdp
 from mlexam.solvers.exact import vector
 
-from ._processes import UNDISCOUNTED, Move, Process, backing_up, show
+from ._processes import UNDISCOUNTED, Move, Process, ask_actions, ask_greedy, backing_up, show
 
 IN_PLACE = ml.Slip(
     "in-place", "Within a sweep, use only the values of the sweep before.", execution=True
@@ -77,32 +77,16 @@ def pose(q: ml.Question, given: Given) -> None:
         q.work(backing_up(given, old, range(len(states))))
         q.work(f"Each state takes its largest, so $V_{k} = {ml.tex(key, True)}$.")
 
-    Q, focus = mdp.action_values(model, V, gamma, rewards), given.focus
+    focus = given.focus
     prompt = (
         f"Using $V_2$ for the next state, find $Q(s, a)$ for each action in state {states[focus]}."
     )
-    own = q.ask(
-        "actions", prompt, list(Q[focus].values()), kind=ml.vector(list(Q[focus])), points=2
-    )
+    Q = ask_actions(q, given, V, prompt)
     q.hint("Look one step ahead, as in a sweep, but take no maximum.")
-    plain = list(mdp.action_values(model, V, 1, rewards)[focus].values())
-    q.slip(UNDISCOUNTED, plain if plain != own else None)
     q.work("This is the first half of a third sweep.", backing_up(given, V, [focus]))
 
-    Q[focus] = dict(zip(Q[focus], own, strict=True))
-    acting = [s for s, row in enumerate(Q) if row]
-    policy = [mdp.greedy(Q[s]) for s in acting]
-    q.require(all(max(Q[s].values()) - min(Q[s].values()) > 0.1 for s in acting), "no close call")
-    kind = ml.labels(
-        [states[s] for s in acting], list(dict.fromkeys(m.action for m in given.moves))
-    )
-    q.ask(
-        "policy",
-        "Find the action of each state under the policy that is greedy for $V_2$.",
-        policy,
-        kind=kind,
-        points=2,
-    )
+    prompt = "Find the action of each state under the policy that is greedy for $V_2$."
+    acting = ask_greedy(q, given, Q, "policy", prompt)
     q.hint("Compare the actions by their reward and by the value of where they lead.")
     if not rewards:
         now = mdp.action_values(model, V, 0)
@@ -117,9 +101,8 @@ def pose(q: ml.Question, given: Given) -> None:
 def drawn(given: Given) -> ml.Figure:
     actions: dict[tuple[int, int], dict[str, None]] = {}
     for m in given.moves:
-        actions.setdefault((given.states.index(m.state), given.states.index(m.to)), {})[
-            m.action
-        ] = None
+        ends = given.states.index(m.state), given.states.index(m.to)
+        actions.setdefault(ends, {})[m.action] = None
     nodes = tuple(ml.diagrams.Node(name, (i, 0)) for i, name in enumerate(given.states))
     edges = tuple(
         ml.diagrams.Edge(a, b, ", ".join(names), arrow=True, bend=0.15 if abs(a - b) < 2 else 0.3)
