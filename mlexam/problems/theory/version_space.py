@@ -14,6 +14,7 @@ STORIES = (
     "A build passes ($y = 1$) or fails, with settings that are on or off.",
 )
 
+EITHER = -1  # the solver's None, which a blueprint's TOML cannot hold
 Row = Annotated[list[int], ml.length(2, 8)]
 
 
@@ -29,7 +30,9 @@ class Given(ml.Givens, frozen=True):
     def check(self) -> None:
         rows = [*self.X, self.query]
         ml.require(all({*row} <= {0, 1} for row in rows), "X and query hold only 0 and 1")
-        ml.require(all({*rule} <= {-1, 0, 1} for rule in self.rules), "rules hold only -1, 0 and 1")
+        ml.require(
+            all({*rule} <= {EITHER, 0, 1} for rule in self.rules), "rules hold only -1, 0 and 1"
+        )
         widths = {len(row) for row in rows + self.rules}
         ml.require(len(widths) == 1, "X, rules and query have the same features")
         ml.require({*self.y} == {0, 1}, "y has both labels, 0 and 1")
@@ -40,7 +43,7 @@ class Given(ml.Givens, frozen=True):
         ml.require(len(fitting) == 2, "rules has one that fits and one that does not")
 
     def candidates(self) -> list[Conjunction]:
-        return [[None if need < 0 else need for need in rule] for rule in self.rules]
+        return [[None if need == EITHER else need for need in rule] for rule in self.rules]
 
     def mistakes(self, rule: Conjunction) -> list[int]:
         rows = enumerate(zip(self.X, self.y, strict=True), 1)
@@ -55,8 +58,8 @@ def draw(rng: ml.Rng) -> Given:
     def flipped(places: list[int]) -> list[int]:
         return [value ^ (j in places) for j, value in enumerate(start)]
 
-    def keeping(places: list[int]) -> list[int]:
-        return [value if j in places else -1 for j, value in enumerate(start)]
+    def keeping(places: list[int]) -> Conjunction:
+        return [value if j in places else None for j, value in enumerate(start)]
 
     rows = [(flipped(places), 1) for places in ([], free[:1], free[rng.integer(0, 1) :])]
     for _ in range(rng.choice([2, 2, 3, 3, 4])):
@@ -68,16 +71,16 @@ def draw(rng: ml.Rng) -> Given:
     usable = order[: len(shared) + 1]
     pool = [keeping([*places]) for size in (1, 2, 3) for places in combinations(usable, size)]
     negatives = [x for x, label in rows if not label]
-    space = conjunctions.generalisations([None if v < 0 else v for v in keeping(shared)], negatives)
-    fitting = [[-1 if need is None else need for need in h] for h in space]
-    rules = rng.sample(fitting, min(rng.integer(1, 3), len(fitting)))
-    rules += rng.sample([rule for rule in pool if rule not in fitting], 5 - len(rules))
+    space = conjunctions.generalisations(keeping(shared), negatives)
+    rules = rng.sample(space, min(rng.integer(1, 3), len(space)))
+    rules += rng.sample([rule for rule in pool if rule not in space], 5 - len(rules))
+    stored = [[EITHER if need is None else need for need in rule] for rule in rules]
     near = [flipped([*places, free[0]]) for size in (1, 2) for places in combinations(shared, size)]
     by_votes = {sum(predict(h, x) for h in space): x for x in near if x not in X}
     usual = [n for n in by_votes if n and (len(space) not in (2 * n, 4 * n) or rng.chance(40))]
     ml.require(bool(usual), "a vote above 0, and seldom a half or a quarter")
     query = by_votes[rng.choice(usual)]
-    return Given(rng.choice(STORIES), [*X], [*y], rng.sample(rules, 5), query)
+    return Given(rng.choice(STORIES), [*X], [*y], rng.sample(stored, 5), query)
 
 
 def written(rule: Conjunction) -> str:
