@@ -72,6 +72,16 @@ class Found(NamedTuple):
     marked: Marked
 
 
+class _Wanted(NamedTuple):
+    """A sitting to be marked, with the decisions that bear on it."""
+
+    sitting: Sitting
+    edits: int
+    decided: list[Ruled]
+    copied: Copied | None
+    basis: str
+
+
 def who(sitting: Sitting) -> str:
     """What written marks know a student as, here and in a class's folder."""
     return fingerprint(sitting.code)
@@ -142,6 +152,12 @@ class Marking:
         self.sittings = assignments.class_of(db, assignment)
         self.decided = decisions.in_force(db, assignment) if others is None else others
         self.reviewed = self._reviewed()
+        self._decided_on: dict[int | None, list[Ruled]] = defaultdict(list)  # None is everyone
+        for ruled in self.decided:
+            self._decided_on[ruled.sitting].append(ruled)
+        self._written_ids: dict[str, list[str]] = defaultdict(list)
+        for ref, id in {mark.ref: mark.id for mark in self.reviewed}.items():
+            self._written_ids[ref.who].append(id)
         exam = assignment.sample
         parts = {id: part for id, part in exam.parts() if part.is_written} if exam else {}
         people = {who(one): Result(one.member.details, "missing") for one in self.sittings}
@@ -158,10 +174,11 @@ class Marking:
         """
         stop = time.monotonic() + seconds
         with assignments.families_of(self._assignment):
-            first = self._mark([(one, None) for one in self.sittings], stop, most)
+            first = self._mark([*map(self._wanted, self.sittings)], stop, most)
             prints = [one.marked.prints for one in first]
+            owners = [one.member.details for one in self.sittings]
             suspects = [
-                (one.sitting, Copied(first[like.owner].sitting.member.details, like.parts))
+                self._wanted(one.sitting, Copied(owners[like.owner], like.parts))
                 for one, like in zip(first, lookalikes.find(prints, prints), strict=True)
                 if like
             ]
@@ -205,41 +222,32 @@ class Marking:
         query = select(WrittenMark.record).join(Sitting).where(own).order_by(WrittenMark.id)
         return list(self._db.scalars(query))
 
-    def _mark(
-        self, wanted: Sequence[tuple[Sitting, Copied | None]], stop: float, most: float
-    ) -> list[Found]:
-        decided: dict[int | None, list[Ruled]] = defaultdict(list)
-        for ruled in self.decided:
-            decided[ruled.sitting].append(ruled)
-        written = {mark.ref: mark.id for mark in self.reviewed}
-        marks = defaultdict(list)
-        for ref, id in written.items():
-            marks[ref.who].append(id)
-        theirs = {one: [*decided[None], *decided[one.id]] for one, _ in wanted}
-        bases = [
-            (one, one.edits, _basis(one, theirs[one], marks[who(one)], copied), copied)
-            for one, copied in wanted
-        ]
-        left = [one for one in bases if one[2] not in self._stored]
+    def _wanted(self, sitting: Sitting, copied: Copied | None = None) -> _Wanted:
+        decided = [*self._decided_on[None], *self._decided_on[sitting.id]]
+        basis = _basis(sitting, decided, self._written_ids[who(sitting)], copied)
+        return _Wanted(sitting, sitting.edits, decided, copied, basis)
+
+    def _mark(self, wanted: Sequence[_Wanted], stop: float, most: float) -> list[Found]:
+        left = [one for one in wanted if one.basis not in self._stored]
         new: list[Working] = []
-        for sitting, _, basis, copied in left if len(left) <= most else ():
+        for one in left if len(left) <= most else ():
             if new and time.monotonic() >= stop:
                 break
-            given = self.gathered.decisions.get(who(sitting), ())
-            overrides = decisions.overrides_of(theirs[sitting])
-            record = mark_sitting(self._db, sitting, overrides, given, copied)
-            self._stored[basis] = at = self._db.now()
-            new.append(Working(sitting_id=sitting.id, basis=basis, at=at, record=record))
-            _remember((basis, at), record)
+            given = self.gathered.decisions.get(who(one.sitting), ())
+            overrides = decisions.overrides_of(one.decided)
+            record = mark_sitting(self._db, one.sitting, overrides, given, one.copied)
+            self._stored[one.basis] = at = self._db.now()
+            new.append(Working(sitting_id=one.sitting.id, basis=one.basis, at=at, record=record))
+            _remember((one.basis, at), record)
         self._store(new)
         if len(new) < len(left):
             raise NotReady(len(self.sittings) - len(left) + len(new), len(self.sittings))
-        names = [(basis, self._stored[basis]) for _, _, basis, _ in bases]
-        self._used.update(basis for basis, _ in names)
-        records = self._records({one[0].id: name for one, name in zip(bases, names, strict=True)})
+        self._used.update(one.basis for one in wanted)
+        names = {one.sitting.id: (one.basis, self._stored[one.basis]) for one in wanted}
+        records = self._records(names)
         return [
-            Found(sitting, edits, name, records[name])
-            for (sitting, edits, _, _), name in zip(bases, names, strict=True)
+            Found(one.sitting, one.edits, name, records[name])
+            for one, name in zip(wanted, names.values(), strict=True)
         ]
 
     def _store(self, new: Sequence[Working]) -> None:

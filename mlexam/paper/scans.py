@@ -63,10 +63,6 @@ class Scans:
         self._file = folder.scans / "readings.json"
         self._scripts: dict[str, Script] = {}
 
-    def exam(self, code: str, overrides: Overrides) -> Exam:
-        """As it will be marked, so that a corrected key sends its readings to a person."""
-        return mended(under(self.folder.exam(code), overrides.rules), overrides.mends).exam
-
     def update(self, overrides: Overrides) -> State:
         """Only the scripts that something has changed for are judged again."""
         if not has_scans(self.folder.root):
@@ -114,6 +110,11 @@ class Scans:
         return Readings(FORMAT, ())
 
 
+def as_marked(folder: Folder, code: str, overrides: Overrides) -> Exam:
+    """A sheet with its mends, so that a corrected key sends its readings to a person."""
+    return mended(under(folder.exam(code), overrides.rules), overrides.mends).exam
+
+
 def _basis(script: Script, owner: Owner, marking: str) -> str:
     pages = sorted((number, [page.key for page in scans]) for number, scans in script.scans.items())
     said = (sorted(script.said.items()), sorted(script.compared), sorted(script.lost))
@@ -123,4 +124,5 @@ def _basis(script: Script, owner: Owner, marking: str) -> str:
 
 
 def _judge(root: Path, overrides: Overrides, script: Script) -> list[PartReading]:
-    return list(rule.readings(Scans(Folder(root)).exam(script.code, overrides), script))
+    """It may run in another process, to which a `Folder` cannot be sent."""
+    return list(rule.readings(as_marked(Folder(root), script.code, overrides), script))

@@ -24,17 +24,14 @@ class Range(NamedTuple):
 
 def lacking(goal: Goal, pool: Sequence[Listing], outcomes: Sequence[Outcome]) -> tuple[int, int]:
     """How many more whole problems a range needs, and how many of them must be of new families."""
-    seen = _seen(goal, pool, outcomes)
-    families = min(ceil(len(pool) / 2), ENOUGH_FAMILIES)
-    new = max(families - len({outcome.family for outcome in seen}), 0)
-    return max(MIN_PROBLEMS - len(seen), new), new
+    return _lacking(pool, _seen(goal, pool, outcomes))
 
 
 def expected(goal: Goal, pool: Sequence[Listing], outcomes: Sequence[Outcome]) -> Range | None:
     """In per cent, for an exam drawn from the pool and sat now. None if too little is known."""
-    if any(lacking(goal, pool, outcomes)):
-        return None
     seen = _seen(goal, pool, outcomes)
+    if any(_lacking(pool, seen)):
+        return None
     shares = learner.shares(seen)
     scores = [unpenalised(outcome.answers).share for outcome in seen]
     # An unseen family is expected to go as the others did when they were new.
@@ -47,6 +44,12 @@ def expected(goal: Goal, pool: Sequence[Listing], outcomes: Sequence[Outcome]) -
     half = Z * sqrt(spread / problems + spread / len(seen) + DRIFT**2)
     low, high = floor(100 * (centre - half) / STEP), ceil(100 * (centre + half) / STEP)
     return Range(max(STEP * low, 0), min(STEP * high, 100))
+
+
+def _lacking(pool: Sequence[Listing], seen: Sequence[Outcome]) -> tuple[int, int]:
+    families = min(ceil(len(pool) / 2), ENOUGH_FAMILIES)
+    new = max(families - len({outcome.family for outcome in seen}), 0)
+    return max(MIN_PROBLEMS - len(seen), new), new
 
 
 def _seen(goal: Goal, pool: Sequence[Listing], outcomes: Sequence[Outcome]) -> list[Outcome]:

@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue as Reply
 
 from mlexam.errors import InputError
 from mlexam.paper import deciding, rule
+from mlexam.paper.scans import as_marked
 from mlexam.paper.scripts import Entry, Script
 from mlexam.records.exam import Part
 from mlexam.records.marks import PartMark, format_points
@@ -98,7 +99,7 @@ def _waiting() -> dict[str, int]:
 
 def _sitting(script: Script, id: str) -> rule.Sitting:
     scans, overrides = paper.opened()
-    return rule.Sitting(scans.exam(script.code, overrides()), int(id[:-1]), script)
+    return rule.Sitting(as_marked(scans.folder, script.code, overrides()), int(id[:-1]), script)
 
 
 def _row(script: Script, entry: Entry) -> Row:
