@@ -69,10 +69,15 @@ def first_instructor(db: Db) -> Person | None:
 
 
 def one_line(text: str, what: str) -> str:
-    words = " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    words = tidied(text)
     if not 1 <= len(words) <= MAX_NAME:
         raise InputError(f"{what} has 1 to {MAX_NAME} characters.")
     return words
+
+
+def tidied(text: str) -> str:
+    """Its printable words, with one space between each two."""
+    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
 
 
 def _instructor(db: Db, name: str) -> Person | None:

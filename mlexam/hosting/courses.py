@@ -166,9 +166,8 @@ def delete(db: Db, course: Course) -> None:
 
 
 def _name_and_address(name: str, email: str) -> tuple[str, str]:
-    return accounts.one_line(name, "A name"), email.strip() and accounts.one_line(
-        email, "An address"
-    )
+    name = accounts.one_line(name, "A name")
+    return name, email.strip() and accounts.one_line(email, "An address")
 
 
 def _delete(db: Db, member: Member) -> None:

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from datetime import UTC, datetime
 from typing import Any
 
 import msgspec
@@ -22,7 +21,7 @@ from mlexam.hosting import assignments, counting, decisions, history, sittings
 from mlexam.hosting.database import Db
 from mlexam.hosting.lti import standing
 from mlexam.hosting.marking import Found, Marking, who
-from mlexam.hosting.policy import local
+from mlexam.hosting.policy import local, utc
 from mlexam.hosting.tables import Appeal, Assignment, Decided, Member, Response, Sitting
 from mlexam.records import key_file, stored
 from mlexam.records.decisions import fingerprint
@@ -99,7 +98,7 @@ def personal(db: Db, member: Member) -> bytes:
         "practice_topics": practice.syllabus(),
         "practice_goal": practice.goal(),
         "practice": [
-            {"family": one.task.problem.family, "started": _utc(one.started)}
+            {"family": one.task.problem.family, "started": utc(one.started)}
             | {"answers": one.answers, "second_tries": one.second_tries, "drafts": one.drafts}
             for round in practice.rounds()
             for one in practice.attempts(round)
@@ -115,13 +114,13 @@ def _work(db: Db, sitting: Sitting) -> dict[str, Any]:
     parts = sitting.mark.record.row.parts if sitting.mark else ()
     return {
         "title": sitting.assignment.title,
-        "started": _utc(sitting.started),
-        "handed_in": _utc(sitting.handed_in),
-        "own_due_time": _utc(sitting.due),
+        "started": utc(sitting.started),
+        "handed_in": utc(sitting.handed_in),
+        "own_due_time": utc(sitting.due),
         "extra_minutes": sitting.extra,
         "excused": sitting.is_excused,
         "answers": [
-            {"part": r.part, "draw": r.draw, "act": r.act, "text": r.text, "at": _utc(r.at)}
+            {"part": r.part, "draw": r.draw, "act": r.act, "text": r.text, "at": utc(r.at)}
             for r in rows(Response)
         ],
         "marks": [
@@ -131,15 +130,11 @@ def _work(db: Db, sitting: Sitting) -> dict[str, Any]:
         ],
         "decisions": [
             {"what": str(decisions.entry_of(decisions.as_ruled(d))), "by": d.author}
-            | {"at": _utc(d.at), "undone_at": _utc(d.undone_at)}
+            | {"at": utc(d.at), "undone_at": utc(d.undone_at)}
             for d in rows(Decided)
         ],
         "requests": [
-            {"part": a.part, "text": a.text, "at": _utc(a.at), "reply": a.reply}
+            {"part": a.part, "text": a.text, "at": utc(a.at), "reply": a.reply}
             for a in rows(Appeal)
         ],
     }
-
-
-def _utc(at: float | None) -> str | None:
-    return None if at is None else datetime.fromtimestamp(at, UTC).isoformat()

@@ -13,7 +13,7 @@ from mlexam.hosting.database import Db
 from mlexam.hosting.policy import NEVER
 from mlexam.hosting.records import Told
 from mlexam.hosting.tables import Act, Redrawn, Response, Sitting
-from mlexam.hosting.tries import Draw, Judge, allowed, progress
+from mlexam.hosting.tries import Draw, Judge, progress
 from mlexam.practice import answering
 from mlexam.records.exam import Problem, part_id
 
@@ -65,7 +65,7 @@ def check(db: Db, sitting: Sitting, draw: Draw, index: int, text: str, seen: int
         with caught():
             judge = _judge(sitting, draw, overrides_of(db, sitting))
             told = judge.told(earlier, index, text, db.now())
-        most = allowed(draw.problem.parts[index], sitting.assignment.policy.tries)
+        most = answering.tries_at(draw.problem.parts[index], sitting.assignment.policy.tries)
         with db.writing(sitting):
             if _is_as_seen(db, sitting, draw, name, seen):
                 _add(db, sitting, draw, name, "try", text, Told(told))

@@ -90,6 +90,11 @@ def local(at: float, zone: str) -> datetime:
     return datetime.fromtimestamp(at, ZoneInfo(zone))
 
 
+def utc(at: float | None) -> str | None:
+    """As a person's data give a time, if there is one."""
+    return datetime.fromtimestamp(at, UTC).isoformat() if at else None
+
+
 def days_later(at: float, days: int, zone: str) -> float:
     """The same time on the zone's clocks, whether or not they change between."""
     return (local(at, zone) + timedelta(days)).timestamp()

@@ -34,7 +34,7 @@ R = TypeVar("R", bound=Record)
 Role = Literal["student", "assistant", "instructor"]
 Act = Literal["draft", "try", "close", "give up"]
 
-_NEVER_REUSED = {"sqlite_autoincrement": True}  # an old address must not come to name a new row
+NEVER_REUSED = {"sqlite_autoincrement": True}  # an old address must not come to name a new row
 
 
 def storable(text: str) -> str:
@@ -102,7 +102,7 @@ class Person(Table):
     `link` is the hash of their link's secret. Their sessions last until their `stamp` changes.
     """
 
-    __tablename__, __table_args__ = "person", _NEVER_REUSED
+    __tablename__, __table_args__ = "person", NEVER_REUSED
 
     id: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str]
@@ -114,7 +114,7 @@ class Person(Table):
 class Course(Table):
     """`practice` has the topics that its students practise, or is None if they do not."""
 
-    __tablename__, __table_args__ = "course", _NEVER_REUSED
+    __tablename__, __table_args__ = "course", NEVER_REUSED
 
     id: Mapped[int] = mapped_column(primary_key=True)
     title: Mapped[str]
@@ -136,7 +136,7 @@ class Member(Table):
     __table_args__ = (
         UniqueConstraint("course_id", "key"),
         UniqueConstraint("person_id", "course_id"),
-        _NEVER_REUSED,
+        NEVER_REUSED,
     )
 
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -167,7 +167,7 @@ class Assignment(Table):
     trial         decisions whose marks someone is waiting to see
     """
 
-    __tablename__, __table_args__ = "assignment", _NEVER_REUSED
+    __tablename__, __table_args__ = "assignment", NEVER_REUSED
 
     id: Mapped[int] = mapped_column(primary_key=True)
     course_id: Mapped[int] = within("course", index=True)
@@ -210,7 +210,7 @@ class Sitting(Table):
     __table_args__ = (
         UniqueConstraint("assignment_id", "member_id"),
         Index(None, "is_over", "ends"),
-        _NEVER_REUSED,
+        NEVER_REUSED,
     )
 
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -271,7 +271,7 @@ class Response(Table):
     """
 
     __tablename__ = "response"
-    __table_args__ = (Index(None, "sitting_id", "part", "id"), _NEVER_REUSED)
+    __table_args__ = (Index(None, "sitting_id", "part", "id"), NEVER_REUSED)
 
     id: Mapped[int] = mapped_column(primary_key=True)
     sitting_id: Mapped[int] = within("sitting")
@@ -290,7 +290,7 @@ class Decided(Table):
     One about a single student has their sitting, and was `made_on` that many of its edits.
     """
 
-    __tablename__, __table_args__ = "decided", _NEVER_REUSED
+    __tablename__, __table_args__ = "decided", NEVER_REUSED
 
     id: Mapped[int] = mapped_column(primary_key=True)
     assignment_id: Mapped[int] = within("assignment", index=True)
@@ -305,7 +305,7 @@ class Decided(Table):
 
 
 class WrittenMark(Table):
-    __tablename__, __table_args__ = "written_mark", _NEVER_REUSED
+    __tablename__, __table_args__ = "written_mark", NEVER_REUSED
 
     id: Mapped[int] = mapped_column(primary_key=True)
     sitting_id: Mapped[int] = within("sitting", index=True)
@@ -340,7 +340,7 @@ class Mark(Table):
 class Appeal(Table):
     """A student's request that a part be looked at again."""
 
-    __tablename__, __table_args__ = "appeal", _NEVER_REUSED
+    __tablename__, __table_args__ = "appeal", NEVER_REUSED
 
     id: Mapped[int] = mapped_column(primary_key=True)
     sitting_id: Mapped[int] = within("sitting", index=True)

@@ -6,7 +6,6 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from mlexam.answers import KINDS
 from mlexam.classroom.mending import mended
 from mlexam.classroom.overrides import Overrides
 from mlexam.grader.deciding import carry_in, decided
@@ -14,7 +13,7 @@ from mlexam.hosting.policy import Policy
 from mlexam.hosting.tables import Response
 from mlexam.practice import answering
 from mlexam.practice.records import Answered
-from mlexam.records.exam import Exam, Part, Problem
+from mlexam.records.exam import Exam, Problem
 from mlexam.records.marks import PartMark
 
 Chosen = Mapping[int, str]  # an answer for some of a problem's parts, by their places
@@ -92,16 +91,6 @@ def progress(drawn: Sequence[Sequence[Problem]], done: Iterable[Response]) -> li
     return found
 
 
-def allowed(part: Part, tries: int) -> int:
-    """A single choice has fewer tries than options, or the last would be free."""
-    kind = KINDS[part.form.kind]
-    if part.is_written:
-        return 1
-    if kind.input not in ("radio", "menus"):
-        return tries
-    return max(1, min(tries, len({*kind.options(part.form)} - {part.form.dont_know}) - 1))
-
-
 class Judge:
     """Marks one draw under the keys and the decisions that a student has now.
 
@@ -156,7 +145,7 @@ class Judge:
                 tries.told = [self.told(chosen, index, one.text, one.at) for one in tries.checked]
                 tries.counts = tries.told[[one.text for one in tries.checked].index(chosen[index])]
             if best := tries.best:
-                is_spent = len(tries.checked) >= allowed(part, policy.tries)
+                is_spent = len(tries.checked) >= answering.tries_at(part, policy.tries)
                 stays = tries.is_given_up or (tries.is_closed and (is_spent or policy.shows_work))
                 tries.is_closed = stays or best.score >= best.max_score
         return Draw(draw.number, draw.draw, draw.problem, draw.parts, self.problem)

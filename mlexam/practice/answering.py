@@ -111,10 +111,8 @@ def submit(history: History, round: Round, position: int, index: int, typed: str
         if attempt.retrying == index - 1:  # going on gives the second try up
             history.end_retry(attempt)
             attempt = _current(history, round, position, index)
-        reading, first = (
-            preview(attempt.task.problem, index, typed or ""),
-            attempt.answers.get(index),
-        )
+        reading = preview(attempt.task.problem, index, typed or "")
+        first = attempt.answers.get(index)
         is_new = reading.read_as not in ("", first and first.read_as) and not reading.fault
         if index == attempt.next_part and (typed is None or is_new):
             _try(history, round, attempt, index, typed)
@@ -133,19 +131,22 @@ def _try(history: History, round: Round, attempt: Attempt, index: int, typed: st
     so_far = {i: answer.typed for i, answer in latest.items() if answer.read_as}
     sheet = history.sheet(round)
     marks = mark(problem, so_far | {index: typed or ""}, sheet.credit if sheet else FULL_CREDIT)
-    answer, form = (
-        answered(problem.parts[index], marks[index], history.now()),
-        problem.parts[index].form,
-    )
+    part = problem.parts[index]
+    answer = answered(part, marks[index], history.now())
     history.put_answer(attempt, index, replace(answer, typed=typed or attempt.draft(index)))
-    # With two options, the verdict has told them the answer.
-    kind = KINDS[form.kind]
-    is_told = (
-        kind.input in ("radio", "menus") and len({*kind.options(form)} - {form.dont_know}) <= 2
-    )
-    if answer.verdict in ("wrong", "partial") and not (is_second or is_told):
+    if answer.verdict in ("wrong", "partial") and not is_second and tries_at(part, 2) > 1:
         history.put_retry(attempt, index)
         history.put_draft(attempt, index, answer.typed)
+
+
+def tries_at(part: Part, most: int) -> int:
+    """A single choice has fewer tries than options, or the last would be free."""
+    kind = KINDS[part.form.kind]
+    if part.is_written:
+        return 1
+    if kind.input not in ("radio", "menus"):
+        return most
+    return max(1, min(most, len({*kind.options(part.form)} - {part.form.dont_know}) - 1))
 
 
 def mark_own(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from contextvars import copy_context
+from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 from flask import Flask, Response, abort, g, redirect, request, url_for
@@ -88,3 +89,8 @@ def new_app(
 def to(address: str) -> Reply:
     """The script goes there itself, since `fetch` hides a redirect's address."""
     return redirect(address, 200 if "X-Script" in request.headers else 303)
+
+
+def go_to(endpoint: str, /, **values: Any) -> Reply:
+    """An action ends with this, so that reloading the page that follows does nothing twice."""
+    return to(url_for(endpoint, **values))

@@ -7,16 +7,16 @@ from math import ceil
 from typing import NamedTuple, TypeVar
 from urllib.parse import urlencode
 
-from flask import Blueprint, abort, request, url_for
+from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue as Reply
 
 from mlexam.families import registry
 from mlexam.practice import exams, mistakes, progress, rounds, syllabus
 from mlexam.practice.history import History
 from mlexam.practice.records import Outcome, Scope
-from mlexam.web.frame import to
+from mlexam.web.frame import go_to
+from mlexam.web.opened import form_token, with_history
 from mlexam.web.pages import page
-from mlexam.web.practice import form_token, with_history
 
 MISTAKES_A_PAGE, PROBLEMS_A_PAGE = 10, 40
 FILTERS = ("topic", "family", "slip", "due")
@@ -59,7 +59,7 @@ def another(history: History) -> Reply:
         abort(404, "That kind of problem is not installed.")
     scope = syllabus.scope_for(history, Scope(families=(family,), once=True))
     round = rounds.start_like(history, scope, slip, secrets.token_hex(8), form_token())
-    return to(url_for("app.show_round", round=round.id))
+    return go_to("app.show_round", round=round.id)
 
 
 @routes.get("/problems")

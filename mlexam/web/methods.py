@@ -5,15 +5,16 @@ from io import BytesIO
 from itertools import groupby
 from urllib.parse import urlencode
 
-from flask import Blueprint, abort, current_app, request, send_file
+from flask import Blueprint, abort, request, send_file
 from flask.typing import ResponseReturnValue as Reply
 
 from mlexam.families import registry
 from mlexam.practice import formulas, lessons, scopes, syllabus
 from mlexam.practice.history import History
 from mlexam.web import papers
+from mlexam.web.opened import named_blueprint, with_history
 from mlexam.web.pages import page
-from mlexam.web.practice import picked, picker, with_history
+from mlexam.web.picking import picked, picker
 from mlexam.writers import pdf
 
 routes = Blueprint("methods", __name__)
@@ -43,10 +44,9 @@ def card(history: History, family: str) -> Reply:
     name, place = request.args.get("option", ""), request.args.get("value", -1, type=int)
     values = registry.listing(family).options.get(name, ())
     options = {name: values[place]} if 0 <= place < len(values) else {}
-    blueprint = current_app.config["BLUEPRINT"]
     return page(
         "method",
-        lesson=lessons.lesson(history, family, seed, blueprint, printed, options),
+        lesson=lessons.lesson(history, family, seed, named_blueprint(), printed, options),
         back=lessons.open_attempt(history, family),
         minutes=syllabus.usual(history)[1],
     )

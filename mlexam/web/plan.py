@@ -3,16 +3,17 @@
 import secrets
 from datetime import timedelta
 
-from flask import Blueprint, abort, request, url_for
+from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue as Reply
 
 from mlexam.exam.blueprint import Blueprint as ExamBlueprint
 from mlexam.practice import goals, guidance, plans
 from mlexam.practice.history import History
 from mlexam.practice.records import Scope
-from mlexam.web.frame import to
+from mlexam.web.frame import go_to
+from mlexam.web.opened import form_token, named_blueprint, with_history
 from mlexam.web.pages import page
-from mlexam.web.practice import form_token, named_blueprint, picked, picker, with_history
+from mlexam.web.picking import picked, picker
 
 routes = Blueprint("plan", __name__)
 
@@ -21,7 +22,7 @@ routes = Blueprint("plan", __name__)
 @with_history
 def show(history: History) -> Reply:
     if not (plan := plans.plan(history)):
-        return to(url_for("plan.edit"))
+        return go_to("plan.edit")
     return page("plan", plan=plan, step=guidance.next_step(history, plan))
 
 
@@ -50,18 +51,18 @@ def save(history: History) -> Reply:
     elif form.get("on") != "same":
         on = picked(form)
     goals.set_goal(history, form.get("day", ""), form.get("minutes", 0, type=int), on)
-    return to(url_for("plan.show"))
+    return go_to("plan.show")
 
 
 @routes.post("/plan/remove")
 @with_history
 def remove(history: History) -> Reply:
     history.drop_goal()
-    return to(url_for("app.home"))
+    return go_to("app.home")
 
 
 @routes.post("/plan/mock")
 @with_history
 def start_mock(history: History) -> Reply:
     round = plans.start_mock(history, named_blueprint(), secrets.token_hex(8), form_token())
-    return to(url_for("app.show_round", round=round.id) if round else url_for("plan.show"))
+    return go_to("app.show_round", round=round.id) if round else go_to("plan.show")

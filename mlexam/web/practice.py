@@ -1,16 +1,12 @@
 """The app's pages and actions. An action redirects to a page, and is safe to repeat."""
 
 import secrets
-from collections.abc import Callable, Iterable
-from functools import wraps
-from itertools import chain
-from typing import Any, cast
+from collections.abc import Iterable
+from typing import Any
 
-from flask import Blueprint, abort, current_app, request, url_for
+from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue as Reply
-from werkzeug.datastructures import MultiDict
 
-from mlexam.exam.blueprint import Blueprint as ExamBlueprint
 from mlexam.practice import (
     answering,
     blueprints,
@@ -25,38 +21,18 @@ from mlexam.practice import (
 )
 from mlexam.practice.history import History
 from mlexam.practice.records import Attempt, Kind, Round, Scope, total
-from mlexam.records.decisions import fingerprint
 from mlexam.records.exam import MAX_PARTS, part_id
-from mlexam.records.topics import TOPICS
 from mlexam.web import papers, typed
-from mlexam.web.frame import to
+from mlexam.web.frame import go_to, to
+from mlexam.web.opened import form_token, named_blueprint, with_history
 from mlexam.web.pages import head, page
+from mlexam.web.picking import picked, picker
 
 ROUND = "/rounds/<int(max=999999999):round>"
 ATTEMPT = f"{ROUND}/<int(max=999999999):attempt>"
 PART = f"{ROUND}/<int(max=999999999):position>/<int(max={MAX_PARTS - 1}):index>"
 
 routes = Blueprint("app", __name__)
-
-View = Callable[..., Reply]
-
-
-def with_history(view: View) -> View:
-    """Give a view the history, and the round and the attempt that its address names."""
-
-    @wraps(view)
-    def opened(**named: Any) -> Reply:
-        with current_app.config["OPEN_HISTORY"]() as history:
-            if "round" in named:
-                named["round"] = history.round(named["round"]) or abort(404)
-            if "attempt" in named:
-                named["attempt"] = history.attempt(named["round"], named["attempt"]) or abort(404)
-            try:
-                return view(history, **named)
-            except answering.NoSuchPart:
-                abort(404)
-
-    return opened
 
 
 @routes.get("/")
@@ -87,7 +63,7 @@ def show_topics(history: History) -> Reply:
 @with_history
 def choose_topics(history: History) -> Reply:
     _choose(history)
-    return to(url_for("app.home"))
+    return go_to("app.home")
 
 
 @routes.get("/progress")
@@ -254,38 +230,6 @@ def draft(history: History, round: Round, position: int, index: int) -> Reply:
     return shown, 200 if is_open else 409
 
 
-def form_token() -> str | None:
-    """The same form sent twice is one round."""
-    sent = (value for _, value in request.form.items(multi=True))
-    return f"web {fingerprint(*sent)}" if "token" in request.form else None
-
-
-def named_blueprint() -> ExamBlueprint | None:
-    """The one named on the command line. No request can name another."""
-    return cast(ExamBlueprint | None, current_app.config["BLUEPRINT"])
-
-
-def _courses() -> dict[str, list[str]]:
-    """The topics of each course that can be chosen. The two older ones together have no name."""
-    return {name or "": scopes.topics(Scope(name)) for name in syllabus.CHOICES}
-
-
-def choices() -> dict[str, object]:
-    courses = _courses()
-    return {"courses": courses, "topics": dict.fromkeys([*TOPICS, *chain(*courses.values())])}
-
-
-def picker(history: History) -> dict[str, object]:
-    return choices() | {"scope": syllabus.offered(history)}
-
-
-def picked(form: MultiDict[str, str]) -> Scope:
-    """The page hides another course's topics, but they may still be ticked."""
-    course, courses = form.get("course", ""), _courses()
-    hidden = {*chain(*courses.values())} - {*courses.get(course, ())}
-    return Scope(course or None, tuple(t for t in form.getlist("topic") if t not in hidden))
-
-
 def _choose(history: History) -> Scope:
     scope = picked(request.form)
     return syllabus.choose(history, scope.course, scope.topics)
@@ -298,10 +242,10 @@ def _keep_changes(history: History, round: Round, position: int, parts: Iterable
 
 
 def _to_round(round: Round, **more: Any) -> Reply:
-    return to(url_for("app.show_round", round=round.id, **more))
+    return go_to("app.show_round", round=round.id, **more)
 
 
 def _to_attempt(round: Round, attempt: Attempt | None, **more: Any) -> Reply:
     if attempt is None:
         return _to_round(round)
-    return to(url_for("app.show_attempt", round=round.id, attempt=attempt.position, **more))
+    return go_to("app.show_attempt", round=round.id, attempt=attempt.position, **more)

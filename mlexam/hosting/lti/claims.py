@@ -126,8 +126,7 @@ def role_of(roles: Collection[str]) -> Role | None:
 
 def words(text: str | None) -> str:
     """On one line, and cut to the length of a name."""
-    printable = "".join(c if c.isprintable() else " " for c in (text or "")[:1000])
-    return " ".join(printable.split())[: accounts.MAX_NAME].strip()
+    return accounts.tidied((text or "")[:1000])[: accounts.MAX_NAME].strip()
 
 
 def _filled(value: object) -> str:

@@ -1,7 +1,6 @@
 """How things stand between a course and its LMS, for the instructor and for a person's own data."""
 
 from collections import defaultdict
-from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from sqlalchemy import func, select
@@ -10,6 +9,7 @@ from mlexam.hosting import courses
 from mlexam.hosting.database import Db
 from mlexam.hosting.lti import scores
 from mlexam.hosting.lti.tables import Column, Context, Identity, Placement, Sent
+from mlexam.hosting.policy import utc
 from mlexam.hosting.tables import Assignment, Mark, Member, Sitting
 
 
@@ -86,13 +86,9 @@ def personal(db: Db, member: Member) -> dict[str, Any] | None:
         "course": context.name,
         "user_id": one.subject,
         "details": one.details,
-        "last_vouched_for": _utc(one.seen),
+        "last_vouched_for": utc(one.seen),
         "marks": [
-            {"title": title, "share": sent.share, "sent": _utc(sent.stamp), "fault": sent.fault}
+            {"title": title, "share": sent.share, "sent": utc(sent.stamp), "fault": sent.fault}
             for title, sent in db.execute(marks.where(Sent.identity_id == one.id))
         ],
     }
-
-
-def _utc(at: float) -> str | None:
-    return datetime.fromtimestamp(at, UTC).isoformat() if at else None

@@ -3,12 +3,10 @@
 from sqlalchemy import ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from mlexam.hosting.tables import Course, Member, Stored, Table, within
+from mlexam.hosting.tables import NEVER_REUSED, Course, Member, Stored, Table, within
 from mlexam.records.students import Student
 
 FIRST_WAIT, LONGEST_WAIT = 60, 6 * 3600  # seconds
-
-_NEVER_REUSED = {"sqlite_autoincrement": True}
 
 
 class Retried:
@@ -29,7 +27,7 @@ class Retried:
 class OwnKey(Table):
     """The newest signs. `retired` is when this one stopped."""
 
-    __tablename__, __table_args__ = "lti_own_key", _NEVER_REUSED
+    __tablename__, __table_args__ = "lti_own_key", NEVER_REUSED
 
     id: Mapped[int] = mapped_column(primary_key=True)
     kid: Mapped[str]
@@ -40,7 +38,7 @@ class OwnKey(Table):
 class KeySet(Table):
     """A platform's public keys as JSON, and when they were last `asked` for."""
 
-    __tablename__, __table_args__ = "lti_key_set", _NEVER_REUSED
+    __tablename__, __table_args__ = "lti_key_set", NEVER_REUSED
 
     id: Mapped[int] = mapped_column(primary_key=True)
     url: Mapped[str] = mapped_column(unique=True)
@@ -63,7 +61,7 @@ class Ticket(Table):
 class Registration(Table):
     """An LMS's request to be told of us. Its `token` is kept only until the worker has used it."""
 
-    __tablename__, __table_args__ = "lti_registration", _NEVER_REUSED
+    __tablename__, __table_args__ = "lti_registration", NEVER_REUSED
 
     id: Mapped[int] = mapped_column(primary_key=True)
     url: Mapped[str]
@@ -80,7 +78,7 @@ class Context(Retried, Table):
     """
 
     __tablename__ = "lti_context"
-    __table_args__ = (UniqueConstraint("issuer", "client_id", "name"), _NEVER_REUSED)
+    __table_args__ = (UniqueConstraint("issuer", "client_id", "name"), NEVER_REUSED)
 
     id: Mapped[int] = mapped_column(primary_key=True)
     course_id: Mapped[int] = within("course", unique=True)
@@ -106,7 +104,7 @@ class Identity(Table):
     """
 
     __tablename__ = "lti_identity"
-    __table_args__ = (UniqueConstraint("context_id", "subject", "is_staff"), _NEVER_REUSED)
+    __table_args__ = (UniqueConstraint("context_id", "subject", "is_staff"), NEVER_REUSED)
 
     id: Mapped[int] = mapped_column(primary_key=True)
     context_id: Mapped[int] = within("lti_context")
@@ -125,7 +123,7 @@ class Placement(Table):
     """A link in the LMS, by its id there. `tag` is the assignment that the link asks for."""
 
     __tablename__ = "lti_placement"
-    __table_args__ = (UniqueConstraint("context_id", "name"), _NEVER_REUSED)
+    __table_args__ = (UniqueConstraint("context_id", "name"), NEVER_REUSED)
 
     id: Mapped[int] = mapped_column(primary_key=True)
     context_id: Mapped[int] = within("lti_context")

@@ -4,10 +4,11 @@ from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue as Reply
 
 from mlexam.hosting import appeals
+from mlexam.web.frame import go_to
 from mlexam.web.host.access import ID, assignment, db, member, needs
 from mlexam.web.host.screens import staff_page
 from mlexam.web.review.opened import standing
-from mlexam.web.review.shell import Area, go_to, say
+from mlexam.web.review.shell import Area, say
 
 routes = Blueprint("appeals", __name__)
 

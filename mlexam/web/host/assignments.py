@@ -11,11 +11,12 @@ from mlexam.hosting import assignments, courses, exporting, gradebook, progress
 from mlexam.hosting.marking import NotReady
 from mlexam.hosting.policy import Release
 from mlexam.hosting.review import PATIENCE
+from mlexam.web.frame import go_to
 from mlexam.web.host.access import assignment, course, db, needs
 from mlexam.web.host.gradebook import FILES as GRADEBOOKS
 from mlexam.web.host.screens import download, explaining, staff_page
 from mlexam.web.review.opened import standing
-from mlexam.web.review.shell import go_to, say
+from mlexam.web.review.shell import say
 from mlexam.writers import gradebooks
 from mlexam.writers.archives import zipped
 

@@ -14,10 +14,11 @@ from mlexam.families import registry
 from mlexam.hosting import blueprints, building
 from mlexam.records.exam import MAX_PROBLEMS
 from mlexam.records.topics import topic_title
-from mlexam.web import pages
+from mlexam.web import pages, typed
+from mlexam.web.frame import go_to
 from mlexam.web.host.access import assignment, db, needs, visit
 from mlexam.web.host.screens import download, explaining, staff_page
-from mlexam.web.review.shell import Area, go_to, say
+from mlexam.web.review.shell import Area, say
 from mlexam.writers.archives import zipped
 
 ONE = f"/problems/<int(min=1, max={MAX_PROBLEMS}):number>"
@@ -91,7 +92,7 @@ def move(number: int) -> Reply:
 @routes.post("/problems/instructions")
 @needs("instructor")
 def instruct() -> Reply:
-    text = "\n".join(request.form["instructions"].strip().splitlines())
+    text = typed.lines(request.form["instructions"])
     calculator = {"yes": True, "no": False}.get(request.form["calculator"])
     with explaining():
         building.save(db(), assignment(), as_seen(), instructions=text, calculator=calculator)

@@ -1,7 +1,6 @@
 """A course's own page, for a student and for staff, and its settings."""
 
 import re
-from datetime import date
 from fractions import Fraction
 
 from flask import Blueprint, abort, request
@@ -25,10 +24,11 @@ from mlexam.hosting.tables import Assignment, Member, Sitting
 from mlexam.practice import scopes
 from mlexam.practice.records import Scope
 from mlexam.records.topics import STANDARD
+from mlexam.web.frame import go_to
 from mlexam.web.host.access import course, db, member, needs, person, visit
-from mlexam.web.host.screens import explaining, page, whole_number
-from mlexam.web.practice import choices, picked
-from mlexam.web.review.shell import go_to, say
+from mlexam.web.host.screens import explaining, first_day, page, whole_number
+from mlexam.web.picking import choices, picked
+from mlexam.web.review.shell import say
 
 KINDS: dict[str, Kind] = {"homework": "homework", "exam": "exam"}
 MAX_GRADES = 30
@@ -49,7 +49,7 @@ def show() -> Reply:
         "course",
         assignments=listed,
         started=started,
-        students=len(courses.students(db(), course())),
+        students=courses.size(db(), course()),
     )
 
 
@@ -93,9 +93,7 @@ def save_settings() -> Reply:
 @needs("maker")
 def copy() -> Reply:
     with explaining():
-        if not (day := request.form.get("first_day", type=date.fromisoformat)):
-            raise InputError("Give the first day as a date, such as 2027-09-20.")
-        made = copying.copy_course(db(), course(), person(), request.form["title"], day)
+        made = copying.copy_course(db(), course(), person(), request.form["title"], first_day())
         say("This is the copy. Its assignments are drafts.")
         return go_to(".show", course_id=made.id)
     return go_to(".settings")

@@ -6,10 +6,10 @@ from sqlalchemy import select
 
 from mlexam.hosting import accounts, courses
 from mlexam.hosting.tables import Course, Member, Person
+from mlexam.web.frame import go_to
 from mlexam.web.host import access
 from mlexam.web.host.access import db, needs
 from mlexam.web.host.screens import explaining, page
-from mlexam.web.review.shell import go_to
 
 routes = Blueprint("entrance", __name__)
 

@@ -2,18 +2,19 @@
 
 from typing import NamedTuple
 
-from flask import Blueprint, abort, request, url_for
+from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue as Reply
 from msgspec.structs import replace
 
 from mlexam.hosting import homework, sittings
 from mlexam.hosting.tables import Sitting
-from mlexam.hosting.tries import Draw, allowed
+from mlexam.hosting.tries import Draw
+from mlexam.practice.answering import tries_at
 from mlexam.practice.records import Answered
 from mlexam.records.exam import Part, part_id
 from mlexam.records.items import explained_by
 from mlexam.web import typed
-from mlexam.web.frame import to
+from mlexam.web.frame import go_to
 from mlexam.web.host.access import assignment, db, needs
 from mlexam.web.host.work import PART, PROBLEM, as_attempt, named_draw, own_page, started_sitting
 from mlexam.web.review.shell import say
@@ -36,7 +37,7 @@ class Shown(NamedTuple):
 def show(number: int) -> Reply:
     sitting = _sitting()
     if not sittings.is_running(sitting, db().now()):
-        return to(url_for("work.show"))
+        return go_to("work.show")
     state = homework.state(db(), sitting, number)
     draws = state[number - 1] if number <= len(state) else abort(404)
     return own_page(
@@ -66,10 +67,10 @@ def answer(number: int, index: int) -> Reply:
         if not sittings.is_running(sitting, db().now()):
             say("It closed before that answer arrived, so the answer does not count.", "warning")
         elif is_current:
-            return to(url_for(".show", number=number, unmarked=1))
+            return go_to(".show", number=number, unmarked=1)
         elif text not in (one.text for one in draw.parts[index].checked):
             say("That part was answered in another tab, so this cost no try.", "warning")
-    return to(url_for(".show", number=number, _anchor=f"mark-{name}"))
+    return go_to(".show", number=number, _anchor=f"mark-{name}")
 
 
 @routes.post(f"{PROBLEM}/fresh")
@@ -78,7 +79,7 @@ def fresh(number: int) -> Reply:
     sitting = _sitting()
     seen, draws = named_draw(sitting, number, 0), homework.state(db(), sitting, number)[number - 1]
     homework.redraw(db(), sitting, draws[: seen.draw + 1])
-    return to(url_for(".show", number=number))
+    return go_to(".show", number=number)
 
 
 def _sitting() -> Sitting:
@@ -98,7 +99,7 @@ def _shown(draw: Draw) -> list[Shown]:
             work = () if any(part is one for one in explained) else part.work
             view = replace(view, shown=part.shown, work=work)
         # Someone who is midway when the tries are cut has one more.
-        left = max(allowed(part, policy.tries) - len(tries.checked), 1)
+        left = max(tries_at(part, policy.tries) - len(tries.checked), 1)
         found.append(Shown(view, tries.told, tries.best, left, tries.is_closed))
         if not tries.is_closed:
             break

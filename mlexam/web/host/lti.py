@@ -5,7 +5,6 @@ window of its own, by a browser that began the launch or pressed the button in t
 """
 
 import secrets
-from datetime import date
 
 from flask import Blueprint, Response, abort, g, make_response, redirect, request, url_for
 from flask.typing import ResponseReturnValue as Reply
@@ -20,10 +19,11 @@ from mlexam.hosting.lti.tickets import Step
 from mlexam.hosting.platforms import origin
 from mlexam.hosting.tables import Assignment, Member
 from mlexam.web import guards, pages
+from mlexam.web.frame import go_to
 from mlexam.web.host import access
 from mlexam.web.host.access import db, host, needs
-from mlexam.web.host.screens import explaining, page
-from mlexam.web.review.shell import go_to, say
+from mlexam.web.host.screens import explaining, first_day, page
+from mlexam.web.review.shell import say
 
 routes = Blueprint("lti", __name__)
 
@@ -174,10 +174,8 @@ def set_up(ticket: str) -> Reply:
             raise InputError("Nothing shows that you teach that course.")
         elif form["action"] == "link":
             context = contexts.link(db(), came, course)
-        elif day := form.get("first_day", type=date.fromisoformat):
-            context = contexts.copy(db(), came, course, form["title"], day)
         else:
-            raise InputError("Give the first day as a date, such as 2027-09-20.")
+            context = contexts.copy(db(), came, course, form["title"], first_day())
         return _signed_in(replace(_arrival(context, came), assignment=None, is_lost=False))
     return go_to(".enter", ticket=ticket)
 

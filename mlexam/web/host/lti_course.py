@@ -7,9 +7,10 @@ from mlexam.errors import InputError
 from mlexam.hosting import courses
 from mlexam.hosting.lti import contexts, people, placing, scores, standing
 from mlexam.hosting.lti.tables import Context
+from mlexam.web.frame import go_to
 from mlexam.web.host.access import ID, course, db, member_with, needs, visit
 from mlexam.web.host.screens import explaining, page, whole_number
-from mlexam.web.review.shell import go_to, say
+from mlexam.web.review.shell import say
 
 MAX_SHOWN = 25  # of those who are in doubt, since each has a list of students
 

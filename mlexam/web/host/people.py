@@ -10,9 +10,10 @@ from mlexam.errors import InputError
 from mlexam.hosting import accounts, courses, exporting, mail
 from mlexam.hosting.tables import Member, Role
 from mlexam.records.students import Student
+from mlexam.web.frame import go_to
 from mlexam.web.host.access import ID, course, db, host, member, member_with, needs
 from mlexam.web.host.screens import download, explaining, page, whole_number
-from mlexam.web.review.shell import go_to, say
+from mlexam.web.review.shell import say
 from mlexam.writers.gradebooks import as_csv
 
 ONE = f"/people/<{ID}:id>"

@@ -8,9 +8,10 @@ from flask.typing import ResponseReturnValue as Reply
 from mlexam.exam.blueprint import MAX_MINUTES
 from mlexam.hosting import assignments
 from mlexam.hosting.policy import MAX_DRAWS, MAX_LATE_DAYS, MAX_TRIES, Policy, moment
+from mlexam.web.frame import go_to
 from mlexam.web.host.access import assignment, course, db, needs, visit
 from mlexam.web.host.screens import explaining, staff_page, whole_number
-from mlexam.web.review.shell import Area, go_to, say
+from mlexam.web.review.shell import Area, say
 
 TICKS = ("hints", "shows_work", "releases_itself")
 

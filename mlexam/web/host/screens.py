@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import date
 from io import BytesIO
 
 from flask import Response, request, send_file
@@ -42,6 +43,13 @@ def whole_number(name: str, what: str, least: int, most: int, default: int | Non
     if not (text.isdecimal() and len(text) < 10 and least <= int(text) <= most):
         raise InputError(f"{what}: give a whole number from {least} to {most:,}.")
     return int(text)
+
+
+def first_day() -> date:
+    """That of a course which is being copied."""
+    if not (day := request.form.get("first_day", type=date.fromisoformat)):
+        raise InputError("Give the first day as a date, such as 2027-09-20.")
+    return day
 
 
 def download(data: bytes | str, title: str, ending: str) -> Response:

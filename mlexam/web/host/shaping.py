@@ -17,10 +17,12 @@ from mlexam.families import cards, registry
 from mlexam.hosting import building
 from mlexam.records.exam import MAX_PARTS, Problem
 from mlexam.records.marks import format_points
+from mlexam.web.frame import go_to
 from mlexam.web.host.access import assignment, db, needs
 from mlexam.web.host.builder import ONE, as_seen, builder_page
 from mlexam.web.host.screens import explaining
-from mlexam.web.review.shell import go_to, say
+from mlexam.web.review.shell import say
+from mlexam.web.typed import lines
 
 MAX_POINTS = Fraction(1000)
 
@@ -122,10 +124,10 @@ def _own(entry: Entry) -> Entry:
     parts = []
     for index, was in enumerate([*entry.listed_parts, PartEntry()]):
         shown = _as_typed(was)
-        typed = {key: _lines(request.form.get(f"{key} {index}", "")) for key in shown}
+        typed = {key: lines(request.form.get(f"{key} {index}", "")) for key in shown}
         if not typed["prompt"] and (was.prompt or not any(typed.values())):
             continue
-        changed = {k: _READERS.get(k, str)(t) for k, t in typed.items() if t != _lines(shown[k])}
+        changed = {k: _READERS.get(k, str)(t) for k, t in typed.items() if t != lines(shown[k])}
         part = replace(was, **changed)
         is_written = part.answer is None and not (part.rubric or part.axes)
         kind = None if part.kind and KINDS[part.kind].is_written else part.kind
@@ -134,7 +136,7 @@ def _own(entry: Entry) -> Entry:
         raise InputError("Write the question of at least one part.")
     has_points = [one.points for one in parts] != [one.points for one in entry.listed_parts]
     entry = replace(entry, points=None) if has_points else entry
-    return replace(entry, text=_lines(request.form["text"]), parts=tuple(parts))
+    return replace(entry, text=lines(request.form["text"]), parts=tuple(parts))
 
 
 def _as_typed(part: PartEntry) -> dict[str, str]:
@@ -153,8 +155,8 @@ def _rubric(text: str) -> tuple[RubricEntry, ...]:
     >>> [(line.points, line.text) for line in _rubric("1.5: Names the loss.\\nSays why.")]
     [(1.5, 'Names the loss.'), (1, 'Says why.')]
     """
-    lines = (re.fullmatch(r"(?:(\d+(?:[.,]\d+)?):?\s+)?(.+)", s.strip()) for s in text.splitlines())
-    return tuple(RubricEntry(line[2], _points(line[1] or "") or 1) for line in lines if line)
+    found = (re.fullmatch(r"(?:(\d+(?:[.,]\d+)?):?\s+)?(.+)", s.strip()) for s in text.splitlines())
+    return tuple(RubricEntry(line[2], _points(line[1] or "") or 1) for line in found if line)
 
 
 def _points(text: str) -> float | None:
@@ -165,10 +167,6 @@ def _points(text: str) -> float | None:
     if points is not None and points < Fraction(1, 100):
         raise InputError(f"Points are a number above 0 and up to {MAX_POINTS}, not {text!r}.")
     return None if points is None else float(points)
-
-
-def _lines(text: str) -> str:
-    return "\n".join(text.strip().splitlines())
 
 
 _READERS: dict[str, Callable[[str], object]] = {

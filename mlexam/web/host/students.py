@@ -8,10 +8,11 @@ from mlexam.errors import InputError
 from mlexam.exam.blueprint import MAX_MINUTES
 from mlexam.hosting import assignments, dealing, homework, progress, sittings
 from mlexam.hosting.tables import Mark, Sitting
+from mlexam.web.frame import go_to
 from mlexam.web.host.access import ID, assignment, db, member_with, needs
 from mlexam.web.host.policy import time_in
 from mlexam.web.host.screens import explaining, staff_page, whole_number
-from mlexam.web.review.shell import Area, go_to, say
+from mlexam.web.review.shell import Area, say
 
 ONE = f"/students/<{ID}:id>"
 

@@ -19,7 +19,7 @@ from mlexam.practice.records import Attempt, Draft, Task
 from mlexam.records.exam import MAX_PARTS, MAX_PROBLEMS, Exam, part_id
 from mlexam.records.marks import Marks
 from mlexam.web import pages, typed
-from mlexam.web.frame import to
+from mlexam.web.frame import go_to
 from mlexam.web.host.access import assignment, db, member, needs
 from mlexam.web.host.screens import page
 from mlexam.web.review.shell import say
@@ -53,7 +53,7 @@ def show() -> Reply:
 @needs("member")
 def start() -> Reply:
     sittings.start(db(), own_sitting())
-    return to(url_for(".show"))
+    return go_to(".show")
 
 
 @routes.post(f"{PART}/draft")
@@ -85,10 +85,10 @@ def hand_in() -> Reply:
     if action == "review":
         attempts = [as_attempt(sitting, draws[0]) for draws in homework.state(db(), sitting)]
         if exams.unfinished_parts(attempts):
-            return to(url_for(".show", review=1))
+            return go_to(".show", review=1)
     if action:
         sittings.hand_in(db(), sitting)
-    return to(url_for(".show"))
+    return go_to(".show")
 
 
 @routes.post("/work/request")
@@ -98,7 +98,7 @@ def ask() -> Reply:
     if part not in dict(sitting.sheet.parts()):
         abort(404)
     appeals.ask(db(), sitting, part, request.form["text"])
-    return to(url_for(".show", _anchor=f"part-{part}"))
+    return go_to(".show", _anchor=f"part-{part}")
 
 
 @routes.post("/work/again")
@@ -106,7 +106,7 @@ def ask() -> Reply:
 def try_again() -> Reply:
     dealing.end_trial(db(), assignment(), member())
     say("This is a new sheet.")
-    return to(url_for(".show"))
+    return go_to(".show")
 
 
 def own_sitting() -> Sitting:

@@ -9,6 +9,7 @@ from mlexam.api.reviewing import Preview
 from mlexam.classroom.entries import Entry
 from mlexam.classroom.overrides import Accept
 from mlexam.errors import InputError
+from mlexam.web import typed
 from mlexam.web.review.opened import desk, graded, standing
 from mlexam.web.review.proposals import KINDS, Proposal
 from mlexam.web.review.shell import Area, page, say, showing_warnings
@@ -43,7 +44,7 @@ def preview(kind: str) -> Reply:
 @routes.post("/decide/<kind>")
 def save(kind: str) -> Reply:
     proposal = _proposal(kind)
-    comment = "\n".join(request.form.get("comment", "").strip().splitlines())
+    comment = typed.lines(request.form.get("comment", ""))
     with showing_warnings():
         done = desk().decide(proposal.edit.with_comment(comment), request.form["shown"])
     if done.is_empty:

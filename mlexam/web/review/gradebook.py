@@ -9,8 +9,9 @@ from flask.typing import ResponseReturnValue as Reply
 from mlexam.api.class_results import LISTS, MENDS, WORKBOOK
 from mlexam.api.desk import Desk
 from mlexam.api.feedback import page_name, pdf_name
+from mlexam.web.frame import go_to
 from mlexam.web.review import opened
-from mlexam.web.review.shell import Area, go_to, page, showing_warnings
+from mlexam.web.review.shell import Area, page, showing_warnings
 
 # These pages carry their own script and font, so they are kept apart from the app's origin.
 FILE_POLICY = (

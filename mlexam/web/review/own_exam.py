@@ -15,9 +15,10 @@ from mlexam.paper.scans import Scans
 from mlexam.practice import exams
 from mlexam.practice.history import open_history
 from mlexam.system import extras
+from mlexam.web.frame import go_to
 from mlexam.web.guards import MAX_UPLOAD_BYTES
 from mlexam.web.review import paper, paper_boxes, paper_pages
-from mlexam.web.review.shell import Area, go_to, review_app, say, showing_warnings
+from mlexam.web.review.shell import Area, review_app, say, showing_warnings
 
 routes = Blueprint("own", __name__)
 

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Callable
 from typing import NamedTuple, NoReturn
 
-from flask import Blueprint, Flask, Response, abort, current_app, g, redirect, request, url_for
+from flask import Blueprint, Flask, Response, abort, current_app, g, request
 from flask.typing import ResponseReturnValue as Reply
 
 from mlexam.classroom.overrides import Overrides
@@ -14,6 +14,7 @@ from mlexam.paper.scripts import Script
 from mlexam.records.layout import NAME, NUMBER
 from mlexam.records.scans import Lost, Named, Page, Placed, Said
 from mlexam.system import files
+from mlexam.web.frame import go_to
 from mlexam.web.review import shell
 
 MAX_PICTURE = 50 * files.MEGABYTE
@@ -86,13 +87,13 @@ def page(template: str, **values: object) -> str:
 def undo() -> Reply:
     step = next((one for one in state().steps if one.token == request.form.get("token")), None)
     if step is None:
-        return redirect(url_for("overview"), 303)
+        return go_to("overview")
     shell.say(f"Undone: {deciding.described(state(), step)}")
     opened().scans.pile.undo(step.token)
     if isinstance(step.did, Said):
         row = f"{step.did.script}-{step.did.entry}"
-        return shell.go_to("boxes.part", id=step.did.part, first=row)
-    return shell.go_to("names.index" if isinstance(step.did, Named) else "pages.index")
+        return go_to("boxes.part", id=step.did.part, first=row)
+    return go_to("names.index" if isinstance(step.did, Named) else "pages.index")
 
 
 @routes.get("/scans/<key>.jpg")

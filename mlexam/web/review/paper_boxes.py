@@ -12,8 +12,9 @@ from mlexam.paper.scans import as_marked
 from mlexam.paper.scripts import Entry, Script
 from mlexam.records.exam import Part
 from mlexam.records.marks import PartMark, format_points
+from mlexam.web.frame import go_to
 from mlexam.web.review import paper
-from mlexam.web.review.shell import Area, go_to
+from mlexam.web.review.shell import Area
 from mlexam.writers import wording
 
 MAX_ROWS = 25

@@ -6,8 +6,9 @@ from flask.typing import ResponseReturnValue as Reply
 from mlexam.classroom.store import Class
 from mlexam.errors import InputError
 from mlexam.paper import deciding
+from mlexam.web.frame import go_to
 from mlexam.web.review import paper
-from mlexam.web.review.shell import Area, go_to, say
+from mlexam.web.review.shell import Area, say
 
 routes = Blueprint("names", __name__)
 

@@ -6,8 +6,9 @@ from flask.typing import ResponseReturnValue as Reply
 from mlexam.paper import deciding
 from mlexam.paper.scans import State
 from mlexam.records.scans import Lost, Placed
+from mlexam.web.frame import go_to
 from mlexam.web.review import paper
-from mlexam.web.review.shell import Area, go_to, say
+from mlexam.web.review.shell import Area, say
 
 MAX_SHOWN = 20  # of the unrecognised pages, each of which has a menu of the whole class
 

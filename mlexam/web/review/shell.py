@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple, cast
 
 from flask import (
     Blueprint,
@@ -13,12 +13,11 @@ from flask import (
     get_flashed_messages,
     request,
     session,
-    url_for,
 )
 from flask.typing import ResponseReturnValue as Reply
 
 from mlexam.errors import MlexamError, MlexamWarning
-from mlexam.web.frame import new_app, to
+from mlexam.web.frame import new_app
 from mlexam.writers.html import ENV
 
 BASE = "review/base.html.jinja"
@@ -58,11 +57,6 @@ def page(template: str, /, **values: object) -> str:
 def render(path: str, values: dict[str, object]) -> str:
     """A template from any folder, under the navigation of the areas."""
     return _render(path, values, _open_areas())
-
-
-def go_to(endpoint: str, /, **values: Any) -> Reply:
-    """An action ends with this, so that reloading the page that follows does nothing twice."""
-    return to(url_for(endpoint, **values))
 
 
 def say(message: str, tone: str = "tip") -> None:

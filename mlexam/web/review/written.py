@@ -12,8 +12,10 @@ from mlexam.classroom.questions import question
 from mlexam.errors import InputError
 from mlexam.records.items import explained_by
 from mlexam.records.marks import format_points
+from mlexam.web.frame import go_to
 from mlexam.web.review.opened import desk, graded, handwriting, script, standing
-from mlexam.web.review.shell import Area, go_to, page, say, showing_warnings
+from mlexam.web.review.shell import Area, page, say, showing_warnings
+from mlexam.web.typed import lines
 
 routes = Blueprint("written", __name__)
 
@@ -54,7 +56,7 @@ def mark(id: str) -> Reply:
 def save(id: str) -> Reply:
     student, form = script().row.student.id, request.form
     before = queue(graded(), id)
-    typed = {name: "\n".join(text.strip().splitlines()) for name, text in form.items()}
+    typed = {name: lines(text) for name, text in form.items()}
     for line in form.getlist("ticked"):  # a number beside a line outweighs its tick
         typed[f"mark {line}"] = typed.get(f"mark {line}") or "x"
     try:
