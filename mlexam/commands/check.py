@@ -20,7 +20,7 @@ def command(names: tuple[str, ...], draws: int, seed: int | None) -> None:
     from mlexam.api.naming import families_named
     from mlexam.checker.family import check_families, check_seed
     from mlexam.families import registry
-    from mlexam.terminal import reports
+    from mlexam.terminal.families import show_check, show_draw
 
     if seed is not None and len(names) != 1:
         raise click.UsageError("--seed needs one family or file.")
@@ -30,11 +30,11 @@ def command(names: tuple[str, ...], draws: int, seed: int | None) -> None:
     else:
         family = registry.load(ids[names[0]])
         report, problem, given = check_seed(family, seed)
-        reports.show_draw(family, problem, given)
+        show_draw(family, problem, given)
         found = iter([report])
     failed = []
     for name, report in zip(ids, found, strict=True):
-        reports.show_check(report, name if seed is None else "")
+        show_check(report, name if seed is None else "")
         failed += [report.family] if report.faults else []
     if failed:
         raise click.ClickException(f"These families failed: {', '.join(failed)}.")

@@ -5,10 +5,7 @@ from typing import Literal
 
 import click
 
-from mlexam.commands.options import (
-    PATH,
-    Command,
-)
+from mlexam.commands.options import PATH, Command, includes_option
 from mlexam.commands.output import echo_json, echo_warning
 
 
@@ -19,7 +16,7 @@ from mlexam.commands.output import echo_json, echo_warning
     type=PATH,
     help="The key file or its folder, or a class's private folder.  [default: found by exam code]",
 )
-@click.option("--blueprint", type=PATH, help="Follow errors through the families that it includes.")
+@includes_option
 @click.option("--json", "as_json", is_flag=True, help="Print JSON: a list, for several files.")
 @click.option("-o", "--out", type=PATH, help="The folder for a report, or a class's results.")
 @click.option(
@@ -59,7 +56,7 @@ def command(
     from mlexam.classroom.store import Store
     from mlexam.exam.blueprint_file import families_of
     from mlexam.grader import results
-    from mlexam.terminal import reports
+    from mlexam.terminal.marks import show_marks, show_results
 
     click.get_current_context().with_resource(families_of(blueprint))
     if store := Store.find(key) if key else None:
@@ -71,7 +68,7 @@ def command(
             raise click.UsageError("--history is for your own answers, and this key is a class's.")
         request = Request(paths, out, overrides, never_lower, fresh, column, rules)
         everyone = grade_class(store, request)
-        echo_json(class_as_json(everyone)) if as_json else reports.show_results(everyone)
+        echo_json(class_as_json(everyone)) if as_json else show_results(everyone)
         return
     if not paths:
         raise click.UsageError("Name an answer file, or a class to mark again: --key DIR/private.")
@@ -84,7 +81,7 @@ def command(
         for message in one.marks.warnings:
             echo_warning(message)
         if not as_json:
-            reports.show_marks(*one)
+            show_marks(*one)
         if out:
             report = out / ("report.html" if len(paths) == 1 else f"report-{number}.html")
             grading.write_report(one, paths[number - 1], report)

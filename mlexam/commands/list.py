@@ -74,7 +74,7 @@ def command(
         echo_json([{field: getattr(f, field) for field in fields} for f in families])
         return
 
-    from mlexam.terminal import reports
+    from mlexam.terminal.families import show_draw, show_families, show_family
 
     if name:
         from mlexam.exam.cards import checked_card
@@ -85,12 +85,12 @@ def command(
 
         family = registry.load(ids[name])
         sample = drawing.sample(family, seed)
-        reports.show_family(families[0])
+        show_family(families[0])
         example = drawing.sample(family, f"card {seed}").problem
         show_card(console(), Lesson(families[0], checked_card(family.id), example))
-        reports.show_draw(family, sample.problem, sample.given)
+        show_draw(family, sample.problem, sample.given)
     else:
-        reports.show_families(families)
+        show_families(families)
 
 
 def _write_formulas(path: Path, title: str, families: Sequence["Listing"]) -> None:

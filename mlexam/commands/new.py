@@ -4,10 +4,7 @@ from pathlib import Path
 
 import click
 
-from mlexam.commands.options import (
-    PATH,
-    Command,
-)
+from mlexam.commands.options import PATH, Command
 
 
 @click.command("new", cls=Command)

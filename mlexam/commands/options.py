@@ -86,5 +86,8 @@ def formulas_option(of: str) -> Callable[[Callable[..., None]], Callable[..., No
     return click.option("--formulas", type=PATH, metavar="FILE", help=help)
 
 
+includes_option = click.option(
+    "--blueprint", type=PATH, help="Follow errors through the families that it includes."
+)
 browser_option = click.option("--no-browser", is_flag=True, help="Only print the address.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")

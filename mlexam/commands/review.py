@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from mlexam.commands.options import PATH, Command, browser_option, port_option
+from mlexam.commands.options import PATH, Command, browser_option, includes_option, port_option
 from mlexam.errors import MlexamError
 
 USUAL_PORT = 8643
@@ -13,7 +13,7 @@ USUAL_PORT = 8643
 
 @click.command("review", cls=Command)
 @click.argument("folder", type=PATH, metavar="DIR")
-@click.option("--blueprint", type=PATH, help="Follow errors through the families that it includes.")
+@includes_option
 @port_option(USUAL_PORT)
 @browser_option
 @click.option("-o", "--out", type=PATH, help="The class's results.  [default: DIR/results]")

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import click
 
-from mlexam.commands.options import PATH, Command
+from mlexam.commands.options import PATH, Command, includes_option
 
 
 @click.command("scan", cls=Command)
 @click.argument("folder", type=PATH, metavar="DIR")
 @click.argument("paths", nargs=-1, type=PATH, metavar="[FILE]...")
-@click.option("--blueprint", type=PATH, help="Follow errors through the families that it includes.")
+@includes_option
 def command(folder: Path, paths: tuple[Path, ...], blueprint: Path | None) -> None:
     """Read scans or photos of sheets that were sat on paper.
 

@@ -48,7 +48,7 @@ def _session() -> "InferenceSession":
     package = find_spec("rapidocr")
     path = Path(package.origin).parent / MODEL if package and package.origin else None
     if path is None or not path.is_file():
-        raise MlexamError("The handwriting model is missing. Run: pip install 'mlexam[scan]'")
+        raise MlexamError("The handwriting model is missing. Install the extra `scan` again.")
     # Unless told so before it loads, onnxruntime reports its use to Microsoft.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime

@@ -49,3 +49,7 @@ def show_long_table(out: Console, headings: Sequence[str], rows: Sequence[Sequen
 def printable(text: str) -> str:
     """One line, without the control characters that could redraw the terminal."""
     return "".join(c if c.isprintable() else " " for c in text)
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"

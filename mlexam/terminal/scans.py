@@ -6,16 +6,16 @@ from pathlib import Path
 
 from mlexam.api.scanning import Scanned
 from mlexam.paper.deciding import without_script
-from mlexam.terminal.console import console
+from mlexam.terminal.console import console, counted
 from mlexam.terminal.reports import naming, quoted, show_some
 
 
 def show_scanned(scanned: Scanned, blueprint: Path | None) -> None:
     out, state, folder = console(), scanned.state, scanned.folder
-    known = f" Skipped {_some(scanned.known, 'page')} read before." * bool(scanned.known)
-    empty = f" and {_some(state.empty, 'blank page')}" * bool(state.empty)
-    out.print(f"Read {_some(scanned.new, 'page')}.{known}", style="bold")
-    out.print(f"The pile has {_some(len(state.scripts), 'script')}{empty}.")
+    known = f" Skipped {counted(scanned.known, 'page')} read before." * bool(scanned.known)
+    empty = f" and {counted(state.empty, 'blank page')}" * bool(state.empty)
+    out.print(f"Read {counted(scanned.new, 'page')}.{known}", style="bold")
+    out.print(f"The pile has {counted(len(state.scripts), 'script')}{empty}.")
     counts = Counter(one.status for each in state.readings.values() for one in each)
     out.print(
         f"Parts: {counts['confirmed']} settled, {counts['blank']} blank, "
@@ -51,7 +51,7 @@ def show_scanned(scanned: Scanned, blueprint: Path | None) -> None:
     grade += f" --key {quoted(folder.store.private)}" if folder.store else " --history"
     boxes = sum(1 for _ in state.waiting())
     if boxes or state.unsettled_pages() or state.unnamed():
-        waits = f"{_some(boxes, 'box', 'boxes')} to look at. " * bool(boxes)
+        waits = f"{counted(boxes, 'box', 'boxes')} to look at. " * bool(boxes)
         out.print(f"\n{waits}Run: mlexam review {root}{options}\nThen: {grade}", soft_wrap=True)
     elif state.scripts:
         out.print(f"\nNothing waits. Run: {grade}", soft_wrap=True)
@@ -59,7 +59,3 @@ def show_scanned(scanned: Scanned, blueprint: Path | None) -> None:
 
 def _pages(numbers: Sequence[int]) -> str:
     return f"page{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers))}"
-
-
-def _some(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"

@@ -14,7 +14,7 @@ from mlexam.records.formulas import NamedFormula
 from mlexam.records.marks import format_points
 from mlexam.records.topics import topic_title
 from mlexam.terminal.blocks import show_blocks, show_lists
-from mlexam.terminal.console import COLOURS, columns, console, printable, show
+from mlexam.terminal.console import COLOURS, columns, console, counted, printable, show
 from mlexam.terminal.matrices import laid_out
 from mlexam.writers import arrange, wording
 from mlexam.writers.plain import plain
@@ -122,11 +122,11 @@ def show_round(out: Console, attempts: Sequence[Attempt], late: int = 0) -> None
     marks = total(answer for attempt in attempts for answer in attempt.answers.values())
     out.print(f"\nThis round: {_out_of(*marks)}", style="bold")
     if left := sum(attempt.unanswered for attempt in attempts):
-        out.print(f"That leaves out {left} part{'s' * (left > 1)} that you did not answer.")
+        out.print(f"That leaves out {counted(left, 'part')} that you did not answer.")
     if has_written:
         out.print(f"Written parts, apart from that: {written(attempts).words}.")
     if late:
-        out.print(f"{late} answer{'s' * (late > 1)} came after the time was up.")
+        out.print(f"{counted(late, 'answer')} came after the time was up.")
     out.print(table)
     out.print("\n`mlexam practice` starts the next, and `mlexam progress` shows how you stand.")
 
@@ -138,7 +138,7 @@ def show_progress(summary: Mapping[str, Any]) -> None:
         return
     count, marks = summary["problems"], _out_of(summary["score"], summary["max_score"])
     due = len(summary["due"])
-    out.print(f"{count} problem{'s' * (count != 1)}, {marks} points, {due} due.\n", style="bold")
+    out.print(f"{counted(count, 'problem')}, {marks} points, {due} due.\n", style="bold")
     if chosen := summary["chosen"]:
         course = scopes.course_title(chosen["course"])
         out.print(f"{course}. `mlexam practice --choose` changes your topics.", style="dim")

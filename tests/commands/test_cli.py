@@ -71,7 +71,7 @@ def test_grade_explains_a_slip_and_writes_a_report():
     result = run("grade exam -o report")
     assert f"Slip ({slip['id']})" in result.stdout
     assert re.search(r"2b +unreadable", result.stdout)
-    assert re.search(r"regression +[\d.]+/7", result.stdout)
+    assert re.search(r"Linear regression +[\d.]+/7", result.stdout)
     assert "names no exam" in result.stderr
     assert "<math" in Path("report/report.html").read_text("utf-8")
 
