@@ -37,6 +37,9 @@ ASSETS = {
 }
 
 
+REFUSED = "That did not work"
+
+
 class _App(Flask):
     """Serves in the context that it was made in, where a blueprint's families are in use."""
 
@@ -76,7 +79,7 @@ def new_app(
 
     @app.errorhandler(MlexamError)
     def explain(error: MlexamError) -> tuple[str, int]:
-        return error_page("That did not work", str(error), 400), 400
+        return error_page(REFUSED, str(error), 400), 400
 
     @app.errorhandler(HTTPException)
     def refuse(error: HTTPException) -> tuple[str, int]:

@@ -21,7 +21,7 @@ from mlexam.hosting.tables import Assignment, Sitting
 from mlexam.practice.history import History
 from mlexam.web import pages
 from mlexam.web.app import PRACTICE, typed_in
-from mlexam.web.frame import new_app
+from mlexam.web.frame import REFUSED, new_app
 from mlexam.web.host import (
     access,
     appeals,
@@ -143,7 +143,7 @@ def _wait(error: NotReady) -> Reply:
 
 def _forged(_: CSRFError) -> Reply:
     cause = "That form is not from a page of your present visit. Reload the page, and try again."
-    return _error_page("That did not work", cause, 400), 400
+    return _error_page(REFUSED, cause, 400), 400
 
 
 def _failed(error: Exception) -> Reply:
@@ -152,9 +152,7 @@ def _failed(error: Exception) -> Reply:
     if isinstance(error, OperationalError | InterfaceError):
         cause = "The database is not answering. Nothing that was saved is lost. Try again soon."
         return _error_page("Not available", cause, 503), 503
-    return _error_page(
-        "That did not work", "This is a fault in mlexam. It is in the log.", 500
-    ), 500
+    return _error_page(REFUSED, "This is a fault in mlexam. It is in the log.", 500), 500
 
 
 def _error_page(title: str, message: str, status: int) -> str:

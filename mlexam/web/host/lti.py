@@ -19,7 +19,7 @@ from mlexam.hosting.lti.tickets import Step
 from mlexam.hosting.platforms import origin
 from mlexam.hosting.tables import Assignment, Member
 from mlexam.web import guards, pages
-from mlexam.web.frame import go_to
+from mlexam.web.frame import REFUSED, go_to
 from mlexam.web.host import access
 from mlexam.web.host.access import db, host, needs
 from mlexam.web.host.screens import explaining, first_day, page
@@ -188,7 +188,8 @@ UNSEALED = (login, launch, open_window, place)
 def refuse(error: MlexamError) -> Reply:
     """It has nothing to press, so any site may show it, as one that is not registered must."""
     g.framers = ["*"]
-    return _framed("refused", cause=str(error)), 400
+    about = {"title": REFUSED, "message": str(error), "typed": ()}
+    return pages.page("error", base="host/lti_frame.html.jinja", is_framed=True, **about), 400
 
 
 @routes.after_request

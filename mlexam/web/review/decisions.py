@@ -10,9 +10,10 @@ from mlexam.classroom.entries import Entry
 from mlexam.classroom.overrides import Accept
 from mlexam.errors import InputError
 from mlexam.web import typed
+from mlexam.web.frame import REFUSED
 from mlexam.web.review.opened import desk, graded, standing
 from mlexam.web.review.proposals import KINDS, Proposal
-from mlexam.web.review.shell import Area, page, say, showing_warnings
+from mlexam.web.review.shell import BASE, Area, page, render, say, showing_warnings
 
 routes = Blueprint("decisions", __name__)
 
@@ -65,7 +66,8 @@ def save(kind: str) -> Reply:
 def refuse(error: InputError) -> Reply:
     """A mistyped mark should not cost someone their place."""
     back = _back() if "back" in request.args else url_for("overview")
-    return page("refused", message=str(error), back=back), 400
+    about = {"title": REFUSED, "message": str(error), "typed": ()}
+    return render("app/error", {"base": BASE, "back": back, **about}), 400
 
 
 def _proposal(kind: str) -> Proposal:
