@@ -15,6 +15,7 @@ from markupsafe import Markup
 from msgspec.structs import replace
 
 from mlexam.errors import MlexamError, MlexamWarning
+from mlexam.records.blocks import Table
 from mlexam.records.exam import Exam
 from mlexam.records.formulas import Formulas
 from mlexam.records.handwriting import Handwriting
@@ -22,18 +23,20 @@ from mlexam.records.layout import Layout
 from mlexam.records.marks import Marks, PartMark
 from mlexam.records.students import Student
 from mlexam.writers import breaks, bubbles
-from mlexam.writers.figures import draw, images
+from mlexam.writers.figures import Drawing, draw, images
 from mlexam.writers.jinja import TEMPLATES, environment
 from mlexam.writers.markup import Formula, Words, one_line, spans
 from mlexam.writers.mathml import filled, shape
 from mlexam.writers.operators import inline_terms, is_short, steps
 from mlexam.writers.scannable import scannable
 from mlexam.writers.typst_math import DISPLAY, row, string
-from mlexam.writers.widths import shape_width, table_width
+from mlexam.writers.widths import column_widths, markup_width, shape_width, text_width
 
+_FIGURES = r"-?[0-9]{1,12}(?:\.[0-9]{1,12})?"
+_TUPLE = re.compile(rf"\$\(({_FIGURES}(?:, {_FIGURES})+)\)\$")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _LONG_WORD = re.compile(r"\S{30}(?=\S)")
-_NUMBER = re.compile(r"\$(-?[0-9]{1,12}(?:\.[0-9]{1,12})?)\$")
+_NUMBER = re.compile(rf"\$({_FIGURES})\$")
 _ZERO_WIDTH_SPACE = "\u200b"
 _WIDER_THAN_A_PAGE = 1000  # em
 
@@ -188,9 +191,11 @@ def _text(text: str) -> Markup:
 
 @lru_cache(maxsize=4096)
 def _cell(markup: str) -> Markup:
-    """Typst sets each cell three times. It can reuse plain text, but never an equation."""
+    """Typst is much quicker to set plain text than an equation."""
     if number := _NUMBER.fullmatch(markup):
         return Markup(f"number({string(number[1].replace('-', '−'))})")
+    if point := _TUPLE.fullmatch(markup):
+        return Markup(f"numbers({string(point[1].replace('-', '−'))})")
     return _markup(markup)
 
 
@@ -241,6 +246,16 @@ def _length(ems: float) -> Markup:
     return Markup(f"{ceil(min(ems, _WIDER_THAN_A_PAGE))}em")
 
 
+def _column_widths(table: Table) -> Markup:
+    widths = column_widths(table)
+    return Markup(f"({''.join(f'{width:.2f}em,' for width in widths)})" if widths else "none")
+
+
+def _drawing_width(drawing: Drawing) -> Markup:
+    """None if it has several rows, which a page may end between."""
+    return Markup(f"{drawing.width:.2f}pt" if len(drawing.panels) == 1 else "none")
+
+
 def _run_in(markup: str) -> Markup:
     """With its displayed formulas in the line, at their full size, which saves much room."""
     run: list[Words | Formula] = []
@@ -274,6 +289,9 @@ _ENV = environment(
     svg=partial(images.svg, among=0, to_draw_on=False),
     reading=_reading,
     quoted=_quoted,
-    most_width=lambda table: _length(table_width(table)),
+    column_widths=_column_widths,
+    drawing_width=_drawing_width,
+    markup_width=lambda markups: _length(sum(map(markup_width, markups))),
+    text_width=lambda text: _length(text_width(text)),
 )
 _ENV.globals.update(bubbles=bubbles)

@@ -1,4 +1,4 @@
-"""Widths, in em, that a formula or a table is sure not to exceed.
+"""Widths, in em, that a formula, some words or a column of a table is sure not to exceed.
 
 To measure something, Typst lays it out twice more. These bounds are loose, and are still enough to
 show that most things fit a line.
@@ -46,25 +46,27 @@ def shape_width(math: Element) -> float:
     return _row(math)
 
 
-def table_width(table: Table) -> float:
-    """Infinite for a table that may be tall, which has to be measured in any case."""
+def column_widths(table: Table) -> list[float] | None:
+    """None for a table that may be tall, or has no bound. That has to be measured."""
     rows = (table.header, *table.rows)
-    cells = (cell for row in rows for cell in row)
-    if len(rows) > _MOST_ROWS or any("$$" in cell or r"\begin" in cell for cell in cells):
-        return inf
-    return sum(max(map(_cell, column)) + _CELL_INSET for column in zip_longest(*rows, fillvalue=""))
+    columns = zip_longest(*rows, fillvalue="")
+    widths = [max(map(markup_width, column)) + _CELL_INSET for column in columns]
+    return widths if len(rows) <= _MOST_ROWS and sum(widths) < inf else None
 
 
 @lru_cache(maxsize=4096)
-def _cell(markup: str) -> float:
+def markup_width(markup: str) -> float:
+    """Infinite if it may take more than one line."""
+    if "$$" in markup or r"\begin" in markup:
+        return inf
     return sum(
-        formula_width(span) if isinstance(span, Formula) else _text(span.text, span.bold)
+        formula_width(span) if isinstance(span, Formula) else text_width(span.text, span.bold)
         for span in spans(markup)
     )
 
 
-def _text(text: str | None, bold: bool = False) -> float:
-    return sum(_CHARACTERS.get(char, _ANY_OTHER) for char in text or "") * (_BOLD if bold else 1)
+def text_width(text: str | None, bold: bool = False) -> float:
+    return sum([_CHARACTERS.get(char, _ANY_OTHER) for char in text or ""]) * (_BOLD if bold else 1)
 
 
 def _row(elements: Iterable[Element]) -> float:
@@ -80,11 +82,11 @@ def _element(element: Element) -> float:
     elif is_blank(element):
         inside = _CHARACTERS["0"] * len(element.text or "")
     elif element.tag == "mtext":
-        inside = inf if len(element) else _text(element.text)  # it may be in another font
+        inside = inf if len(element) else text_width(element.text)  # it may be in another font
     elif element.tag in ("msubsup", "munderover"):
         inside = _element(element[0]) + max(map(_element, element[1:]))
     else:
-        inside = _text(element.text) + _row(element)
+        inside = text_width(element.text) + _row(element)
     spaces = sum(max(em(element.get(name, "0")), 0) for name in ("lspace", "rspace", "width"))
     is_tall = stretches(element) or "minsize" in element.attrib
     return inside + spaces + _STRETCHED * is_tall + _EXTRA.get(element.tag, 0)

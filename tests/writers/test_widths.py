@@ -14,7 +14,7 @@ from mlexam.writers.jinja import TEMPLATES
 from mlexam.writers.markup import Formula, spans
 from mlexam.writers.mathml import parse
 from mlexam.writers.typst_math import row
-from mlexam.writers.widths import formula_width, table_width
+from mlexam.writers.widths import formula_width, markup_width
 from tests.samples import FORMULAS, LONG_SUM
 
 CORPUS = sorted((TEMPLATES.parent.parent / "tests" / "corpus").rglob("*key*.json"))
@@ -57,12 +57,20 @@ def test_formulas(blocks):
     assert [f for f, w in zip(formulas, widths, strict=True) if formula_width(f) < w - 1e-6] == []
 
 
-def test_tables(blocks):
+def test_cells(blocks):
     texts = [each * 12 for each in [*CHARACTERS, "'", "%", "{", "−", "⊤", "∂", "é", "—"]]
     tables = [
         *dict.fromkeys(block for block in blocks if isinstance(block, Table)),
         *(Table((), ((cell,),)) for text in texts for cell in (text, f"**{text}**")),
     ]
-    item = pdf._ENV.get_template("typst/blocks.typ.jinja").module.item
-    widths = measured(f"{item(table).strip()}(1000cm).first()" for table in tables)
-    assert [t for t, w in zip(tables, widths, strict=True) if table_width(t) < w - 1e-6] == []
+    cells = list(dict.fromkeys(c for t in tables for row in (t.header, *t.rows) for c in row))
+    widths = measured(map(pdf._cell, cells))
+    assert [c for c, w in zip(cells, widths, strict=True) if markup_width(c) < w - 1e-6] == []
+
+
+def test_figures_in_a_cell_are_as_wide_as_their_formula():
+    cells = ["$-12.5$", "$(3, -1)$", "$(-0.5, 10, 2)$"]
+    assert not any("$" in pdf._cell(cell) for cell in cells)
+    assert measured(map(pdf._cell, cells)) == pytest.approx(
+        measured(map(pdf._markup, cells)), abs=0.01
+    )

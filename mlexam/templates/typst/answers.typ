@@ -6,6 +6,7 @@
 #let cell-height = 14mm
 #let cell-gap = 2mm
 #let bubble-size = 4.4mm
+#let tick-width = 1.35em
 #let label-width = 27mm
 #let label-gap = 5mm
 
@@ -142,7 +143,7 @@
   if lines > 0 { block(empty-spot(part, entry, box(width: 100%, stack(..(rule,) * lines)))) }
 }
 
-#let sketch(part, entry, axes) = centred(width => {
+#let sketch(part, entry, axes) = centred((width, is-known: false) => {
   (spot(part, entry, box(axes(width).first())), none)
 })
 

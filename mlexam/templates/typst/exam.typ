@@ -6,7 +6,7 @@
 #let problem-gap = 8mm
 #let part-gap = 5mm
 #let answer-gap = 4mm
-#let least-working = 10mm
+#let least-working = cell-height // of a frame above the answer, in place of the one beside it
 
 // Two of these round some content tell a later pass of layout how tall it was.
 #let edge = [#metadata(none)<edge>]
@@ -35,9 +35,10 @@
   gap: if section == none { problem-gap } else { 1.3 * problem-gap },
 ) + (again: problem-heading(number, title, [continued], outlined: false) + body)
 
+#let half = passage.with(spacing: 0pt, breakable: false)
+
 // Each half is laid out once, however the room between them changes.
 #let set-piece(piece, room) = {
-  let half = passage.with(spacing: 0pt, breakable: false)
   half({
     edge
     half(piece.question)
@@ -49,7 +50,7 @@
       } else {
         v(answer-gap + room)
       }
-      show <beside>: if room > cell-height + 3mm { none } else { it => it }
+      show <beside>: if room >= least-working { none } else { it => it }
       half(piece.answer)
     }
     edge
@@ -64,7 +65,11 @@
 }
 
 // The height that pieces take if each gets this share of the room it would like.
-#let needed(pieces, share) = pieces.map(p => p.gap + p.height + share * p.room).sum(default: 0pt)
+#let needed(pieces, share) = {
+  let total = 0pt
+  for piece in pieces { total += piece.gap + piece.height + share * piece.room }
+  total
+}
 
 // A group that is too tall for its room is cut before its last section, so that parts keep sight of
 // their figure, or else between any parts. The first part keeps the stem, unless there is no room
@@ -81,7 +86,7 @@
 }
 
 #let with-reminders((first, ..parts)) = {
-  let reminder = if "again" in first { (first + (question: first.again),) } else { () }
+  let reminder = if "again" in first { (first + (question: first.again, is-reminder: true),) } else { () }
   (first, ..parts.map(part => part + (reminder: reminder)))
 }
 
@@ -146,7 +151,11 @@
     // A page break would start a new run of pages, in which nothing is reused.
     if index > 0 { colbreak() }
     for piece in pieces {
-      if spare < -1mm { set-loose(piece) } else { v(piece.gap) + set-piece(piece, share * piece.room) }
+      if spare < -1mm { set-loose(piece); continue }
+      v(piece.gap)
+      // Typst knows a block by how many came before it from the same line of code. Set as the
+      // others are, a reminder would change that count, and no later piece could be reused.
+      if "is-reminder" in piece { half(piece.question) } else { set-piece(piece, share * piece.room) }
     }
   }
 }

@@ -58,6 +58,8 @@
 // A number as it would look between dollars.
 #let number(digits) = text(font: "New Computer Modern Math", weight: 450, digits)
 
+#let numbers(list) = number("(" + list.split(" ").join(h(0.1667em)) + ")")
+
 #let stacked(top, bottom) = math.vec(delim: none, top, bottom)
 
 #let boxed(body) = {

@@ -4,6 +4,7 @@
 
 #let grey = luma(70)
 #let indent = 2em
+#let letter-width = 1.25em // of an option's "A."
 #let margin = (x: 20mm, top: 20mm, bottom: 22mm)
 #let scanned-foot = 33mm // holds the QR code that writers/stamps.py adds
 
@@ -98,16 +99,18 @@
 #let passage = block.with(width: 100%)
 
 // A table and a plot share a row where there is room for both. Only a tall one splits over pages.
-// An item takes the width that there is. It gives its content, and a width that it is known not to
-// exceed or else none.
+// An item takes the width that there is, and gives its content. Asked if it `is-known`, it gives
+// its width too, unless that has to be measured.
 #let centred(sticky: false, ..items) = passage(sticky: sticky, spacing: 1.1em, layout(size => {
-  let (items, bounds) = array.zip(..items.pos().map(item => item(size.width)))
+  let makers = items.pos()
   let gap = 3em.to-absolute()
   let fit-a-row(sizes) = sizes.map(each => each.width + gap).sum() - gap <= size.width
-  let sizes = items.zip(bounds).map(((item, most)) => {
-    if most == none { measure(item) } else { (width: most.to-absolute(), height: 0pt) }
-  })
-  if not fit-a-row(sizes) { sizes = items.map(measure) }
+  let (items, widths) = array.zip(..makers.map(item => item(size.width, is-known: true)))
+  let sizes = if none not in widths { widths.map(width => (width: width.to-absolute(), height: 0pt)) }
+  if sizes == none or not fit-a-row(sizes) {
+    items = makers.map(item => item(size.width).first())
+    sizes = items.map(measure)
+  }
   set align(center)
   if items.len() == 2 and fit-a-row(sizes) {
     let is-tall = sizes.at(0).height > tall
@@ -120,11 +123,13 @@
 }))
 
 // `prose` says of each column whether it holds sentences, which wrap if the table is too wide.
-#let data-table(most, header, rows, stub, prose, is-tall) = width => {
+// `widths` are enough for the columns, or are none. With them each cell is set once, and not thrice.
+#let data-table(widths, header, rows, stub, prose, is-tall) = (width, is-known: false) => {
   // A function would be called for every cell, so there is one only where the rows differ.
   let inset(is-tall) = (x: 0.7em, y: if is-tall { 0.68em } else { 0.42em })
-  let with-columns(columns) = table(
+  let with-columns(columns, heights: ()) = table(
     columns: columns,
+    rows: heights,
     align: prose.enumerate().map(((x, wraps)) => {
       horizon + if wraps or (stub and x == 0) { left } else { center }
     }),
@@ -135,21 +140,26 @@
     ..rows.flatten(),
     table.hline(stroke: 0.8pt),
   )
+  if is-known {
+    if widths == none { return (none, none) }
+    let heights = for is-tall in is-tall { (if is-tall { auto } else { 1.523em },) }
+    return (with-columns(widths, heights: heights), widths.sum())
+  }
   let natural = with-columns(prose.len())
-  if true not in prose or most.to-absolute() <= width { return (natural, most) }
-  if measure(natural).width <= width { return (natural, none) }
+  if true not in prose or measure(natural).width <= width { return (natural, none) }
   let share = calc.max(width * 0.75 / prose.filter(wraps => wraps).len(), 4cm)
   (with-columns(prose.map(wraps => if wraps { share } else { auto })), none)
 }
 
-#let drawing(alt, columns, panels, legend) = _ => {
+// `most` is a width that it does not exceed, or none if it may be tall.
+#let drawing(most, alt, columns, panels, legend) = (_, is-known: false) => {
   let picture(svg) = image(bytes(svg), format: "svg")
   let body = stack(
     spacing: 0.3em,
     grid(columns: columns, gutter: 0.5em, align: top, ..panels.map(picture)),
     ..if legend != none { (picture(legend),) },
   )
-  (figure(alt: alt, body), none)
+  (figure(alt: alt, body), most)
 }
 
 // Each is a mark and a drawing. Any options in words come `after` them.
@@ -175,20 +185,12 @@
   grid(columns: (1fr,) * calc.ceil(cells.len() / rows), row-gutter: 1em, align: horizon, ..cells)
 }))
 
-// Short options share a line; long ones have a line each.
-#let options(items) = layout(size => {
-  let gap = 2em.to-absolute()
-  let width = -gap
-  for (mark, body) in items {
-    width += gap + measure(mark).width + 0.5em.to-absolute() + measure(body).width
-    if width > size.width { break }
-  }
-  if width <= size.width {
-    items.map(((mark, body)) => [#mark#h(0.5em)#body]).join(h(gap))
+// Short options share a line, and long ones have a line each. `width` is that of a mark, and `most`
+// is enough for all their words. Both are in em, as is the line of an indented part on A4.
+#let options(width, most, items) = block({
+  if most + items.len() * (width + 2.5em) - 2em <= 43.8em {
+    items.map(((mark, body)) => [#mark#h(0.5em)#body]).join(h(2em))
   } else {
-    let hang = calc.max(..items.map(((mark, _)) => measure(mark).width)) + 0.5em
-    for (mark, body) in items {
-      block(spacing: 0.75em, hanging(mark, hang, body))
-    }
+    for (mark, body) in items { block(spacing: 0.75em, hanging(mark, width + 0.5em, body)) }
   }
 })

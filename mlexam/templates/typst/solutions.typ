@@ -22,7 +22,7 @@
 
 #let rubric(lines) = {
   set text(size: 9.5pt)
-  block(sticky: true, below: 0.5em, strong[Marking scheme])
+  block(sticky: true, below: 0.5em, strong[Rubric])
   table(
     columns: (1fr, auto),
     align: (left, right),

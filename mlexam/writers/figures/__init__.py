@@ -36,18 +36,23 @@ _TSPAN = Markup('<tspan dy="{}" font-size="{}">{}</tspan>')
 
 @dataclass(frozen=True)
 class Drawing:
-    """Panels are separate images, so that a narrow screen can stack them."""
+    """Panels are separate images, so that a narrow screen can stack them.
+
+    `width` is that of the widest, or of the legend.
+    """
 
     panels: list[Markup]
     columns: int
     legend: Markup | None
+    width: float
 
 
 @lru_cache(maxsize=64)  # the paper, the worksheet and both solutions show the same figures
 def draw(figure: Picture, among: int = 0, to_draw_on: bool = False) -> Drawing:
     """`among` is how many share a row of options."""
     if isinstance(figure, Image):
-        return Drawing([images.svg(figure, among, to_draw_on)], 1, None)
+        width, _ = images.size(figure, among, to_draw_on)
+        return Drawing([images.svg(figure, among, to_draw_on)], 1, None, width)
     columns, room = _GRIDS[figure.panels]
     if among in _OPTION_ROOMS:
         room = _OPTION_ROOMS[among]
@@ -55,14 +60,17 @@ def draw(figure: Picture, among: int = 0, to_draw_on: bool = False) -> Drawing:
         columns, room = 1, (320, 0)
     elif to_draw_on and figure.panels == 1:
         room = _SKETCH_ROOM
-    panels = [_svg(panel=lay_out(plot, room)) for plot in figure.plots]
-    panels += [_svg(sketch=diagram.lay_out(one)) for one in figure.diagrams]
+    plots = [lay_out(plot, room) for plot in figure.plots]
+    sketches = [diagram.lay_out(one) for one in figure.diagrams]
+    panels = [*(_svg(panel=one) for one in plots), *(_svg(sketch=one) for one in sketches)]
     layers = [layer for plot in figure.plots for layer in plot.layers if layer.legend]
-    return Drawing(panels, columns, _legend(layers) if layers else None)
+    legend, width = _legend(layers) if layers else (None, 0.0)
+    widths = [one.bounds[2] for one in plots] + [one.bounds[2] for one in sketches]
+    return Drawing(panels, columns, legend, max(width, *widths))
 
 
-def _legend(layers: list[Layer]) -> Markup:
-    """One entry for each name, in lines from left to right."""
+def _legend(layers: list[Layer]) -> tuple[Markup, float]:
+    """One entry for each name, in lines from left to right, and its width."""
     entries = []
     x = y = width = 0.0
     for name, layer in {layer.legend: layer for layer in layers}.items():
@@ -72,7 +80,7 @@ def _legend(layers: list[Layer]) -> Markup:
         entries.append((x, y + _LEGEND_LINE / 2, layer))
         x += length
         width = max(width, x)
-    return _svg(legend=entries, width=width, height=y + _LEGEND_LINE)
+    return _svg(legend=entries, width=width, height=y + _LEGEND_LINE), width
 
 
 def _svg(**values: object) -> Markup:

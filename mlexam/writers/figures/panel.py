@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 
 from mlexam.records.figures import Bars, Curve, Marker, Plot, Points, Region, Shade, Stroke
@@ -40,7 +41,7 @@ class Panel:
         room = self.frame.height + 12
         return FONT_SIZE * room / max(room, text_width(self.plot.y.label))
 
-    @property
+    @cached_property
     def bounds(self) -> tuple[float, float, float, float]:
         """The left, top, width and height of everything drawn."""
         plot, frame, ticks = self.plot, self.frame, self.frame.x_ticks()

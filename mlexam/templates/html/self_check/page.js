@@ -120,7 +120,7 @@ class Part {
     if (this.verdict === "declined") {
       note.textContent = "It may be right or wrong. Compare it with the solution below.";
     } else if (this.verdict === "written") {
-      note.textContent = "Compare your answer with the model answer and the marking scheme below.";
+      note.textContent = "Compare your answer with the model answer and the rubric below.";
     } else if (this.verdict === "blank") {
       note.textContent = this.find("select") ? "Choose every entry, then check." : "";
     } else {
