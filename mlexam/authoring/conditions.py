@@ -171,18 +171,34 @@ def symmetric_with_positive_diagonal(value: Matrix) -> bool:
 
 
 def check_givens(given: Givens) -> None:
-    """Hold each field to its conditions, in order, and then the whole to its own `check`."""
-    for name, value, rule, owner in _fields(given, ""):
-        rule.check(name, value, owner)
+    """Hold each field to its conditions, and then each `Givens` to its `check`, inner first."""
+    _check_fields(given, "")
+    _check_wholes(given)
+
+
+def _check_fields(given: Givens, prefix: str) -> None:
+    for name, rules in _rules(type(given)).items():
+        value = getattr(given, name)
+        for path, inner in _nested(value, prefix + name):
+            _check_fields(inner, f"{path}.")
+        for rule in rules if value is not None else ():
+            rule.check(prefix + name, value, given)
+
+
+def _check_wholes(given: Givens) -> None:
+    for name in given.__struct_fields__:
+        for _, inner in _nested(getattr(given, name), name):
+            _check_wholes(inner)
     given.check()
 
 
-def _fields(given: Givens, prefix: str) -> Iterator[tuple[str, Any, Rule | Each, Givens]]:
-    for name, rules in _rules(type(given)).items():
-        value = getattr(given, name)
-        if isinstance(value, Givens):
-            yield from _fields(value, f"{prefix}{name}.")
-        yield from ((prefix + name, value, rule, given) for rule in rules if value is not None)
+def _nested(value: Any, path: str) -> Iterator[tuple[str, Givens]]:
+    """The `Givens` that a field is or holds, each with its name for a message."""
+    if isinstance(value, Givens):
+        yield path, value
+    elif isinstance(value, list | tuple | dict):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _nested(item, f"{path}[{key}]")
 
 
 @cache

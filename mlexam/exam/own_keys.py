@@ -11,6 +11,7 @@ from mlexam.answers.tree import variables_in
 from mlexam.exam.content import Images, as_typed, markup, picture, under
 from mlexam.exam.entries import Content, PartEntry
 from mlexam.families.givens_toml import IllPosed
+from mlexam.families.pinning import reads_as_itself
 from mlexam.records.blocks import Picture
 from mlexam.records.exam import Form, KindName
 from mlexam.writers.plain import plain
@@ -128,15 +129,8 @@ def _with_options(name: KindName, entry: PartEntry, images: Images) -> Form:
 
 
 def _can_be_typed(words: Sequence[str]) -> bool:
-    if len({word.casefold() for word in words}) < len(words):
-        return False
-    try:
-        return all(
-            _WORD.fullmatch(word) and answers.read("labels", word, words).names == (word,)
-            for word in words
-        )
-    except answers.Unreadable:
-        return False
+    are_distinct = len({word.casefold() for word in words}) == len(words)
+    return are_distinct and all(_WORD.fullmatch(w) and reads_as_itself(w, words) for w in words)
 
 
 def _letter(answer: str, texts: Sequence[str]) -> str:

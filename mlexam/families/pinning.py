@@ -4,7 +4,7 @@ No `draw` stands behind them, so whatever it would have ensured is checked here.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from mlexam import answers
@@ -55,17 +55,20 @@ def _faults(step: Step[Any]) -> Iterator[str]:
     for offered in (form.choices, [option.casefold() for option in form.options]):
         if len(set(offered)) < len(offered):
             yield "offers the same option twice"
-    for option in form.options if answers.KINDS[form.kind].is_picked else ():
-        if not _reads_as_itself(option, form.options):
+    kind = answers.KINDS[form.kind]
+    if kind.input == "ticks" and len(step.key) == len(form.options):  # `ask` refuses an empty key
+        yield "is a select-all with no wrong option"
+    for option in form.options if kind.is_picked else ():
+        if not reads_as_itself(option, form.options):
             yield f"offers {option!r}, which cannot be typed as an answer"
 
 
-def _reads_as_itself(option: str, options: tuple[str, ...]) -> bool:
+def reads_as_itself(option: str, options: Sequence[str]) -> bool:
+    """Whether a student who types this option is taken to have chosen it."""
     try:
-        reading = answers.read("label", option, options)
+        return answers.read("label", option, options).names == (option,)
     except answers.Unreadable:
         return False
-    return reading.names == (option,) and not answers.is_blank(option)
 
 
 def _first_named(given: Givens, condition: str) -> Place:

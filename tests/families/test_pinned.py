@@ -7,22 +7,23 @@ import tomllib
 from contextlib import redirect_stdout
 from fractions import Fraction
 from pathlib import Path
+from typing import Annotated
 
 import numpy as np
 import pytest
 from sympy import Rational
 
-from mlexam.authoring import Givens, tex
+from mlexam.authoring import Givens, positive, require, select, tex
 from mlexam.checker.students import Sitting
 from mlexam.checker.trials import TRIALS
 from mlexam.exam import typesetting
 from mlexam.exam.drawing import draw_exam
 from mlexam.families import drawing, pinning, registry
-from mlexam.families.givens_toml import as_toml, from_table
+from mlexam.families.givens_toml import IllPosed, as_toml, from_table
 from mlexam.records import key_file
 from tests.draws import keys_of
 from tests.running import exams, load_blueprint, refusal, run
-from tests.toy import spoilt
+from tests.toy import EXPLAINED, spoilt
 
 LECTURE = (Path(__file__).parents[2] / "examples/lecture.toml").read_text("utf-8")
 GENERATE = "generate --blueprint plan.toml --format html -o exam"
@@ -257,3 +258,47 @@ def test_ill_posed_givens_are_refused_with_the_line_and_why(family, changes, key
 def test_a_fault_is_found_in_the_right_entry(old, new, message):
     write(LECTURE.replace(old, new))
     assert re.search(message, refusal(GENERATE))
+
+
+class Span(Givens, frozen=True):
+    low: Annotated[int, positive]
+    high: int
+
+    def check(self):
+        require(self.low < self.high, "low is below high")
+
+
+class Spans(Givens, frozen=True):
+    first: Span | None = None
+    rows: tuple[list[Span], ...] = ()
+    named: dict[str, Span] | None = None
+
+
+@pytest.mark.parametrize(
+    ("table", "place", "message"),
+    [
+        ({"first": {"low": 2, "high": 1}}, (), "low is below high"),
+        ({"rows": [[{"low": 2, "high": 1}]]}, (), "low is below high"),
+        ({"rows": [[], [{"low": 0, "high": 1}]]}, ("rows",), r"rows\[1\]\[0\].low is above 0"),
+        ({"named": {"a": {"low": 0, "high": 1}}}, ("named",), r"named\[a\].low is above 0"),
+    ],
+)
+def test_nested_givens_are_held_to_their_own_conditions(table, place, message):
+    with pytest.raises(IllPosed, match=message) as refused:
+        pinning.pin(spoilt(given=Spans), table)
+    assert refused.value.place == place
+
+
+def test_a_select_all_needs_a_right_option_and_a_wrong_one():
+    def pose(q, given):
+        texts = ["One", "Two"]
+        q.ask("small", "Which?", set(texts[: given.a]), kind=select(texts), **EXPLAINED)
+
+    def with_right(count):
+        return pinning.pin(spoilt(pose=pose), {"a": count, "b": 0, "c": 0})
+
+    assert with_right(1).problem.parts[0].key == "A"
+    with pytest.raises(IllPosed, match="no single answer"):
+        with_right(0)
+    with pytest.raises(IllPosed, match="no wrong option"):
+        with_right(2)
