@@ -239,6 +239,22 @@ def test_a_part_that_cannot_take_dont_know_is_refused(keys, cause):
     assert cause in blamed(f"[choices]\ndont_know = true\n{plan}")
 
 
+@pytest.mark.parametrize(
+    "keys",
+    ['answer = "10^320"', 'answer = "[1, -10^300]"', 'answer = "[1e-320, pi]"\nkind = "direction"'],
+)
+def test_an_answer_too_large_for_an_option_is_refused(keys):
+    plan = PART.replace("[[problems]]", "[[problems]] # here") + keys
+    assert "up to 10^250" in blamed(f"{plan}\nmultiple_choice = true")
+
+
+def test_a_huge_slip_or_earlier_answer_does_not_stop_multiple_choice():
+    second = PART.removeprefix("[[problems]]") + "answer = 5\nmultiple_choice = true\n"
+    slip = 'slips = [{ answer = "10^320", advice = "Too large." }]'
+    (_, part) = exam_of(f'{PART}answer = "10^320/3"{second}{slip}').problems[0].parts
+    assert (len(part.form.options), part.slips) == (4, ())
+
+
 def test_a_whole_class_can_sit_an_exam_of_own_questions_and_gain_a_student():
     plan = PART + "answer = 7\n" + PART + "answer = 12\nmultiple_choice = true"
     Path("plan.toml").write_text(plan, "utf-8")

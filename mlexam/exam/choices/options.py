@@ -22,6 +22,8 @@ from mlexam.solvers.exact import Undefined, exact
 
 FAR = 0.15  # no rounding that is accepted moves a number by this share of itself
 LARGEST_RATIO = 100  # the denominator beyond which a direction is not written in whole numbers
+LARGEST_POWER = 250  # of ten. Options are weighed as floats, whose sums must not overflow
+LARGEST = 10**LARGEST_POWER
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +92,8 @@ class Look:
         with suppress(answers.Unreadable):
             if kind.any_scale:
                 numbers = numbers or [answers.read_key("number", c).numbers[0] for c in cells]
-                if not any(numbers):
+                sizes = [abs(x) for x in numbers if x]
+                if not sizes or max(sizes) > LARGEST * min(sizes):
                     return None
                 cells = _at_one_scale(numbers)
             if kind.input == "members":
@@ -98,7 +101,10 @@ class Look:
             rows = [cells[i : i + columns] for i in range(0, len(cells), columns)]
             text = kind.written(rows)
             if text not in self._made:
-                self._made[text] = Option(text, tuple(cells), self.read(text))
+                reading = self.read(text)
+                if any(abs(x) > LARGEST for x in reading.numbers):
+                    return None
+                self._made[text] = Option(text, tuple(cells), reading)
             return self._made[text]
         return None
 

@@ -8,7 +8,8 @@ from mlexam.answers import Reading
 from mlexam.authoring import Rng
 from mlexam.exam.choices import misses
 from mlexam.exam.choices.balancing import Options, balanced
-from mlexam.exam.choices.options import Look, Option
+from mlexam.exam.choices.options import LARGEST, LARGEST_POWER, Look, Option
+from mlexam.families.givens_toml import IllPosed
 from mlexam.records.exam import Part
 
 LISTS = 36  # that one is drawn from
@@ -29,7 +30,9 @@ class Picker:
     ) -> None:
         self.look = look = Look(part)
         key = look.of(look.read(part.key))
-        assert key, "a stored key can be written"
+        if not key:
+            cause = f"A multiple-choice option holds numbers up to 10^{LARGEST_POWER}."
+            raise IllPosed((), f"{cause} Have this answer typed, or give it a larger unit.")
         self.key, self._allows, self._rng = key, allows, rng
         self._right = [key, *filter(None, (look.of(look.read(text)) for text in part.also))]
         self._secrets = _secrets(earlier) - _shown_by(key.reading)
@@ -129,7 +132,8 @@ def _is_wild(option: Option, key: Option) -> bool:
 def _shown_by(reading: Reading) -> set[tuple[str, ...]]:
     """The whole answer and each of its numbers, to three figures and whatever their signs."""
     numbers = [
-        f"{abs(float(x)):.3g}" if x.denominator > 1 else str(abs(x)) for x in reading.numbers
+        f"{float(x):.3g}" if x.denominator > 1 and x <= LARGEST else str(x)
+        for x in map(abs, reading.numbers)
     ]
     return {tuple(numbers) or (reading.text,), *((number,) for number in numbers)}
 
