@@ -3,11 +3,12 @@
 from fractions import Fraction
 
 import pytest
+from msgspec.structs import replace
 
 from mlexam import answers
 from mlexam.authoring import Rng
 from mlexam.classroom import rekeying
-from mlexam.exam.choices import as_choices
+from mlexam.exam.choices import as_choices, choice_prompt
 from mlexam.families import drawing, registry
 from mlexam.records import stored
 from mlexam.records.exam import Form, Part, Problem, SlipValue
@@ -87,6 +88,11 @@ def test_prompts_name_the_entries_and_say_nothing_of_typing():
     assert "square root" not in prompts
     votes = as_choices(drawn("knn-vote"), ["distances"], Rng(1))
     assert "An option's entries are for A, B, C, D" in votes.parts[0].prompt
+
+
+def test_a_sentence_that_is_part_of_the_question_stays_in_its_prompt():
+    prompt = "Count the weights. You may leave out the biases."
+    assert choice_prompt(replace(drawn("distances").parts[0], prompt=prompt)).startswith(prompt)
 
 
 def test_a_matching_spells_out_its_choices():

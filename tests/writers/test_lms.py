@@ -65,7 +65,7 @@ def test_every_figure_is_a_png_in_the_package(everything, corpus):
 
 def test_no_question_invites_what_a_box_will_not_take(everything):
     text = " ".join(question.text for question in everything.questions)
-    assert not re.findall("exact value|leave a square root|may be left|need not expand", text)
+    assert not re.findall("exact value|leave (?:a )?square root|may be left|need not expand", text)
     assert "never as fractions" in text
 
 

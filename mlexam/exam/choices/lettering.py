@@ -15,14 +15,13 @@ from mlexam.exam.choices.picking import Picker
 from mlexam.exam.choices.routes import Routes
 from mlexam.families.givens_toml import IllPosed
 from mlexam.records.exam import Computed, Form, Part, Problem
+from mlexam.writers.lms.fields import without_typing_advice
 from mlexam.writers.plain import plain
 from mlexam.writers.wording import DONT_KNOW
 
 FEWEST_OPTIONS, MOST_OPTIONS = 3, 6
 CLOSE = Fraction(1, 200)
 ATTEMPTS = 24  # at options from which no part can be solved backwards
-
-_ON_TYPING = re.compile(r" (?:You may leave|You need not expand|Square roots may be)[^.$]*\.")
 
 
 def as_choices(
@@ -31,7 +30,7 @@ def as_choices(
     """The problem with the named parts as multiple choice, if they are computed.
 
     A part with fewer possible values than `options` gets fewer. "Don't know" is one more.
-    Raises `IllPosed` if a part cannot take that one.
+    Raises `IllPosed` if a part cannot take that one, or its key is too large for an option.
     """
     if not FEWEST_OPTIONS <= options <= MOST_OPTIONS:
         raise ValueError(f"options is from {FEWEST_OPTIONS} to {MOST_OPTIONS}, not {options}")
@@ -162,7 +161,7 @@ def _lettered(part: Part, picker: Picker, options: Sequence[Option]) -> Part:
 
 def choice_prompt(part: Part) -> str:
     """A typed part's prompt without its advice on typing, and with the names above its boxes."""
-    prompt, entries = _ON_TYPING.sub("", part.prompt), part.form.entries
+    prompt, entries = without_typing_advice(part.prompt), part.form.entries
     said = re.sub(r"[$ ]", "", prompt)
     if len(entries) < 2 or f"({','.join(re.sub(r'[$ ]', '', entry) for entry in entries)})" in said:
         return prompt

@@ -25,8 +25,9 @@ SMALLEST, LARGEST = Fraction(1, 10**10), Fraction(10**14)
 _POINTS = tuple(Fraction(n, 10) for n in (2, 4, 8, 3, 6, 7, 9, 20, 30, 50, 40, 100, 200, -20))
 _HANDY = Fraction(1, 100), Fraction(1_000_000)
 _CLEAR = Fraction(1, 10)  # of a value: more than any accepted rounding can move it
-_PAPER_ONLY = re.compile(
-    r" (You may leave a square root|Square roots may be left|You need not expand)[^.$]*\."
+_ON_TYPING = re.compile(
+    r" (?:You may leave (?:a square root|square roots)|Square roots may be left"
+    r"|You need not expand)[^.$]*\."
 )
 
 Vector = Sequence[Fraction]
@@ -80,7 +81,7 @@ class Asked:
     @property
     def prompt(self) -> str:
         """The prompt, less what it says of forms that a box will not take."""
-        return _PAPER_ONLY.sub("", self.part.prompt) if self.fields else self.part.prompt
+        return without_typing_advice(self.part.prompt) if self.fields else self.part.prompt
 
     @property
     def boxes(self) -> list[Box]:
@@ -97,6 +98,11 @@ class Asked:
 
     def losing(self, loss: Loss, when: object = True) -> "Asked":
         return replace(self, losses=(*self.losses, loss)) if when else self
+
+
+def without_typing_advice(prompt: str) -> str:
+    """For a part whose answer can no longer be typed as a root or a formula."""
+    return _ON_TYPING.sub("", prompt)
 
 
 def ask(part: Part, credit: Credit) -> Asked:
