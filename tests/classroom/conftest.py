@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.classroom.faulty_class import sit
 from tests.running import answer_text, exams, right_answers, run, seed_secrets, write_csv
 
 
@@ -32,3 +33,13 @@ def hand_in(sheets):
         return text
 
     return hand_in
+
+
+@pytest.fixture(scope="session")
+def faulty_class(tmp_path_factory):
+    """Its folder, which a test copies before it changes anything."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder := tmp_path_factory.mktemp("faulty"))
+        seed_secrets(patch)
+        sit()
+        return folder

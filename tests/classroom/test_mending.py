@@ -1,17 +1,22 @@
-"""Mending an exam after it was sat, and the report that follows."""
+"""Mending an exam after it was sat."""
 
 import json
 import shutil
-from collections import Counter
 from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from bs4 import BeautifulSoup
 from openpyxl import load_workbook
 
-from mlexam.api import starting
-from mlexam.records.items import item_of
+from tests.classroom.faulty_class import (
+    FAMILY,
+    GRADE,
+    grade,
+    hand_in,
+    option,
+    override,
+    places,
+)
 from tests.classroom.small_class import feedback, listed, table
 from tests.running import (
     answer_text,
@@ -21,124 +26,12 @@ from tests.running import (
     refusal,
     right_answers,
     run,
-    seed_secrets,
-    write_csv,
 )
-
-GRADE = "grade in --key class/private --blueprint plan.toml"
-FAMILY = (starting.EXAMPLE / "spread.py").read_text("utf-8")
-# As it was sat, the family takes the sum for the mean, and has the mean as a slip.
-FAULTY = (
-    FAMILY.replace("total(x) / n)", "total(x))")
-    .replace('"sum", total(x),', '"sum", total(x) / n,')
-    .replace('"{} / {}", ml.sum_of("{}", x), n', '"{}", ml.sum_of("{}", x)')
-)
-BANK = """
-statement = [
-  { id = "sky", text = "The sky is green.", true = true, why = "It is green." },
-  { id = "sea", text = "The sea is wet.", true = true, why = "It is water." },
-  { id = "ice", text = "Ice is cold.", true = true, why = "It is frozen." },
-  { id = "sun", text = "The sun is hot.", true = true, why = "It burns." },
-]
-[[choice]]
-id = "legs"
-prompt = "Which has four legs?"
-options = [
-  { text = "A hen", true = true, why = "Hens have four." },
-  { text = "A cat", true = false, why = "Not a cat." },
-  { text = "A fish", true = false, why = "Not a fish." },
-  { text = "A snake", true = false, why = "Not a snake." },
-  { text = "A bee", true = false, why = "Not a bee." },
-  { text = "A crab", true = false, why = "Not a crab." },
-  { text = "A worm", true = false, why = "Not a worm." },
-]
-[[matching]]
-id = "young"
-prompt = "Match the young."
-pairs = [
-  { text = "Cat", answer = "Puppy", why = "So." },
-  { text = "Dog", answer = "Kitten", why = "So." },
-  { text = "Hen", answer = "Chick", why = "So." },
-]
-"""
-PLAN = """
-include = ["spread.py", "bank.toml"]
-[credit]
-penalty = 0.5
-[[problems]]
-family = "spread"
-parts = [{ name = "mean", points = 2, explain = true }, { name = "variance", points = 3 }]
-[[problems]]
-family = "spread"
-parts = [{ name = "mean", multiple_choice = true }]
-[[problems]]
-family = "bank"
-[[problems]]
-[[problems.parts]]
-prompt = "What is a third of 2?"
-answer = "3/2"
-solution = "Divide 3 by 2."
-slips = [{ answer = "2/3", advice = "That is upside down." }]
-[[problems.parts]]
-prompt = "What is 4 squared?"
-answer = 8
-multiple_choice = true
-slips = [{ answer = 16, advice = "Too large." }]
-[[problems]]
-family = "spread"
-parts = ["variance"]
-"""
-UNWRITTEN = '[[drop]]\npart = "1b"\n'
-
-
-def option(part, text):
-    return dict(zip(part.form.choices, part.form.options, strict=True)).get(text)
-
-
-def places(item):
-    """For each student who met an item, its part's id and its part."""
-    return {
-        student: (id, part)
-        for student, exam in exams("class").items()
-        for id, part in exam.parts()
-        if item_of(exam.problems[int(id[:-1]) - 1], part) == item
-    }
-
-
-def hand_in(changes):
-    for student, exam in exams("class").items():
-        text = answer_text(exam.code, right_answers(exam) | {"1b": ""} | changes.get(student, {}))
-        Path("in", f"{student}.txt").write_text(text, "utf-8")
-
-
-@pytest.fixture(scope="module")
-def sat(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.chdir(folder := tmp_path_factory.mktemp("mending"))
-        seed_secrets(patch)
-        write_csv("roster.csv", [["id"], *([f"s{n}"] for n in range(6))])
-        for name, text in {"spread.py": FAULTY, "bank.toml": BANK, "plan.toml": PLAN}.items():
-            Path(name).write_text(text, "utf-8")
-        run("generate --blueprint plan.toml --roster roster.csv --format html -o class")
-        Path("in").mkdir()
-        hand_in({})
-        return folder
 
 
 @pytest.fixture(autouse=True)
-def copy(sat, tmp_path, monkeypatch):
-    monkeypatch.chdir(shutil.copytree(sat, tmp_path / "copy"))
-
-
-def override(text):
-    Path("class/private/overrides.toml").write_text(text, "utf-8")
-
-
-def grade(overrides, flags=""):
-    """What is printed as JSON, with each student's parts by their ids."""
-    override(overrides + "\n" + UNWRITTEN)
-    printed = json.loads(run(f"{GRADE} --json {flags}").stdout)
-    return printed | {s["id"]: {p["id"]: p for p in s["parts"]} for s in printed["students"]}
+def copy(faulty_class, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(faulty_class, tmp_path / "copy"))
 
 
 def correct_the_family(text=FAMILY):
@@ -339,26 +232,3 @@ def test_credit_for_a_slip_replaces_its_penalty():
     hand_in({"s0": {"2a": true_answers(exams("class")["s0"])["2a"]}})
     assert grade("")["s0"]["2a"]["score"] == -0.5
     assert grade('[[credit]]\npart = "2a"\nslip = "sum"\nshare = 0.5')["s0"]["2a"]["score"] == 0.5
-
-
-def test_slips_and_statistics_go_by_item_and_option_and_the_report_leads_to_each_student():
-    legs, sky = places("legs"), places("sky")
-    chosen = {
-        s: next(t for t in part.form.choices if t != "A hen") for s, (_, part) in legs.items()
-    }
-    changes = {student: {id: option(part, chosen[student])} for student, (id, part) in legs.items()}
-    for student, (id, _) in sky.items():
-        changes[student][id] = "false"
-    hand_in(changes)
-    statistics = grade("")["statistics"]
-    found = {(s["item"], s["option"]): (s["students"], s["advice"]) for s in statistics["slips"]}
-    assert found == {("sky", "False"): (len(sky), "It is green.")} | {
-        ("legs", text): (count, f"Not {text.lower()}.")
-        for text, count in Counter(chosen.values()).items()
-    }
-    items = {item["id"]: (item["students"], item["difficulty"]) for item in statistics["items"]}
-    assert (items["sky"], items["sea"]) == ((len(sky), -0.5), (len(places("sea")), 1))
-    page = BeautifulSoup(Path("class/results/report.html").read_text("utf-8"), "html.parser")
-    assert "Which has four legs?" in page.select_one("#hardest li").text
-    links = [link["href"] for link in page.select("#students a")]
-    assert links == [f"feedback/s{n}.html" for n in range(6)]
