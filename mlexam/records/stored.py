@@ -15,6 +15,7 @@ from mlexam.system import files
 
 R = TypeVar("R", bound=Record)
 
+_BEFORE_JSON = b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"  # byte order marks, and what a crash leaves
 _FRACTION = re.compile(r"-?\d{1,18}(/[1-9]\d{0,17})?")
 
 
@@ -43,6 +44,8 @@ def load(path: Path, record: type[R], *, what: str, format: int, limit: int) -> 
         version = document.get("format") if isinstance(document, dict) else None
         if not isinstance(version, int) or version < 1:
             raise InputError(f"{path}: this is not an mlexam {what}: it has no format version.")
+        if _is_another_record(document, record):
+            raise InputError(f"{path}: this is not an mlexam {what}, but another kind of file.")
         if version > format:
             raise InputError(
                 f"{path}: this {what} has format {version}, from a newer mlexam. "
@@ -53,7 +56,17 @@ def load(path: Path, record: type[R], *, what: str, format: int, limit: int) -> 
         cause = f"line {error.lineno}: {error.msg}"
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
         cause = str(error)
+    if data.lstrip(_BEFORE_JSON)[:1] not in (b"{", b""):
+        raise InputError(f"{path}: this is not an mlexam {what}, but another kind of file.")
     raise InputError(f"{path}: this {what} is damaged ({cause}). Restore it from a copy.")
+
+
+def _is_another_record(document: dict[str, object], record: type[Record]) -> bool:
+    """It has fields that this record has not, and lacks most of those that this one needs."""
+    if document.keys() <= {*record.__struct_encode_fields__}:
+        return False
+    needed = {f.encode_name for f in msgspec.structs.fields(record) if f.required} - {"format"}
+    return 2 * len(needed - document.keys()) > len(needed)
 
 
 def _fraction(_: type, value: object) -> Fraction:
