@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import os
 import sys
 import warnings
 from functools import cache
@@ -40,9 +41,12 @@ class Commands(click.Group):
         try:
             return super().main(*args, **kwargs)
         except OSError as error:
-            where = error.filename or "cannot write the output"
-            click.ClickException(f"{where}: {error.strerror or error}.").show()
-            sys.stdout = io.StringIO()  # or Python would fail to flush the old one as it ends
+            where = error.filename
+            if _cannot_print():
+                where = where or "cannot write the output"
+                sys.stdout = io.StringIO()  # or Python would fail to flush the old one as it ends
+            cause = f"{error.strerror or error}."
+            click.ClickException(f"{where}: {cause}" if where else cause).show()
             sys.exit(1)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -62,6 +66,16 @@ class Commands(click.Group):
                 return super().invoke(ctx)
             except MlexamError as error:
                 raise click.ClickException(str(error)) from None
+
+
+def _cannot_print() -> bool:
+    """Whether standard output fails. An error with no file's name may as well be a socket's."""
+    try:
+        sys.stdout.flush()
+        os.write(sys.stdout.fileno(), b"")  # a long write that failed leaves nothing to flush
+    except OSError as error:
+        return not isinstance(error, io.UnsupportedOperation)
+    return False
 
 
 def spell_out(error: UnicodeError) -> tuple[str, int]:

@@ -1,5 +1,6 @@
 """Reads a roster: a plain list, a Canvas gradebook, or a Moodle list or grading worksheet."""
 
+import codecs
 import re
 import unicodedata
 from collections import defaultdict
@@ -11,7 +12,7 @@ from mlexam.classroom.headers import Table, find_tables, meaning, plain
 from mlexam.errors import InputError, warn
 from mlexam.records.students import Student
 from mlexam.system import files
-from mlexam.system.spreadsheets import Row
+from mlexam.system.spreadsheets import COMPOUND_FILE, ZIP, Row
 
 MAX_BYTES = 20 * files.MEGABYTE
 MAX_STUDENTS = 5000
@@ -30,7 +31,21 @@ class Listed(NamedTuple):
 
 
 def read_roster(path: Path, encoding: str | None = None) -> list[Student]:
-    return parse_roster(files.read_bytes(path, MAX_BYTES), str(path), encoding)
+    data = files.read_bytes(path, MAX_BYTES)
+    students = parse_roster(data, str(path), encoding)
+    if not encoding and _is_guessed(data) and not all(one.name.isascii() for one in students):
+        warn(
+            f"{path}: it is not UTF-8, so its encoding was guessed. If the names are garbled, "
+            "repeat this with --encoding."
+        )
+    return students
+
+
+def _is_guessed(data: bytes) -> bool:
+    """A workbook, and text with a byte order mark, say how they are encoded."""
+    if data.startswith((ZIP, COMPOUND_FILE, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return False
+    return data.decode(errors="ignore").encode() != data
 
 
 def parse_roster(data: bytes, path: str, encoding: str | None = None) -> list[Student]:

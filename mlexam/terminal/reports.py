@@ -53,8 +53,7 @@ def show_class(store: "Store", blueprint: Path | None = None) -> None:
     some = "; ".join(names[:MAX_NAMES]) + f"; and {len(names[MAX_NAMES:])} more" * (
         len(names) > MAX_NAMES
     )
-    advice = "" if some.isascii() else " If these are garbled, repeat this with --encoding."
-    listed = printable(f"Students: {some}.{advice}") + "\n" if names else ""
+    listed = printable(f"Students: {some}.") + "\n" if names else ""
     console().print(
         f"{made}: {_size(exam)}.\n"
         f"{listed}  1. Hand out what is in {handouts}\n"

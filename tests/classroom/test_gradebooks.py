@@ -154,12 +154,14 @@ def test_a_roster_in_another_encoding_is_read_when_that_is_named():
     names = "".join(f"{n},Student {n}\n" for n in range(6))
     Path("new.csv").write_bytes(f"id,name\n{names}9,王小明\n".encode("gbk"))
     make = "generate --blueprint plan.toml --roster new.csv --format html -o new"
-    assert "--encoding" in run(make).stdout
+    assert "--encoding" in run(make).stderr
     before = exams("new")
     assert "Students: 王小明; Student 0; " in run(f"{make} --encoding gbk").stdout
     assert exams("new") == before
     assert "王小明" in Path("new/handouts/9/exam.html").read_text("utf-8")
     assert "new.csv, line 8: this is not utf-8" in refusal(f"{make} --encoding utf-8")
+    Path("new.csv").write_text(f"id,name\n{names}9,王小明\n", "utf-8")
+    assert "--encoding" not in run(make).output
     assert "Unknown encoding" in refusal(f"{make} --encoding gkb")
 
 

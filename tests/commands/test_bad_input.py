@@ -69,3 +69,11 @@ def test_a_line_that_is_not_toml_is_shown_with_its_cause(line, cause):
 def test_a_title_that_is_not_text_is_no_crash():
     run("generate --family rmse-r2 --format html --title Quiz\udcff -o quiz")
     assert "Quiz?" in Path("quiz/exam.html").read_text("utf-8")
+
+
+def test_another_fault_with_no_file_is_not_blamed_on_the_output(monkeypatch):
+    def fail(*_):
+        raise OSError(24, "Too many open files")
+
+    monkeypatch.setattr("mlexam.api.term.gradebook", fail)
+    assert run("gradebook class", status=1).stderr == "Error: Too many open files.\n"
