@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from mlexam.errors import InputError, MlexamError
+from mlexam.errors import InputError, MlexamError, warn
 from mlexam.families.banks import read_bank
 from mlexam.families.givens_toml import values_in
 from mlexam.families.local import is_bank
@@ -20,10 +20,28 @@ BANK_MARKUP = ("text", "why", "prompt", "answer", "hint")
 # What the quotes of TOML or Python leave of \theta, \frac or \nabla, inside a formula.
 _EATEN = re.compile(r"\$[^$]*?(?:(?<![\n\t])[\a\b\t\v\f\r][a-z]|\n(?:abla|eq?|u|ot)\b)[^$]*\$")
 
+_DOLLARS = re.compile(r"\\.|\$\$.+?\$\$|\$(?:\\.|[^\\$])+\$", re.DOTALL)
+# Dollars with no sign of LaTeX between them, that each lead a number or each follow one.
+_PRICES = re.compile(r"\$ ?\.?\d[^\\^_={$]*\$\.?\d|(?<=\d)\$(?![\w(-])[^\\^_={$]*\d\$")
+
+
+def prices_in(text: str) -> str:
+    r"""The first formula that looks like the words between two prices, or nothing.
+
+    >>> prices_in("It costs $5 to run and $10 to train."), prices_in(r"\$5, or $2 + 3$ in all")
+    ('$5 to run and $', '')
+    """
+    return next((one[0] for one in _DOLLARS.finditer(text) if _PRICES.match(text, one.start())), "")
+
 
 def fault_in(*markup: str) -> str:
-    """Why the first that cannot be typeset cannot, or nothing."""
+    """Why the first that cannot be typeset cannot, or nothing. It warns of what may be prices."""
     for text in markup:
+        if "$" in text and (prices := prices_in(text)):
+            warn(
+                f"{excerpt(prices)} is set as maths, and looks like prices. "
+                "Write \\$ for a dollar sign, as in \\$5."
+            )
         if any(_EATEN.fullmatch(f) for f in re.findall(r"\$[^$]+\$", text.replace("\\$", ""))):
             return (
                 f"A backslash in {excerpt(text)} was read as an escape. "
