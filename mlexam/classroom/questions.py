@@ -40,9 +40,11 @@ def answered(exam: Exam, marks: Marks) -> list[Answered]:
 
 
 def question(problem: Problem, part: Part) -> str:
-    """Its prompt. "Explain why" says nothing without the one before it."""
-    before = explained_by(problem, part)
-    return f"{before.prompt} {part.prompt}" if before else part.prompt
+    """Its prompt. "Explain why" says nothing without the one before it, which may be false."""
+    if not (before := explained_by(problem, part)):
+        return part.prompt
+    asks = "True or false: " * answers.KINDS[before.form.kind].is_verdict
+    return f"{asks}“{before.prompt}” Then: {part.prompt}"
 
 
 def _advice(part: Part, mark: PartMark) -> str:

@@ -37,6 +37,11 @@ class Cell(NamedTuple):
         """Whether it is handwriting that only the machine has read."""
         return self.entry.has_ink and not (self.entry.is_reviewed or self.entry.options)
 
+    @property
+    def is_unread(self) -> bool:
+        """Whether it holds something that nobody has made out. The grader takes it for a blank."""
+        return bool(self.doubt) and self.entry.has_ink and not self.text
+
 
 class Sitting:
     """One problem of one script, which can be marked with any part changed."""

@@ -74,7 +74,8 @@ def test_a_dropped_item_takes_its_explanation_with_it():
     (student,) = json.loads(run("grade one.txt --key class --json").stdout)["students"]
     assert [part["max_score"] for part in student["parts"]] == [0, 0, 1, 1]
     _, header, row = load_workbook("class/results/marking/marking-1.xlsx").active.values
-    asked = "The sky is green. Explain why.\nThey answered false\nThe key is true"
+    asked = "True or false: “The sky is green.” Then: Explain why."
+    asked += "\nThey answered false\nThe key is true"
     assert row[header.index("question")] == asked
 
 

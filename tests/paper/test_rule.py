@@ -144,3 +144,11 @@ def test_an_answer_file_that_was_typed_in_is_kept():
     path.write_text(typed := path.read_text().replace("(waiting for review)", "4/7"))
     assert "it has been typed in, so it was kept" in correct("2b", "1")[1]
     assert path.read_text() == typed
+
+
+def test_a_box_that_could_not_be_read_is_not_shown_as_a_blank_with_no_marks():
+    as_read("101", **{"2b": [Sight(ink=True)]})
+    scan()
+    shown = Reviewer("quiz").client.get("/boxes/2b").text
+    assert "Not read yet: pending /" in shown
+    assert "Not answered" not in shown

@@ -11,7 +11,7 @@ from mlexam.paper import deciding, rule
 from mlexam.paper.scans import as_marked
 from mlexam.paper.scripts import Entry, Script
 from mlexam.records.exam import Part
-from mlexam.records.marks import PartMark, format_points
+from mlexam.records.marks import format_points
 from mlexam.web.frame import go_to
 from mlexam.web.review import paper
 from mlexam.web.review.shell import Area
@@ -23,12 +23,12 @@ routes = Blueprint("boxes", __name__)
 
 
 class Row(NamedTuple):
-    """`mark` is what the whole part would score with this entry as it is read."""
+    """`scored` is what the whole part would score with this entry as it is read."""
 
     script: Script
     cell: rule.Cell
     part: Part
-    mark: PartMark
+    scored: dict[str, str]
 
 
 @routes.get("/boxes")
@@ -63,7 +63,6 @@ def part(id: str) -> Reply:
         shows_all=start is not None,
         more=more,
         shows_key=shows_key,
-        score=_score,
     )
 
 
@@ -82,7 +81,7 @@ def reading(id: str) -> Reply:
         if wants_json:
             return {"tone": "unreadable", "score": str(error)}, 422
         raise
-    score = _score(sitting.marks(id, {entry.place: said.text})[id])
+    score = _score(sitting, entry, {entry.place: said.text})
     if request.method == "POST":
         paper.record(said)
         score["did"] = deciding.described(paper.state(), paper.state().steps[-1])
@@ -106,13 +105,18 @@ def _sitting(script: Script, id: str) -> rule.Sitting:
 def _row(script: Script, entry: Entry) -> Row:
     sitting = _sitting(script, entry.part)
     part = sitting.parts[entry.part]
-    return Row(script, rule.cell(part, entry), part, sitting.marks()[entry.part])
+    return Row(script, rule.cell(part, entry), part, _score(sitting, entry, {}))
 
 
-def _score(mark: PartMark) -> dict[str, str]:
+def _score(sitting: rule.Sitting, entry: Entry, changed: dict[int, str]) -> dict[str, str]:
+    """A part with a box that nobody has made out has no score yet."""
+    mark, cells = sitting.marks(entry.part, changed)[entry.part], sitting.cells[entry.part]
+    most = format_points(mark.max_score)
+    if unread := {one.entry.place for one in cells if one.is_unread} - changed.keys():
+        words = "Not read yet" if entry.place in unread else "Another of its boxes is not read yet"
+        return {"tone": "unreadable", "score": f"{words}: pending / {most}"}
     tone, _, words = wording.outcome(mark)
-    points = f"{format_points(mark.score)} / {format_points(mark.max_score)}"
-    return {"tone": tone, "score": f"{words}: {points}"}
+    return {"tone": tone, "score": f"{words}: {format_points(mark.score)} / {most}"}
 
 
 area = Area(
