@@ -86,6 +86,9 @@ def publish(run: Run, outcomes: Sequence[Outcome], results: Ledger) -> GradedCla
 def _new_sheets(outcomes: Sequence[Outcome], listed: set[str]) -> list[bytes]:
     """For the answers that want a mark, and have no row in the sheets that there are."""
     tasks = [task for one in outcomes for task in one.tasks if task.ref not in listed]
+    missing = {one.row.student for one in outcomes if one.row.status == "missing"}
+    if any(one.row.seen for one in outcomes) and all(task.student in missing for task in tasks):
+        return []  # the others handed theirs in, so nothing waits
     return list(marking_sheet.workbooks(sorted(tasks, key=lambda t: (len(t.part), t.part))))
 
 

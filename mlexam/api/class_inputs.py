@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from mlexam.api import folders
+from mlexam.api import folders, staleness
 from mlexam.api.class_results import LISTS, MARKING, MARKS, MENDS, WORKBOOK
 from mlexam.classroom import audit, format_1, ledger, review_marks, written_marks
 from mlexam.classroom.changes import by_person, person
@@ -150,6 +150,8 @@ def prepare(
         written=gathered.entries,
         sheets=before.sheets,
         mended=fingerprint(repr((overrides.mends, overrides.rules))),
+        inputs=staleness.inputs(store, named, sheet_rows),
+        private=staleness.way_to(store, out),
     )
     return Run(out, exam, before, overrides, jobs, reviewed, gathered, results)
 
@@ -230,7 +232,7 @@ def _applied_again(overrides: Path) -> Path:
     """Without them, a run that only adds a submission would change everyone else's marks."""
     if not overrides.exists():
         raise InputError(f"{overrides}: the last run used this file, and it is gone. {_NAME}")
-    warn(f"The overrides in {overrides} were applied, as in the last run.")
+    warn(f"The decisions in {overrides} were applied, as in the last run.")
     return overrides
 
 

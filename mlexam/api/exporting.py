@@ -44,6 +44,11 @@ def export(
 
         return export_class(store, request, Path(out) if out else None)
     key = folders.key_in(Path(folder))
+    if format in ("canvas", "moodle") and key.suffix.lower() in (".csv", ".xlsx", ".toml"):
+        raise InputError(
+            f"{key}: this is not an exam's folder, and `export` writes an exam's questions. "
+            f"For a term's grades, run: mlexam gradebook TERM.toml --format {format}"
+        )
     exam = key_file.load(key)
     with families_of(blueprint):
         for message in registry.missing_from(exam) if format not in PACKAGES else ():

@@ -20,6 +20,7 @@ from mlexam.errors import InputError
 from mlexam.records.decisions import fingerprint
 from mlexam.records.exam import Exam
 from mlexam.records.handwriting import Handwriting
+from mlexam.records.results import Result
 
 
 @dataclass(frozen=True)
@@ -102,6 +103,10 @@ class Review(ABC):
     @abstractmethod
     def handwriting(self, standing: Standing, student: str, *parts: str) -> Handwriting | None:
         """None unless their marks are from scanned pages."""
+
+    def status(self, row: Result) -> str:
+        """What a screen calls it."""
+        return row.status
 
     def other_tries(self) -> list[Attempt]:
         """Answers that students gave beside those that count, where a part has several tries."""

@@ -1,17 +1,21 @@
 """Reads a term's plan and its classes' results, and writes its gradebook."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from os.path import isfile
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, field
 
+from mlexam.api import staleness
 from mlexam.api.class_results import MARKS
 from mlexam.classroom import ledger, term
 from mlexam.classroom.headers import find_tables
-from mlexam.errors import InputError
+from mlexam.classroom.store import Store
+from mlexam.errors import InputError, warn
 from mlexam.records.results import Results
 from mlexam.records.term import Group, Outcome, TermRow
 from mlexam.system import files, toml_files
@@ -21,6 +25,12 @@ from mlexam.writers import gradebooks
 FORMAT = 1
 MAX_EXAMS = 200
 NOT_ENROLLED = {"pending": term.PENDING, "excused": term.EXCUSED, "missing": term.MISSING}
+_SPREADSHEET = "is a spreadsheet. Name the class's folder, which has the results behind it."
+NOT_RESULTS = {
+    ".zip": "is a zip. Unzip it into a folder of its own, and name that folder.",
+    ".csv": _SPREADSHEET,
+    ".xlsx": _SPREADSHEET,
+}
 
 Name = Annotated[str, Meta(pattern=r"\S", max_length=300)]
 Percent = Annotated[float, Meta(ge=0, le=100)]
@@ -40,8 +50,10 @@ class TermFile(Section, frozen=True):
     grades: dict[str, Percent] = field(default_factory=dict)
 
 
-def gradebook(paths: Sequence[Path], drop_lowest: int, out: Path) -> list[TermRow]:
-    """`paths` is a term's file, or else classes that count equally."""
+def gradebook(
+    paths: Sequence[Path], drop_lowest: int, out: Path, lms: str | None = None
+) -> list[TermRow]:
+    """`paths` is a term's file, or else classes that count equally. `lms` is canvas or moodle."""
     if is_plan(paths[0]):
         folder = paths[0].parent
         plan = toml_files.load(
@@ -62,8 +74,11 @@ def gradebook(paths: Sequence[Path], drop_lowest: int, out: Path) -> list[TermRo
     grades = {name: _exact(least) / 100 for name, least in plan.grades.items()}
     if not (rows := term.term_grades(results, groups, grades, NOT_ENROLLED[plan.not_enrolled])):
         raise InputError(f"{paths[0]}: these results have no students.")
-    _refuse_other_file(out)
-    files.write(out, gradebooks.term(rows, as_workbook=out.suffix.lower() == ".xlsx"))
+    _refuse_other_file(out, lms)
+    if lms:
+        files.write(out, gradebooks.term_for_lms(rows, is_canvas=lms == "canvas"))
+    else:
+        files.write(out, gradebooks.term(rows, as_workbook=out.suffix.lower() == ".xlsx"))
     return rows
 
 
@@ -98,7 +113,7 @@ def _faults(plan: TermFile, folder: Path) -> Iterator[Fault]:
             yield ("group", i, "drop_lowest"), "Dropping so many would leave no result to count."
         for j, name in enumerate(group.results):
             if not (file := _marks_file(folder, name)):
-                yield ("group", i, "results", j), f"{name} has no results. Grade that class first."
+                yield ("group", i, "results", j), _without_results(folder, name)
             elif file.resolve() in seen:
                 yield ("group", i, "results", j), f"{name} is listed twice."
             else:
@@ -111,25 +126,61 @@ def _faults(plan: TermFile, folder: Path) -> Iterator[Fault]:
 
 def _marks_file(folder: Path, name: str) -> Path | None:
     """In a class's folder or a results folder, or the file itself."""
-    path = folder / name.replace("\\", "/")
-    return next(filter(isfile, (path / "results" / MARKS, path / MARKS, path)), None)
+    path = _named(folder, name)
+    places = [path / "results" / MARKS, path / MARKS]
+    places += [path] * (path.suffix.lower() not in NOT_RESULTS)
+    return next(filter(isfile, places), None)
+
+
+def _named(folder: Path, name: str) -> Path:
+    return folder / name.replace("\\", "/")
+
+
+def _without_results(folder: Path, name: str) -> str:
+    path = _named(folder, name)
+    with suppress(OSError):  # such as a name that is too long
+        if path.is_file():
+            return f"{name} {NOT_RESULTS[path.suffix.lower()]}"
+        if store := Store.find(path):
+            return f"{name} has no results. Grade it first: {_grade_command(store, None)}"
+    return f"{name} has no results: there is no class's folder of that name."
+
+
+def _grade_command(store: Store, out: Path | None) -> str:
+    """A hosted assignment's folder holds its submissions, and any families of its own."""
+    submissions, blueprint = store.root / "submissions", store.private / "families/blueprint.toml"
+    words: list[Path | str] = []
+    if submissions.is_dir() or not out:
+        words.append(submissions if submissions.is_dir() else "SUBMISSIONS")
+    words += ["--key", store.root if store.private.name == "private" else store.private]
+    if blueprint.exists():
+        words += ["--blueprint", blueprint]
+    if out and out.resolve() != (store.root / "results").resolve():
+        words += ["-o", out]
+    return " ".join(["mlexam grade", *(f'"{w}"' if " " in str(w) else str(w) for w in words)])
 
 
 def _load(folder: Path, name: str) -> Results:
     path = _marks_file(folder, name)
     assert path is not None
-    return ledger.read(path)
+    results, out = ledger.read(path), path.parent
+    # A copy under another name is an earlier run, which was chosen on purpose.
+    store = staleness.class_of(results, out) if path.name == MARKS else None
+    if store and (changed := staleness.changed_since(results, store, out)):
+        warn(
+            f"{name}: its {' and '.join(changed)} have changed since it was graded, so these "
+            f"grades may be wrong. Run this, and then the gradebook again: "
+            f"{_grade_command(store, out)}"
+        )
+    return results
 
 
 def _exact(value: float) -> Fraction:
     return Fraction(value).limit_denominator(10_000)
 
 
-def _refuse_other_file(out: Path) -> None:
-    """An earlier term gradebook is replaced. Any other file may hold marks that were typed."""
-
-    def is_ours(cells: list[str]) -> bool:
-        return tuple(cells[:5]) == gradebooks.TERM_HEADER and cells[-1] == "notes"
-
+def _refuse_other_file(out: Path, lms: str | None) -> None:
+    """An earlier file of its kind is replaced. Any other may hold marks that were typed."""
+    is_ours = partial(gradebooks.is_term_header, lms=lms)
     if out.exists() and not find_tables(files.read_bytes(out, ledger.MAX_BYTES), str(out), is_ours):
         raise InputError(f"{out}: this is another file, and was left as it is. Choose one with -o.")

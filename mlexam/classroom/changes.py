@@ -79,6 +79,8 @@ def _reasons(then: Result, now: Result) -> Iterator[str]:
     if then.marks is None or now.marks is None:
         if now.marks:
             yield f"Newly marked, from {now.source}."
+        elif then.marks and now.status == "to-be-marked":
+            yield "Their work is not finished."
         elif then.marks:
             yield f"Nothing could be marked this time. Last time it was {then.source}."
         return
@@ -101,9 +103,9 @@ def _cause(then: PartMark, now: PartMark) -> str:
     if now.note:
         return now.note
     if then.note:
-        return "Its override was removed."
+        return "The decision about it was undone."
     if now.verdict == "written":
-        return "Its mark is in doubt, or was withdrawn." if now.is_unmarked else ""
+        return "Its mark is in doubt, or was taken back." if now.is_unmarked else ""
     return "The key or the marking has changed."
 
 

@@ -52,13 +52,17 @@ class LateRule(Section, frozen=True):
 
 
 class StudentRule(Section, frozen=True):
-    """`extra_time` is minutes, or a percentage of the exam's. `handed_in` outweighs any stamp."""
+    """`extra_time` is minutes, or a percentage of the exam's. `handed_in` outweighs any stamp.
+
+    Someone whose work is not all here is `pending`, and has no score whatever was handed in.
+    """
 
     student: str
     due: Any = None
     extra_time: Annotated[int, Meta(ge=0, le=MAX_MINUTES)] | str = 0
     handed_in: Any = None
     excused: bool = False
+    pending: bool = False
 
     def allowance(self, rule: LateRule, exam_minutes: int) -> Allowance:
         share = _PERCENT.fullmatch(str(self.extra_time))

@@ -100,7 +100,9 @@ class Entry(NamedTuple):
             case Ruling(source, student):
                 return f"Give {source} to {student}" if student else f"Leave out {source}"
         assert isinstance(self.value, StudentRule)
-        what = "Excuse" if self.value.excused else "Allow for the time of"
+        if self.value.pending and not self.value.excused:
+            return f"Keep {self.value.student} pending, as their work is not finished"
+        what = "Excuse" if self.value.excused else "Set the due time or hand-in time of"
         return f"{what} {self.value.student}"
 
 

@@ -33,6 +33,8 @@ class Ledger(Results, frozen=True):
     `written` has every mark that was ever read from a marking sheet, the latest last.
     `sheets` counts the marking sheets that were written, so that no name is used twice.
     `mended` is a fingerprint of the mends and the rules, which the feedback pages show.
+    `inputs` has a fingerprint of each thing that a person may change before the next run.
+    `private` is the way to the class's folder of that name, unless it is beside this file's.
     """
 
     submissions: tuple[Submission, ...] = ()
@@ -42,6 +44,8 @@ class Ledger(Results, frozen=True):
     written: tuple[Entry, ...] = ()
     sheets: int = 0
     mended: str = ""
+    inputs: dict[str, str] = field(default_factory=dict)
+    private: str = ""
 
 
 def read(path: Path) -> Ledger:

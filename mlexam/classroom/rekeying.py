@@ -25,7 +25,7 @@ from mlexam.records.exam import NO_OPTION, Computed, Form, Part, Problem
 from mlexam.writers.markup import excerpt
 from mlexam.writers.plain import plain
 
-NO_WORKING = "The working that was written for the earlier key is withdrawn."
+NO_WORKING = "The working that was written for the earlier key is no longer shown."
 
 
 class Refused(InputError):

@@ -28,6 +28,7 @@ from mlexam.records.results import Effect, Flag, Result, Status
 from mlexam.records.students import Student
 
 MAX_WARNINGS = 3  # of one file's, in the review list
+_PENDING = "Their work is not finished, so they are pending, as the overrides say."
 _TO_CARRY = "To give it, list them under carry in the overrides."
 
 
@@ -85,7 +86,9 @@ class Settled(NamedTuple):
 def settle(store: Store, overrides: Overrides, job: Job) -> Settled:
     case, student = job.case, job.case.sheet.student
     own = _sheet(store, case.sheet.code, overrides)
-    exam = own[-1].exam
+    exam, allowance = own[-1].exam, overrides.allowance_of(student.id)
+    if allowance.pending and not allowance.excused:
+        return Settled(_pending(job, exam), own[-1], exam, {})
     flags = [*case.flags, *(flag for one in case.own or case.disputed for flag in one.flags)]
     best, more = _best(store, overrides, job, own)
     flags += [*more, *job.timing.doubts]
@@ -105,7 +108,7 @@ def settle(store: Store, overrides: Overrides, job: Job) -> Settled:
     if marks and marks.late:
         flags.append(Flag(source, str(marks.late), note=True))
     flags, status = list(dict.fromkeys(flags)), _status(flags, marks)
-    if overrides.allowance_of(student.id).excused:
+    if allowance.excused:
         flags, status = [], "excused"
     marks = marks and replace(marks, parts=tuple(_in_state(p, status) for p in marks.parts))
     signed = tuple(d for d in (best.decisions if best else ()) if d.made_on)
@@ -114,6 +117,13 @@ def settle(store: Store, overrides: Overrides, job: Job) -> Settled:
         return Settled(row, own[-1], exam, {})
     is_withheld = bool(job.copied) or any("not-carried" in p.causes for p in best.marks.parts)
     return Settled(row, best.stages[-1], exam, _effects(student, best), is_withheld)
+
+
+def _pending(job: Job, exam: Exam) -> Result:
+    """It keeps what was decided about them, for when they are marked."""
+    note = Flag(job.case.own[0].source if job.case.own else "", _PENDING, note=True)
+    row = Result(job.case.sheet.student, "to-be-marked", flags=(note,), sheet=exam.code)
+    return replace(row, seen=job.before.seen, decisions=job.before.decisions) if job.before else row
 
 
 def _best(

@@ -26,6 +26,7 @@ def term_grades(
             {name: outcome(own[name]) if name in own else not_enrolled for name in results},
             groups,
             grades,
+            is_variant=all(results[name].variants for name in own),
         )
         for student, own in people(results)
     ]
@@ -36,6 +37,7 @@ def term_row(
     exams: dict[str, Outcome],
     groups: Sequence[Group],
     grades: Mapping[str, Fraction],
+    is_variant: bool = False,
 ) -> TermRow:
     dropped = [name for group in groups for name in lowest(group, exams)]
     by_group = {
@@ -43,7 +45,9 @@ def term_row(
         for group in groups
     }
     total = mean([(by_group[group.name], group.weight) for group in groups])
-    return TermRow(student, exams, by_group, tuple(dropped), total, grade(total, grades))
+    return TermRow(
+        student, exams, by_group, tuple(dropped), total, grade(total, grades), is_variant
+    )
 
 
 def outcome(row: Result) -> Outcome:

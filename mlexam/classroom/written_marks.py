@@ -79,6 +79,8 @@ class Gathered(NamedTuple):
 
 def to_mark(row: Result, sheet: Mended, who: str, paper: Paper | None) -> Iterator[Task]:
     """The answers that want a mark. A student who handed nothing in may have answered on paper."""
+    if row.status == "to-be-marked" and not row.marks:  # their work is not finished
+        return
     marks = {(mark.problem, mark.name): mark for mark in row.parts}
     as_printed = sheet.without("rubric")
     for id, part in sheet.without("full", "dropped").items():
@@ -267,7 +269,7 @@ def _entry(
         for row in (row for row in rows if last and then and row.file == last.file):
             warn(
                 f"{row.where}: this row is now empty, and the mark that it had was kept. "
-                f"To withdraw it, put {WITHDRAWN} under total."
+                f"To take it back, put {WITHDRAWN} under total."
             )
         return None
     row, claim = max(said, key=lambda pair: bool(pair[1].decision and pair[1].decision.lines))

@@ -66,7 +66,10 @@ def _overrides(assignment: Assignment, marking: Marking, found: list[Found]) -> 
     for sitting, _, _, marked in found:
         due, at = time(sittings.window(sitting).due), marked.at and time(marked.at)
         rule = StudentRule(sitting.member.details.id, due, handed_in=at, excused=sitting.is_excused)
-        added.append(Entry("allowance", rule))
+        # With no file here, work that could not be marked would count as missing.
+        is_lost = marked.row.status == "needs-review" and not marked.submission
+        is_pending = (is_lost or not sitting.is_over) and not sitting.is_excused
+        added.append(Entry("allowance", replace(rule, pending=is_pending)))
     late = LateRule(time(policy.due), zone, per_day=float(policy.per_day), days=policy.late_days)
     head = toml_edits.dumps({"format": FORMAT, "late": table_of(late)})
     return edited(head, OverridesFile(), Edit(added))

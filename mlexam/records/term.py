@@ -43,7 +43,10 @@ class Group(Record, frozen=True):
 
 
 class TermRow(Record, frozen=True):
-    """`dropped` names the exams that did not count, as the student's lowest."""
+    """`dropped` names the exams that did not count, as the student's lowest.
+
+    Someone who is on no roster `is_variant`: their id names a sheet.
+    """
 
     student: Student
     exams: dict[str, Outcome]
@@ -51,3 +54,4 @@ class TermRow(Record, frozen=True):
     dropped: tuple[str, ...]
     total: Outcome
     grade: str
+    is_variant: bool = False

@@ -12,7 +12,7 @@ from mlexam.records.results import Status
 from mlexam.records.topics import topic_title
 from mlexam.terminal.console import COLOURS, columns, console, counted, printable, show
 from mlexam.terminal.reports import show_some
-from mlexam.writers.gradebooks import exported, review_rows
+from mlexam.writers.gradebooks import exported, flag_rows
 
 if TYPE_CHECKING:
     from mlexam.api.class_results import GradedClass
@@ -33,8 +33,12 @@ def show_results(graded: "GradedClass") -> None:
     _show_backlog(out, graded)
     mends = [f"{report.mend}. {report.summary()}" for report in graded.mends]
     show_some(out, "Mends", mends, graded.out / "mends.csv")
-    review = [f"{id or status}: {why} [{at}]" for id, _, status, at, why in review_rows(results)]
-    show_some(out, "To review", review, graded.out / "review.csv")
+    for heading, are_notes in (("Needs review", False), ("Notes, which need no action", True)):
+        lines = [
+            f"{id or status}: {why}{f' [{at}]' * bool(at)}"
+            for id, _, status, at, why in flag_rows(results, are_notes)
+        ]
+        show_some(out, heading, lines, graded.out / "review.csv")
     changes = [
         f"{change.student}: {_total(change.before)} to {_total(change.after)}. {change.why}"
         for change in graded.changes
@@ -99,7 +103,10 @@ def _show_backlog(out: Console, graded: "GradedClass") -> None:
         out.print(f"Answers on paper that wait for `mlexam review`: {waiting}.")
     for path in graded.sheets:
         out.print(f"New marking sheet: {path}", soft_wrap=True)
-    if graded.sheets or any("to-be-marked" in part.causes for part in parts):
+    is_waiting = any("to-be-marked" in part.causes for part in parts)
+    if graded.sheets and not (is_waiting or graded.is_first):
+        out.print("Nothing that was handed in waits for a mark. It is for any answers on paper.")
+    elif graded.sheets or is_waiting:
         again = "and run this again. The submissions need not be named."
         out.print(
             f"Fill in the marking sheets in {graded.out / 'marking'}, {again}", soft_wrap=True

@@ -6,10 +6,11 @@ from pathlib import Path
 from statistics import mean, median
 
 from mlexam.records.term import TermRow
-from mlexam.terminal.console import console, printable
+from mlexam.terminal.console import console, counted, printable
+from mlexam.writers.gradebooks import TERM_COLUMN
 
 
-def show_term(rows: Sequence[TermRow], path: Path) -> None:
+def show_term(rows: Sequence[TermRow], path: Path, lms: str | None) -> None:
     out, standings = console(), Counter(row.total.standing for row in rows)
     out.print(", ".join(f"{count} {name}" for name, count in standings.most_common()), style="bold")
     ranked = sorted((-float(r.total.share), r.grade) for r in rows if r.total.share is not None)
@@ -20,6 +21,13 @@ def show_term(rows: Sequence[TermRow], path: Path) -> None:
     for standing in ("pending", "provisional", "missing"):
         counts = Counter(n for r in rows for n, one in r.exams.items() if one.standing == standing)
         if listed := ", ".join(f"{count} in {name}" for name, count in sorted(counts.items())):
-            counted = ", which count as 0" * (standing == "missing")
-            out.print(printable(f"{standing.capitalize()}: {listed}{counted}."), soft_wrap=True)
-    out.print(f"Gradebook: {path}", soft_wrap=True)
+            as_zero = ", which count as 0" * (standing == "missing")
+            out.print(printable(f"{standing.capitalize()}: {listed}{as_zero}."), soft_wrap=True)
+    if lms:
+        out.print(
+            f"The column {TERM_COLUMN!r} has {counted(len(shares), 'total')} out of 100, "
+            f"{standings['provisional']} provisional. "
+            f"It leaves out {len(rows) - len(shares)} with no total.",
+            soft_wrap=True,
+        )
+    out.print(f"{f'For {lms.capitalize()}' if lms else 'Gradebook'}: {path}", soft_wrap=True)

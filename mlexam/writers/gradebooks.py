@@ -16,10 +16,12 @@ from mlexam.records.students import Student
 from mlexam.records.term import Outcome, TermRow
 
 Cell = str | Fraction | None
+ReviewRow = tuple[str, str, str, str, str]
 
 MAX_COLUMN = 255  # Canvas's limit on a title
 
 TERM_HEADER = ("id", "name", "standing", "total", "grade")
+TERM_COLUMN = "mlexam total"
 _CANVAS_HEADER = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
 _NO_NUMBER = re.compile(r"@|^participant \d", re.I)
@@ -104,11 +106,18 @@ def moodle(results: Results, heading: str) -> str:
     return _moodle(_scores(results), heading, results.most)
 
 
-def term_for_lms(rows: Sequence[TermRow], heading: str, is_canvas: bool) -> str:
+def term_for_lms(rows: Sequence[TermRow], is_canvas: bool) -> str:
     """Each total that there is, as a percentage."""
-    shares = ((row.student, row.total.share) for row in rows)
-    scores = [(_as_known(s, False), 100 * share) for s, share in shares if share is not None]
-    return (_canvas if is_canvas else _moodle)(scores, heading, Fraction(100))
+    shares = ((_as_known(row.student, row.is_variant), row.total.share) for row in rows)
+    scores = [(student, 100 * share) for student, share in shares if share is not None]
+    return (_canvas if is_canvas else _moodle)(scores, TERM_COLUMN, Fraction(100))
+
+
+def is_term_header(cells: Sequence[str], lms: str | None) -> bool:
+    """Whether this row heads a term's file of ours: that for an LMS, or else its gradebook."""
+    if lms:
+        return [list(cells)] == [*csv.reader(term_for_lms((), lms == "canvas").splitlines())][:1]
+    return tuple(cells[:5]) == TERM_HEADER and cells[-1] == "notes"
 
 
 def _canvas(scores: Iterable[tuple[Student, Cell]], heading: str, most: Fraction) -> str:
@@ -132,17 +141,23 @@ def exported(results: Results) -> list[Result]:
     return [row for row in results.rows if row.has_score]
 
 
-def review_rows(results: Results) -> list[tuple[str, str, str, str, str]]:
-    """Each flag's id, name, status, source and reason. What needs a decision comes first."""
+def review_rows(results: Results) -> list[ReviewRow]:
+    """Each flag's id, name, status, source and reason. What needs review comes first."""
+    return [*flag_rows(results, are_notes=False), *flag_rows(results, are_notes=True)]
 
-    def flags() -> Iterator[tuple[Flag, str, str, str]]:
+
+def flag_rows(results: Results, are_notes: bool) -> list[ReviewRow]:
+    """Those of what needs review, or else of the notes, which need nothing."""
+
+    def flags() -> Iterator[tuple[Flag, tuple[str, str, str]]]:
         for flag in results.strays:
-            yield flag, "", "", "ignored" if flag.note else "unmatched"
+            yield flag, ("", "", "ignored" if flag.note else "unmatched")
         for row in results.rows:
-            yield from ((flag, row.student.id, row.student.name, row.status) for flag in row.flags)
+            yield from (
+                (flag, (row.student.id, row.student.name, row.status)) for flag in row.flags
+            )
 
-    ranked = sorted(flags(), key=lambda item: item[0].note)
-    return [(id, name, status, flag.source, flag.reason) for flag, id, name, status in ranked]
+    return [(*who, flag.source, flag.reason) for flag, who in flags() if flag.note == are_notes]
 
 
 def review(results: Results) -> str:

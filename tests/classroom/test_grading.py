@@ -103,7 +103,7 @@ def test_overrides_survive_reruns_and_a_rerun_says_what_changed(sheets, hand_in)
     assert grade() == {i: f"graded {s:.2f}" for i, s in expected.items()}
     assert listed("changes") == ""
     grade(overrides="")
-    assert "override was removed" in listed("changes")
+    assert "decision about it was undone" in listed("changes")
 
 
 @pytest.mark.parametrize("flag", ["", "--never-lower"])

@@ -197,3 +197,16 @@ def test_a_mistake_gets_its_line_and_cause(hand_in, overrides, cause):
     hand_in("ann1")
     Path("class/private/overrides.toml").write_text(overrides, "utf-8")
     assert cause in refusal("grade in --key class")
+
+
+def test_a_penalty_and_an_ignored_file_are_notes_and_need_no_review(hand_in):
+    hand_in("ann1")
+    hand_in("bo2")
+    Path("class/private/overrides.toml").write_text(
+        '[late]\ndue = 2027-03-01\nper_day = 0.1\n[[allowance]]\nstudent = "ann1"\n'
+        'handed_in = 2027-03-02\n[[submission]]\nsource = "bo2.txt"\nignore = true'
+    )
+    said, report = run("grade in --key class").stdout, Path("class/results/report.html")
+    assert "Notes, which need no action (2)" in said
+    assert "Needs review" not in said + report.read_text("utf-8")
+    assert "Left out" in report.read_text("utf-8")

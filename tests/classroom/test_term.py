@@ -2,6 +2,7 @@
 
 import json
 import random
+import shutil
 from fractions import Fraction
 from itertools import combinations
 from pathlib import Path
@@ -16,6 +17,7 @@ from mlexam.records.marks import Marks, PartMark
 from mlexam.records.results import Result, Results
 from mlexam.records.students import Student
 from mlexam.records.term import Group
+from mlexam.writers.gradebooks import term_for_lms
 from tests.running import read_csv, refusal, run
 
 ANN = Student("s1", "Ann Ash", "a@x.org")
@@ -118,12 +120,48 @@ def test_the_command_writes_a_gradebook_and_replaces_only_its_own():
         ('results = ["class"]\ndrop_lowest = 1', "line 4: Dropping so many"),
         ('results = ["class"]\nwieght = 1', "line 4: Unknown key 'wieght'"),
         ('results = ["class"]\n[grades]\nA = 0.9', "line 4: Give each grade's least total"),
-        ('results = ["roster.csv"]', "roster.csv: this marks file is damaged"),
+        ('results = ["roster.csv"]', "line 3: roster.csv is a spreadsheet"),
+        ('results = ["plan.toml"]', "plan.toml: this is not an mlexam marks file"),
+        ('results = ["class/private/class.json"]', "class.json: this is not an mlexam marks file"),
     ],
 )
 def test_a_mistake_in_a_term_s_file_gets_its_line_and_cause(text, cause):
     Path("term.toml").write_text(f'[[group]]\nname = "All"\n{text}', "utf-8")
     assert cause in refusal("gradebook term.toml")
+
+
+@pytest.mark.usefixtures("graded")
+def test_the_totals_are_written_for_an_lms():
+    Path("class/private/overrides.toml").write_text('[[allowance]]\nstudent="cy3"\npending=true')
+    run("grade --key class")
+    for _ in range(2):
+        assert "leaves out 1" in run("gradebook class --format canvas").stdout
+        run("gradebook class --format moodle")
+    sent = [(row["SIS User ID"], row["mlexam total"]) for row in read_csv("term-canvas.csv")]
+    assert sent == [("", "100.00"), ("ann1", "100.00"), ("bo2", "83.33")]
+    assert read_csv("term-moodle.csv")[1]["mlexam total (out of 100)"] == "83.33"
+    assert "as it is" in refusal("gradebook class --format canvas -o class/results/canvas.csv")
+    assert "mlexam gradebook TERM.toml" in refusal("export term-canvas.csv --format canvas")
+    assert "not an mlexam key file" in refusal("export term-canvas.csv --format html")
+
+
+def test_a_variant_s_id_is_not_sent_as_a_student_s():
+    results = {"a": exam(row(30, student=Student("v001", "Ann")), variants=True)}
+    rows = term_grades(results, [Group("All", Fraction(1), ("a",))], {})
+    assert term_for_lms(rows, is_canvas=True).splitlines()[-1] == "Ann,,,,,30.00"
+
+
+@pytest.mark.usefixtures("graded")
+def test_results_that_are_behind_the_decisions_name_the_command():
+    overrides = Path("class/private/overrides.toml")
+    overrides.write_text("# Only a comment.")
+    assert run("gradebook class resit").stderr == ""
+    overrides.write_text('[[allowance]]\nstudent = "cy3"\nexcused = true')
+    shutil.copytree("class", "copy", copy_function=shutil.copy)
+    assert run("gradebook copy").stderr.endswith("again: mlexam grade --key copy\n")
+    assert run("gradebook resit").stderr.endswith("again: mlexam grade --key class -o resit\n")
+    run("grade --key copy")
+    assert run("gradebook copy").stderr == ""
 
 
 @pytest.mark.parametrize("name", ["roster", "variants"])

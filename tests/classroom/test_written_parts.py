@@ -285,3 +285,19 @@ def test_long_answers_are_spread_over_sheets_that_can_be_read_back():
         files.write(Path("big", f"{number}.xlsx"), data)
     found = [(row.file, row("ref")) for row in read_sheets(Path("big"))]
     assert found == [(f"big/{n}.xlsx", f"r{n}") for n in range(3)]
+
+
+def test_a_term_says_when_a_marking_sheet_has_not_been_read():
+    assert run("gradebook class").stderr == ""
+    mark("007", {"total": "2"})
+    assert "its written marks have changed" in run("gradebook class").stderr
+
+
+def test_a_newcomer_who_handed_nothing_in_makes_no_marking_sheet():
+    save("marks.csv", *(rows()[student] | {"total": "1"} for student in ("007", "bo")))
+    with Path("roster.csv").open("a") as roster:
+        roster.write("di,Di\n")
+    run("generate --blueprint plan.toml --roster roster.csv --format html -o class")
+    said = run(AGAIN).stdout
+    assert "2 graded, 2 missing" in said
+    assert "marking sheet" not in said

@@ -31,5 +31,5 @@ def file(name: str) -> Reply:
     if name.startswith("gradebook"):
         content = gradebooks.term(rows, as_workbook=name.endswith(".xlsx"))
     else:
-        content = gradebooks.term_for_lms(rows, "mlexam total", is_canvas=name == "canvas.csv")
+        content = gradebooks.term_for_lms(rows, is_canvas=name == "canvas.csv")
     return download(content, course().title, f"-{name}")
