@@ -25,6 +25,12 @@ def in_force(db: Db, assignment: Assignment) -> list[Ruled]:
     return list(map(as_ruled, rows(db, assignment)))
 
 
+def ever_made(db: Db, assignment: Assignment) -> list[Decided]:
+    """With those that were undone, oldest first."""
+    own = Decided.assignment_id == assignment.id
+    return list(db.scalars(select(Decided).where(own).order_by(Decided.id)))
+
+
 def as_ruled(row: Decided) -> Ruled:
     return Ruled(row.key, row.value, row.sitting_id, row.made_on)
 

@@ -10,7 +10,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import contains_eager
 
 from mlexam.classroom import ledger, term
-from mlexam.hosting import assignments, courses, marking
+from mlexam.hosting import assignments, courses, marking, progress
 from mlexam.hosting.database import Db
 from mlexam.hosting.tables import Assignment, Course, Mark, Sitting
 from mlexam.records.results import Result, Results
@@ -21,12 +21,14 @@ class Gradebook(NamedTuple):
     """`columns` are the published assignments, by their headings. Those `counted` were due.
 
     `so_far` has the share that pending work has earned, by the student's id and the heading.
+    `stages` says likewise how far those have got who still have time.
     """
 
     columns: dict[str, Assignment]
     counted: set[str]
     rows: list[TermRow]
     so_far: dict[tuple[str, str], Fraction]
+    stages: dict[tuple[str, str], progress.Stage]
 
 
 def outcome(sitting: Sitting | None) -> Outcome:
@@ -62,17 +64,19 @@ def gradebook(db: Db, course: Course) -> Gradebook:
     )
     groups = [group for group in kinds if group.exams]
     grades = {name: least / 100 for name, least in weights.grades.items()}
-    rows, so_far = [], {}
+    rows, so_far, stages = [], {}, {}
     for member in courses.students(db, course):
         theirs = {name: found.get((member.id, one.id)) for name, one in columns.items()}
         own = {name: outcome(sitting) for name, sitting in theirs.items()}
         for name, sitting in theirs.items():
             if own[name] == term.PENDING and sitting and (mark := sitting.mark) and mark.score:
                 so_far[member.details.id, name] = mark.score / mark.most
+            if sitting and not (sitting.is_over or sitting.is_excused):
+                stages[member.details.id, name] = progress.stage(sitting, db.now())
         row = term.term_row(member.details, own, groups, grades)
         is_counted = any(group.weight for group in groups)
         rows.append(row if is_counted else replace(row, total=term.PENDING))
-    return Gradebook(columns, counted, rows, so_far)
+    return Gradebook(columns, counted, rows, so_far, stages)
 
 
 def results(db: Db, assignment: Assignment) -> Results:

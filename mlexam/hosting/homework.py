@@ -12,7 +12,7 @@ from mlexam.hosting import decisions, sittings
 from mlexam.hosting.database import Db
 from mlexam.hosting.policy import NEVER
 from mlexam.hosting.records import Told
-from mlexam.hosting.tables import Act, Redrawn, Response, Sitting
+from mlexam.hosting.tables import Act, Decided, Redrawn, Response, Sitting
 from mlexam.hosting.tries import Draw, Judge, progress
 from mlexam.practice import answering
 from mlexam.records.exam import Problem, part_id
@@ -36,10 +36,12 @@ def state(
     found = progress(problems(db, sitting), sittings.responses(db, sitting, until))
     if sitting.assignment.kind == "exam":
         return found
-    overrides, policy = overrides_of(db, sitting), sitting.assignment.policy
+    made = _made(db, sitting)
+    overrides, policy = _in_force(made), sitting.assignment.policy
+    any_undone = any(row.undone_at for row in made)
     with caught():
         return [
-            [_judge(sitting, one, overrides).as_now(policy) for one in draws]
+            [_judge(sitting, one, overrides).as_now(policy, any_undone) for one in draws]
             if number in (None, draws[0].number)
             else draws
             for draws in found
@@ -47,8 +49,16 @@ def state(
 
 
 def overrides_of(db: Db, sitting: Sitting) -> Overrides:
-    decided = decisions.in_force(db, sitting.assignment)
-    return decisions.overrides_of(one for one in decided if one.sitting in (None, sitting.id))
+    return _in_force(_made(db, sitting))
+
+
+def _made(db: Db, sitting: Sitting) -> list[Decided]:
+    made = decisions.ever_made(db, sitting.assignment)
+    return [row for row in made if row.sitting_id in (None, sitting.id)]
+
+
+def _in_force(made: Sequence[Decided]) -> Overrides:
+    return decisions.overrides_of(decisions.as_ruled(row) for row in made if not row.undone_at)
 
 
 def check(db: Db, sitting: Sitting, draw: Draw, index: int, text: str, seen: int) -> bool:

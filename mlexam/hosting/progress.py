@@ -1,7 +1,7 @@
 """How far a class has got with an assignment, and what it finds hard."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from sqlalchemy import func, select
@@ -14,7 +14,7 @@ from mlexam.hosting.tables import Assignment, Member, Response, Sitting
 from mlexam.practice.records import Answered
 from mlexam.records.marks import PartMark
 
-Stage = Literal["not started", "under way", "finished", "missed", "excused"]
+Stage = Literal["not started", "under way", "finished", "missing", "excused"]
 SHOWN = 5
 
 
@@ -38,9 +38,18 @@ def stage(sitting: Sitting, now: float, done: int = 0, parts: int | None = None)
         return "excused"
     has_ended = sittings.has_ended(sitting, now)
     if sitting.started is None:
-        return "missed" if has_ended else "not started"
-    is_all_done = sitting.assignment.kind == "homework" and done == parts
-    return "finished" if has_ended or is_all_done else "under way"
+        return "missing" if has_ended else "not started"
+    is_homework = sitting.assignment.kind == "homework"
+    may_be_empty = is_homework and has_ended and not done
+    if may_be_empty and sitting.mark and sitting.mark.standing == "missing":
+        return "missing"  # they opened it, and answered nothing
+    return "finished" if has_ended or (is_homework and done == parts) else "under way"
+
+
+def stages(db: Db, assignment: Assignment, some: Iterable[Sitting]) -> list[Stage]:
+    done = parts_done(db, assignment) if assignment.kind == "homework" else Counter()
+    parts = len(dict(assignment.sample.parts())) if assignment.sample else 0
+    return [stage(one, db.now(), done[one.id], parts) for one in some]
 
 
 def parts_done(db: Db, assignment: Assignment) -> Counter[int]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -18,7 +18,7 @@ from mlexam.classroom.review_marks import ReviewMark
 from mlexam.classroom.scripts import Attempt, Script
 from mlexam.classroom.store import Sheet
 from mlexam.errors import InputError, caught
-from mlexam.hosting import assignments, decisions, marking
+from mlexam.hosting import assignments, decisions, marking, progress, retries
 from mlexam.hosting.database import Db
 from mlexam.hosting.marking import Found, Marking, NotReady
 from mlexam.hosting.policy import local
@@ -26,6 +26,7 @@ from mlexam.hosting.records import Ruled, Trial
 from mlexam.hosting.tables import Assignment, Decided, Drawn, Response, Sitting, WrittenMark
 from mlexam.records.exam import Exam
 from mlexam.records.handwriting import Handwriting
+from mlexam.records.results import Result
 
 PATIENCE = 0.25  # seconds of marking in a request. The worker does the rest.
 MAX_MARKED = 30  # students. With more than this to mark, a request leaves them all to the worker
@@ -74,6 +75,17 @@ class HostedReview(Review):
     def handwriting(self, standing: Standing, student: str, *parts: str) -> Handwriting | None:
         return None
 
+    def status(self, row: Result) -> str:
+        """Work is neither missing nor graded while there is time for it."""
+        is_plain = row.status in ("missing", "graded")
+        return self._stages.get(row.student.id, row.status) if is_plain else row.status
+
+    @cached_property
+    def _stages(self) -> dict[str, str]:
+        going = [one for one in self._now().marking.sittings if not one.is_over]
+        stages = progress.stages(self._db, self._assignment, going)
+        return {one.member.details.id: stage for one, stage in zip(going, stages, strict=True)}
+
     def other_tries(self) -> list[Attempt]:
         own = Sitting.assignment_id == self._assignment.id, Response.act == "try"
         query = select(Response.sitting_id, Response.part, Response.draw, Response.told)
@@ -101,7 +113,9 @@ class HostedReview(Review):
                 self._assignment.trial = Trial(tuple(decided))
             raise
         said = [message for message in after.warnings if message not in before.warnings]
-        return Preview(edit, shifts(before.results, after.results), said)
+        changed = shifts(before.results, after.results)
+        said += retries.cautions(self._now().marking.sittings, changed, self._db.now())
+        return Preview(edit, changed, said)
 
     def decide(self, edit: Edit, shown: str) -> Preview:
         """The preview is worked out with no lock, so the save checks that it still holds."""

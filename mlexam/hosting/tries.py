@@ -21,7 +21,10 @@ Chosen = Mapping[int, str]  # an answer for some of a problem's parts, by their 
 
 @dataclass
 class Tries:
-    """`told` has the mark of each try that was `checked`. `box` is what was last in its box."""
+    """`told` has the mark of each try that was `checked`. `box` is what was last in its box.
+
+    `decided` is what has been decided about the part, such as that its key is "corrected".
+    """
 
     checked: list[Response] = field(default_factory=list)
     told: list[Answered] = field(default_factory=list)
@@ -29,6 +32,13 @@ class Tries:
     is_closed: bool = False
     is_given_up: bool = False
     counts: Answered | None = None
+    decided: frozenset[str] = frozenset()
+
+    @property
+    def is_marked_again(self) -> bool:
+        """Whether some try has another mark than the student was told."""
+        pairs = zip((one.told for one in self.checked), self.told, strict=True)
+        return any(then and then.answer.score != now.score for then, now in pairs)
 
     @property
     def best(self) -> Answered | None:
@@ -132,15 +142,16 @@ class Judge:
             options += [one] * (one not in options)
         return max(options, key=self.score) if options[1:] else options[0]
 
-    def as_now(self, policy: Policy) -> Draw:
-        """With its tries marked again, if anything has been decided about it.
+    def as_now(self, policy: Policy, any_undone: bool = False) -> Draw:
+        """With its tries marked again, if anything has been decided about it, or was undone.
 
         A part opens again if it now has both tries and marks left, unless its solution was shown.
         """
         draw = self._draw
         went_back = len([*self._as_told()]) > 1
-        chosen = self.chosen() if self._decisions or went_back else {}
+        chosen = self.chosen() if self._decisions or went_back or any_undone else {}
         for index, (part, tries) in enumerate(zip(self.problem.parts, draw.parts, strict=True)):
+            tries.decided = frozenset(d.action for d in self._decisions if d.part == part.name)
             if index in chosen:
                 tries.told = [self.told(chosen, index, one.text, one.at) for one in tries.checked]
                 tries.counts = tries.told[[one.text for one in tries.checked].index(chosen[index])]

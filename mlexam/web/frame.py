@@ -32,6 +32,7 @@ ASSETS = {
     "host.css": ("host", "text/css"),
     "catalogue.js": ("host", "text/javascript"),
     "lti.js": ("host", "text/javascript"),
+    "people.js": ("host", "text/javascript"),
     "zone.js": ("host", "text/javascript"),
     "maths.woff2": ("font", "font/woff2"),
 }

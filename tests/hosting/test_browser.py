@@ -135,7 +135,7 @@ def test_from_the_link_to_a_homework_an_extension_a_regrade_and_the_gradebook(li
     student.reload()
     see(student, "closed", "This has closed")
     follow(teacher, "Students")
-    see(teacher, "students", "missed")
+    see(teacher, "students", "missing")
     follow(teacher, "Made-up student 1")
     key = teacher.locator("dt:text('Key') + dd").first.inner_text()
     teacher.get_by_label("Their due time").fill(utc(1))

@@ -38,7 +38,7 @@ def test_problems_parts_and_points_are_chosen_with_no_toml(site):
     tab = begun(site).follow("Add from the catalogue").press("Search", {"q": "normal EQUATIONS"})
     assert len(tab.page.select(".families li")) == 1
     first = tab.follow("Preview").text
-    assert first != tab.follow("Other numbers").text
+    assert first != tab.follow("other numbers").text
     address, data, _ = tab.form("Add it")
     assert "had changed" in tab.post(address, data).post(address, data).text  # a double click
     assert "2 problems" in add(tab, "confusion-matrix").text
@@ -63,7 +63,7 @@ def test_a_form_is_chosen_and_a_published_problem_is_fixed(site):
     tab = add(begun(site), "knn-vote").open(f"{WORK}/problems/1")
     name = tab.page.select_one("select")["name"]
     for at in "01":
-        tab.press("Change its form", {name: at})
+        tab.press("Change the version", {name: at})
         assert tab.page.select_one(f"[name='{name}'] [selected]")["value"] == at
     address, data, _ = tab.form("Save the problem", {"multiple_choice": "on"})
     assert all(
@@ -168,3 +168,13 @@ def test_a_copy_has_drafts_at_the_same_hours_with_new_numbers_and_no_students(si
     copy.press("Publish")
     site.work()
     assert site.sheet("/assignments/2", again).problems[0].given != first.problems[0].given
+
+
+@on_sqlite
+def test_prices_that_would_be_set_as_maths_are_caught(site):
+    tab = begun(site).follow("Write your own question")
+    fields = {"prompt 0": "It costs $5 to run and $10 to train.", "answer 0": "15"}
+    assert tab.press("Save the problem", fields).reply.text.count("looks like prices") == 1
+    fields["prompt 0"] = r"It costs \$5 to run and \$10 to train, or $2 + 3$ and $4$."
+    assert "looks like prices" not in tab.press("Save the problem", fields).reply.text
+    assert "Topic preset" in tab.open("/courses/1/settings").text

@@ -1,6 +1,8 @@
 """What a change in mid-run does to marks: of a key, a decision, a policy or a student's time."""
 
 from fractions import Fraction
+from pathlib import Path
+from shutil import unpack_archive
 
 import pytest
 
@@ -8,6 +10,7 @@ from tests.hosting.site import DAY, FAMILY, HOUR, MINUTE, OWN, WRITTEN, on_sqlit
 from tests.hosting.test_homework import RIGHT, begun, check
 from tests.hosting.test_marks import graded_from_export, sat, table
 from tests.hosting.test_people import enrol
+from tests.running import read_csv, refusal, run
 
 LATE = {"late_days": 2, "per_day": Fraction(1, 10)}
 
@@ -197,3 +200,60 @@ def test_time_that_the_instructor_gives_is_not_late(site):
 def test_a_roster_with_fewer_columns_takes_no_detail_away(site):
     enrol(site, "id,name,email\n1,Ann,ann@example.edu\n")
     assert "changed: 0" in enrol(site, "id,name\n1,Ann\n").text
+
+
+@on_sqlite
+def test_whoever_still_has_time_is_pending_in_a_download(site, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    ann, work = begun(site, OWN, WRITTEN)
+    bo, _ = site.join("bo"), start(site, work, "cy")
+    check(ann, "1a", "7319")
+    for one in (ann, bo):
+        site.teacher.open(f"{work}/students/{one.member}")
+        site.teacher.press("Save their times", {"due": "2027-03-09T09:00"})
+
+    def download(folder):
+        Path("hw.zip").write_bytes(site.teacher.open(f"{work}/files/class.zip").reply.data)
+        unpack_archive("hw.zip", folder)
+        run(refusal(f"gradebook {folder}").partition("Grade it first: mlexam ")[2])
+        run(f"gradebook {folder}")
+        return {row["id"]: (row["standing"], row["total"]) for row in read_csv("term.csv")}
+
+    site.work(2 * DAY)
+    assert download("a") == {"ann": ("pending", ""), "bo": ("pending", ""), "cy": ("final", "0.00")}
+    assert read_csv("a/results/gradebook.csv") == table(site.teacher, f"{work}/files/gradebook.csv")
+    assert read_csv("a/results/moodle.csv") == []
+    assert "Unzip it" in refusal("gradebook hw.zip")
+    assert "1 not started 1 under way 0 finished 1 missing" in site.teacher.open(f"{work}/").text
+    assert "not started" in site.teacher.open(f"{work}/student?student=bo").text
+    site.work(9 * DAY)
+    site.teacher.open(f"{work}/written/2a").press("Save")
+    assert download("b")["ann"] == ("final", "33.33")
+
+
+@on_sqlite
+def test_a_corrected_key_is_explained_at_once_and_a_late_retry_is_warned_of(site):
+    ann, work = begun(site, **LATE)
+    check(ann, "1a", "7319")
+    correct = f"{work}/decide/key?part=1a&answer=9157"
+    assert "would be late" not in site.teacher.open(correct).text
+    site.work(DAY + HOUR)
+    assert "another try would be late: Ann" in site.teacher.open(correct).text
+    site.teacher.press("Save", {"comment": "It is 9157."})
+    assert "marked again" in ann.open(f"{work}/work").text
+    assert "right answer to this part was corrected" in ann.open(f"{work}/work/1").text
+    assert "it had earned 2. You can try it again." in ann.text
+    assert "9157" not in ann.reply.text
+    check(ann, "1a", "9157")
+    assert "1.6 / 4 so far Your answers below earn 2 before" in ann.open(f"{work}/work").text
+    site.work()
+    assert "1.6 / 4 so far" in site.teacher.open(f"{work}/students").text
+
+
+@on_sqlite
+def test_a_try_is_marked_again_when_the_decision_that_it_was_marked_by_is_undone(site):
+    ann, work = begun(site)
+    site.teacher.open(f"{work}/decide/key?part=1a&answer=9157").press("Save")
+    check(ann, "1a", "9157")
+    site.teacher.open(f"{work}/decisions").follow("Undo").press("Save")
+    assert "it had earned 2. You can try it again." in ann.open(f"{work}/work/1").text

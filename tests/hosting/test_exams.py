@@ -50,7 +50,7 @@ def test_an_answer_that_arrives_a_second_late_counts_and_a_later_one_waits_for_e
     ann.type("1b", "[4127, 5381]", status=409, at=site.clock.now - MINUTE)
     assert site.score(exam, ann) == 2
     theirs = site.teacher.open(f"{exam}/students/{ann.member}")
-    assert "1b [4127, 5381] 1 second after the last moment" in theirs.text
+    assert "1b [4127, 5381] 1 second after it closed for them" in theirs.text
     theirs.press("Save their times", {"extra": "1"})
     site.work(2 * MINUTE)
     assert site.score(exam, ann) == 4

@@ -164,7 +164,7 @@ def test_the_instructor_sees_how_it_is_going(site):
     assert "1a Advice-one. 2 students" in overview
     theirs = site.teacher.follow("Students").follow("Bo").text
     assert "Try 1 8642" in theirs
-    assert "Typed 73" in theirs
+    assert "Not checked 73" in theirs
 
 
 def test_a_mistyped_due_time_releases_nothing_and_loses_nothing(site):

@@ -11,7 +11,7 @@ def test_a_mark_is_set_for_the_reading_that_was_shown_and_not_the_last_runs(quiz
     user = Reviewer("quiz")
     user.open("/boxes/2b")
     user.press("Confirm", text="3/7")
-    assert "Read as 3/7" in words(user.open("/student?student=101"))
+    assert "Their answer, as read 3/7" in words(user.open("/student?student=101"))
     files = contents()
     assert "needs review" not in words(user.press("Change the mark", "#part-2b", score="0.5"))
     assert contents() == files

@@ -62,7 +62,7 @@ def test_a_form_that_is_sent_twice_or_is_stale_records_nothing_more(user):
     set_mark(user, "1")
     again, stale = user.tab(), user.tab()
     user.press("Save")
-    assert "so already" in words(again.press("Save"))
+    assert "decided already" in words(again.press("Save"))
     set_mark(user, "2")
     user.press("Save")
     assert "1a 2/2 → 1/2" in words(stale.press("Save", status=409))
@@ -104,7 +104,7 @@ def test_a_duplicate_a_stray_and_a_flag_are_settled(hand_in):
     hand_in("bo2", "who.txt", code=""), hand_in("cy3", a="two or three")
     run("grade in --key class")
     user = Reviewer("class")
-    assert "Flagged 3" in words(user.open("/flagged"))
+    assert "Needs review 3" in words(user.open("/flagged"))
     assert "No student is called 'Zed'" in words(user.press("Give it", status=400, to="Zed"))
     user.open("/flagged")
     user.press("Give it", to="bo berg")
@@ -114,7 +114,7 @@ def test_a_duplicate_a_stray_and_a_flag_are_settled(hand_in):
     user.press("Save")
     user.open("/student?student=cy3")
     user.follow("Mark as reviewed")
-    assert "Nobody is waiting" in words(user.press("Save"))
+    assert "Nothing needs review" in words(user.press("Save"))
     assert [score.split()[0] for score in scores().values()] == ["graded"] * 3
     assert scores()["ann1"] != scores()["bo2"] == "graded 12.00"
     assert_grade_agrees()
@@ -141,7 +141,7 @@ def test_an_answer_is_accepted_only_from_those_who_had_the_same_question(sheets,
     assert "results of 1 student." in words(user.follow("Accept"))
 
 
-def test_an_option_is_accepted_by_its_text_and_its_item_is_withdrawn():
+def test_an_option_is_accepted_by_its_text_and_its_item_is_dropped():
     item, students = "generalization-diagnosis-7503", [*"abcdef"]
     Path("plan.toml").write_text(f'[[problems]]\nitems = ["{item}", "training-fit-308f"]', "utf-8")
     write_csv("roster.csv", [["id"], *zip(students)])
@@ -159,7 +159,7 @@ def test_an_option_is_accepted_by_its_text_and_its_item_is_withdrawn():
     user.press("Save")
     assert [*scores().values()] == ["graded 2.00"] * 5 + ["graded 1.00"]
     user.open(f"/item?item={item}")
-    assert f"Drop item {item}" in words(user.follow("Withdraw this item"))
+    assert f"Drop item {item}" in words(user.follow("Drop this item"))
     user.press("Save")
     assert set(scores().values()) == {"graded 1.00"}
 
@@ -171,7 +171,7 @@ def test_the_file_that_the_last_run_used_is_edited_and_hand_edits_are_seen(user)
     default = OVERRIDES.read_bytes()
     set_mark(user, "1")
     mine.write_text('# Mine\n[[full_marks]]\npart = "1d"  # typo\n', "utf-8")
-    assert "behind the marks" in words(user.tab().open("/gradebook"))
+    assert "older than the marks" in words(user.tab().open("/gradebook"))
     user.tab().open("/results/canvas.csv", 409)
     set_mark(user, "1")
     user.press("Save")

@@ -56,7 +56,7 @@ def test_the_overview_lists_the_areas_that_are_open_in_order():
     app = review_app("Quiz", [area("one", 0), area("two", None), area("three", 7)])
     text = words(app.test_client().get("/").text)
     assert "Overview one three 7" in text
-    assert "one Nothing waits here. Open 7 three Do three." in text
+    assert "one Nothing to do. Open 7 three Do three." in text
 
 
 def test_a_folder_with_no_class_is_refused(tmp_path, monkeypatch):

@@ -27,13 +27,11 @@ routes = Blueprint("assignments", __name__)
 
 @needs("assistant")
 def overview() -> Reply:
-    this, now = assignment(), db().now()
-    students = courses.size(db(), course())
+    this, students = assignment(), courses.size(db(), course())
     if not this.is_published:
         return staff_page("draft", assignment=this, students=students)
     parts = dict(this.sample.parts()) if this.sample else {}
     found, is_homework = assignments.class_of(db(), this), this.kind == "homework"
-    done = progress.parts_done(db(), this) if is_homework else Counter()
     marked = None
     with suppress(NotReady):
         marked = standing()
@@ -45,7 +43,8 @@ def overview() -> Reply:
         assignment=this,
         students=students,
         sheets=len(found),
-        stages=Counter(progress.stage(one, now, done[one.id], len(parts)) for one in found),
+        stages=Counter(progress.stages(db(), this, found)),
+        is_started=any(one.started is not None for one in found),
         going=sum(not (one.is_over or one.is_excused) for one in found),
         is_marked=marked is not None,
         parts=parts,

@@ -118,7 +118,7 @@ def _weights() -> Weights:
     weights = Weights(
         whole_number("homework", "The weight of homework", 0, 1000),
         whole_number("exams", "The weight of exams", 0, 1000),
-        whole_number("drop_lowest", "The homework to drop", 0, 100, default=0),
+        whole_number("drop_lowest", "The homework scores to leave out", 0, 100, default=0),
         _grades(request.form.get("grades", "")),
     )
     if not weights.homework + weights.exams:

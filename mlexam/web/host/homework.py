@@ -8,16 +8,26 @@ from msgspec.structs import replace
 
 from mlexam.hosting import homework, sittings
 from mlexam.hosting.tables import Sitting
-from mlexam.hosting.tries import Draw
+from mlexam.hosting.tries import Draw, Tries
 from mlexam.practice.answering import tries_at
 from mlexam.practice.records import Answered
 from mlexam.records.exam import Part, part_id
 from mlexam.records.items import explained_by
+from mlexam.records.marks import format_points
 from mlexam.web import typed
 from mlexam.web.frame import go_to
 from mlexam.web.host.access import assignment, db, needs
 from mlexam.web.host.work import PART, PROBLEM, as_attempt, named_draw, own_page, started_sitting
 from mlexam.web.review.shell import say
+
+# By the decision, the weightiest first. Its comment could give the key away, so that waits.
+NOTICES = {
+    "dropped": "This part was dropped, so it no longer counts.",
+    "full": "Everyone was given full marks for this part.",
+    "corrected": "The right answer to this part was corrected.",
+    "accepted": "Another answer to this part was accepted.",
+    "credited": "A slip in this part was given credit.",
+}
 
 routes = Blueprint("homework", __name__)
 
@@ -30,6 +40,7 @@ class Shown(NamedTuple):
     best: Answered | None
     left: int
     is_closed: bool
+    notice: str
 
 
 @routes.get(PROBLEM)
@@ -100,7 +111,19 @@ def _shown(draw: Draw) -> list[Shown]:
             view = replace(view, shown=part.shown, work=work)
         # Someone who is midway when the tries are cut has one more.
         left = max(tries_at(part, policy.tries) - len(tries.checked), 1)
-        found.append(Shown(view, tries.told, tries.best, left, tries.is_closed))
+        found.append(Shown(view, tries.told, tries.best, left, tries.is_closed, _notice(tries)))
         if not tries.is_closed:
             break
     return found
+
+
+def _notice(tries: Tries) -> str:
+    """Why a mark is not what they were told."""
+    if not tries.is_marked_again:
+        return ""
+    other = "The marking of this problem, or your answer to an earlier part, has changed."
+    why = next((words for action, words in NOTICES.items() if action in tries.decided), other)
+    then = max(one.told.answer.score for one in tries.checked if one.told)
+    now = tries.best.score if tries.best else then
+    change = f": it had earned {format_points(then)}" * (now != then)
+    return f"{why} What you had answered was marked again{change}."

@@ -157,7 +157,10 @@ def _mail(some: list[Member]) -> None:
     count = mail.ask(db(), some)
     say(f"Links being sent: {count}.")
     if count < len(some):
-        say(f"{len(some) - count} could not be, for want of an email address.", "warning")
+        say(
+            f"{len(some) - count} could not be sent: those students have no email address.",
+            "warning",
+        )
 
 
 def _as_table(links: Mapping[Member, str]) -> str:

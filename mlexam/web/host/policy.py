@@ -52,8 +52,8 @@ def _policy() -> Policy:
     return Policy(
         opens=time_in("opens", "Opens", was.opens),
         due=time_in("due", "Due", was.due),
-        late_days=whole_number("late_days", "Days late", 0, MAX_LATE_DAYS, default=0),
-        per_day=Fraction(whole_number("per_day", "Penalty", 0, 100, default=0), 100),
+        late_days=whole_number("late_days", "Days of late work", 0, MAX_LATE_DAYS, default=0),
+        per_day=Fraction(whole_number("per_day", "Late penalty", 0, 100, default=0), 100),
         minutes=whole_number("minutes", "Time limit", 1, MAX_MINUTES, default=0) or None,
         tries=whole_number("tries", "Tries", 1, MAX_TRIES, default=was.tries),
         draws=whole_number("draws", "Sets of numbers", 1, MAX_DRAWS, default=was.draws),

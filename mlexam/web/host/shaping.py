@@ -66,7 +66,7 @@ def save(number: int) -> Reply:
             entry = _own(entry)
         entry = replace(entry, title=" ".join(form.get("title", entry.title).split()))
         building.save(db(), assignment(), [*problems[: number - 1], entry, *problems[number:]])
-        say("Saved. This is how it is now.")
+        say("Saved. The preview shows how it looks now.")
         return go_to(".edit", number=number)
     return go_to(".edit", number=number) if "options" in form else (_page(number, form), 400)
 

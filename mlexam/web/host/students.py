@@ -42,7 +42,7 @@ def show(id: int) -> Reply:
         "sitting",
         sitting=sitting,
         window=sittings.window(sitting),
-        stage=progress.stage(sitting, db().now()),
+        stage=progress.stages(db(), assignment(), [sitting])[0],
         problems=homework.state(db(), sitting, until=sittings.last_moment(sitting)),
         too_late=sittings.too_late(db(), sitting),
         last_moment=sittings.last_moment(sitting),

@@ -4,6 +4,7 @@ No address here names a student, so nobody can ask for another's. Staff get a tr
 """
 
 from collections.abc import Mapping
+from fractions import Fraction
 
 from flask import Blueprint, abort, request, url_for
 from flask.typing import ResponseReturnValue as Reply
@@ -43,7 +44,8 @@ def show() -> Reply:
         )
     state = homework.state(db(), sitting)
     if assignment().kind == "homework":
-        return own_page("problems", sitting, rows=[_row(sitting, draws) for draws in state])
+        rows = [_row(sitting, draws) for draws in state]
+        return own_page("problems", sitting, rows=rows, total=_total(sitting, now))
     attempts = [as_attempt(sitting, draws[0]) for draws in state]
     unfinished = exams.unfinished_parts(attempts, False) if "review" in request.args else {}
     return own_page("exam", sitting, attempts=attempts, unfinished=unfinished)
@@ -172,8 +174,21 @@ def _row(sitting: Sitting, draws: list[Draw]) -> dict[str, object]:
         "score": max(one.score for one in draws) if any(d.is_touched for d in draws) else None,
         "closed": sum(one.is_closed for one in last.parts),
         "parts": len(last.parts),
+        "is_marked_again": any(one.is_marked_again for one in last.parts),
         "has_written": any(part.is_written for part in last.problem.parts),
     }
+
+
+def _total(sitting: Sitting, now: float) -> tuple[Fraction, Fraction] | None:
+    """The score and the maximum as staff see them, where they may not be the parts' sum.
+
+    It leaves out the marks that a person gave, which wait for the release.
+    """
+    overrides, late = homework.overrides_of(db(), sitting), sittings.window(sitting).late(now)
+    if not ((late and late.share) or overrides.drop or overrides.full_marks):
+        return None
+    marks = marking.mark_sitting(db(), sitting, replace(overrides, mark=())).row.marks
+    return (marks.score, marks.max_score) if marks else None
 
 
 def _marks(sitting: Sitting) -> Reply:

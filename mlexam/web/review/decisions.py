@@ -49,7 +49,7 @@ def save(kind: str) -> Reply:
     with showing_warnings():
         done = desk().decide(proposal.edit.with_comment(comment), request.form["shown"])
     if done.is_empty:
-        say("That is so already, and nothing was changed.")
+        say("That has been decided already, and nothing was changed.")
     elif done.id != request.form["shown"]:
         say(
             "Things have changed since that was shown, so it was not saved. Look again.",

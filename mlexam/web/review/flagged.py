@@ -38,4 +38,4 @@ def _waiting() -> int | None:
     return len(students(now.results)) + sum(not flag.note for flag in now.results.strays)
 
 
-area = Area("Flagged", routes, _waiting, "Settle what grading was not sure of.")
+area = Area("Needs review", routes, _waiting, "Settle what grading was not sure of.")

@@ -128,4 +128,5 @@ def _render(
         areas=areas,
         messages=[] if is_private else messages(),
         signature=lambda entry: current_app.config["OPEN_REVIEW"]().signature(entry),
+        status_of=lambda row: current_app.config["OPEN_REVIEW"]().status(row),
     )

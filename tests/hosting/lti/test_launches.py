@@ -114,7 +114,7 @@ def test_two_schools_on_one_issuer_are_kept_apart(campus, site, lms):
     assert site.tab().client.get("/lti/login", query_string=vague).status_code == 303
     lms.client_id = "other"
     campus.launch("prof", tab=tab)
-    assert "has no course here yet" in tab.text and "Copy" not in tab.text
+    assert "is not linked to an mlexam course yet" in tab.text and "Copy" not in tab.text
 
 
 def test_a_browser_cannot_be_made_to_finish_the_launch_of_another(campus, site, lms):

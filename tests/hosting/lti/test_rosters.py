@@ -56,7 +56,7 @@ def test_a_doubt_is_put_to_the_instructor(campus, site, lms):
     assert "say who they are: 1" in site.teacher.open("/courses/1/").text
     page = campus.sync()
     assert students(site) == {"1", "2", "3"}
-    assert "no account for Bo Wu, Cy Poe" in page.text
+    assert "No LMS account is known for Bo Wu, Cy Poe" in page.text
     likely = page.page.select_one("optgroup option")["value"]
     assert "Choose a student" in page.press("Save who they are", {"member": "1"}).text
     page.press("Save who they are", {"member": likely}).press("Save who", {"member": "new"})
