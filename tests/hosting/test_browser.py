@@ -168,7 +168,7 @@ def test_the_demo_s_exam_is_sat_marked_released_and_asked_about(link, new_tab):
     follow(teacher, "People")
     see(teacher, "people", "8 students")
     follow(teacher, "Settings")
-    see(teacher, "settings", "How the term adds up")
+    see(teacher, "settings", "Term grades")
     follow(teacher, "Assignments")
     follow(teacher, "Quiz 1")
     see(teacher, "overview", "The hardest parts")
