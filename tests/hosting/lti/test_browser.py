@@ -70,7 +70,7 @@ def test_a_launch_and_deep_linking_in_a_frame_with_no_cookies(campus, site, lms,
     assert cookies == [None] * 4
     window.get_by_role("button", name="Hand in").click()
     window.get_by_role("button", name="anyway").click()
-    expect(window.locator("main")).to_contain_text("handed in")
+    expect(window.locator("main")).to_contain_text("Handed in")
     site.release(exam)
     site.work()
     assert link["marks"] == {"ann": 0.5}
