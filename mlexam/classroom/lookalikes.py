@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 from math import comb, prod
 from typing import NamedTuple
 
@@ -53,6 +54,7 @@ def prints(exam: Exam, marks: Marks | None) -> Prints:
         for mark in (marks.parts if marks else ())
         if mark.id in parts and mark.read_as and mark.verdict != "correct"
         for one, _ in _print(mark.id, parts[mark.id].form, mark.read_as)
+        if one not in keys  # a near miss of their own key is nobody else's
     }
     return Prints(keys, frozenset(others), frozenset(one for one in others if not others[one]))
 
@@ -82,14 +84,17 @@ def find(students: Sequence[Prints], sheets: Sequence[Prints]) -> Iterator[Looka
         chance, owner = min(
             ((luck(own, sheets[index]), index) for index in suspects), default=(1, 0)
         )
-        parts = [one.part for one in sheets[owner].keys if one in own.others]
-        yield Lookalike(owner, parts) if chance < LUCK else None
+        if chance < LUCK:
+            yield Lookalike(owner, [one.part for one in sheets[owner].keys if one in own.others])
+        else:
+            yield None
 
 
 def _is_explained(mark: PartMark) -> bool:
     return mark.verdict == "carried" or "not-carried" in mark.causes or mark.slip is not None
 
 
+@lru_cache(maxsize=4096)
 def _print(part: str, form: Form, text: str) -> list[tuple[Print, float]]:
     with suppress(answers.Unreadable, OverflowError):
         if numbers := answers.read_key(form.kind, text).numbers:
@@ -99,4 +104,5 @@ def _print(part: str, form: Form, text: str) -> list[tuple[Print, float]]:
 
 
 def _chance(number: Fraction) -> float:
-    return 1 / 10 if number.denominator <= SIMPLE and abs(number) <= SIMPLE else 1 / 100
+    top, bottom = number.as_integer_ratio()
+    return 1 / 10 if bottom <= SIMPLE and abs(top) <= SIMPLE * bottom else 1 / 100

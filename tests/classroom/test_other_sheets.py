@@ -81,3 +81,16 @@ def test_a_class_keeps_the_rules_that_it_was_last_asked_to_use(hand_in):
     run("grade in --key class --rules 1")
     assert graded()[1] == ["1c", "1d"]
     assert graded("rules = 2")[1] == []
+
+
+def test_a_near_miss_of_their_own_key_is_not_another_sheets(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    own = "[[problems]]\n[[problems.parts]]"
+    Path("plan.toml").write_text(
+        "".join(f'{own}\nprompt = "Count."\nanswer = {n}\n' for n in (9010, 8004)), "utf-8"
+    )
+    run("generate --blueprint plan.toml --variants 1 --format html -o class")
+    code = exams("class")["v001"].code
+    Path("v001.txt").write_text(answer_text(code, {"1a": "9011", "2a": "8005"}), "utf-8")
+    found = json.loads(run("grade v001.txt --key class --json").stdout)
+    assert (found["students"][0]["score"], found["review"]) == (0, [])

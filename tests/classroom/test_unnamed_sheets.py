@@ -184,3 +184,10 @@ def test_one_exam_has_its_layout_beside_its_key_wherever_the_pdf_goes():
     assert not Path("class/layout.json").exists()
     run("export class --format pdf -o elsewhere")
     assert layout.load(Path("class/layout.json")).pdf == Path("elsewhere/exam.pdf").read_bytes()
+
+
+def test_a_class_with_copies_is_graded_before_any_script_names_its_variant():
+    run(f"{ROSTER} --variants 1 --copies 2")
+    Path("in/a1234.txt").write_text("1a: 1/2\n", "utf-8")
+    run("grade in --key class")
+    assert "c8,Cy Cole,missing" in Path("class/results/gradebook.csv").read_text("utf-8")
