@@ -25,7 +25,10 @@ from mlexam.records.results import MendReport
 from mlexam.system import files, parallel
 from mlexam.writers import gradebooks, marking_sheet
 
+FEWEST_TYPED, FEWEST_SCANNED = 40, 6  # students who repay starting worker processes
 
+
+@parallel.sharing_workers()
 def grade_class(store: Store, request: Request) -> GradedClass:
     out = results_folder(store, request.out)
     if request.column:
@@ -37,6 +40,8 @@ def grade_class(store: Store, request: Request) -> GradedClass:
     paths = [path for path in named if not is_in_scans(store.root, path)]
     if request.fresh and not named:
         raise InputError("--fresh forgets every submission, so name those that are to be marked.")
+    if len(store.load().sheets) >= FEWEST_TYPED:
+        parallel.load_ahead(__name__, "mlexam.authoring")
     given = read_named(paths, store, out) if paths else []
     with files.locked(out):
         run = prepare(store, request, given, out, Readers())
@@ -107,7 +112,8 @@ def _with_pages(
     store: Store, run: Run, on_paper: dict[str, Feedback], jobs: list[Job], doing: str
 ) -> Iterator[Outcome]:
     """Each scanned script's feedback is added to `on_paper`."""
-    least = 6 if any(one.paper for job in jobs for one in job.case.own) else 40
+    is_scanned = any(one.paper for job in jobs for one in job.case.own)
+    least = FEWEST_SCANNED if is_scanned else FEWEST_TYPED
     with_page = partial(_with_page, store, run.overrides, run.out)
     for one, theirs in parallel.each(with_page, jobs, doing, least):
         if theirs:

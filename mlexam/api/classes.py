@@ -40,7 +40,7 @@ def generate_class(
     """Give a sheet to every student, or make variants, with any copies and spares."""
     store = Store(folder / "private")
     folders.refuse_file(folder)
-    with files.locked(folder):
+    with files.locked(folder), parallel.sharing_workers():
         before = _resumed_or_new(folder, blueprint, who, seed)
         files.remove_drafts(store.private)
         files.remove_drafts(store.handouts)

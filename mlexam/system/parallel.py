@@ -4,15 +4,18 @@ import os
 import signal
 import sys
 import threading
-import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from contextvars import ContextVar
 from functools import partial
-from typing import TypeVar
+from importlib import import_module
+from typing import TYPE_CHECKING, TypeVar
 
-from mlexam.errors import MlexamWarning, warn
+from mlexam.errors import caught, warn
 from mlexam.system.garbage import collect_seldom
+
+if TYPE_CHECKING:
+    from concurrent.futures import ProcessPoolExecutor
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -24,14 +27,14 @@ _in_command = ContextVar("in_command", default=False)
 
 Setting = Callable[[], AbstractContextManager[object]]
 _settings: ContextVar[tuple[Setting, ...]] = ContextVar("settings", default=())
+_shared: ContextVar["_Workers | None"] = ContextVar("shared", default=None)
 
 
 @contextmanager
 def as_command() -> Iterator[None]:
     """Within this, jobs use every core and show their progress on a terminal."""
-    os.environ.setdefault(
-        "OPENBLAS_NUM_THREADS", "1"
-    )  # each core has a process, so more would spin
+    # Each core has a process, so more threads would only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     token = _in_command.set(True)
     try:
         yield
@@ -49,26 +52,73 @@ def inherited(setting: Setting) -> Iterator[None]:
         _settings.reset(token)
 
 
+class _Workers:
+    """Processes that start when they are first wanted."""
+
+    def __init__(self) -> None:
+        self._pool: ProcessPoolExecutor | None = None
+
+    def pool(self) -> "ProcessPoolExecutor":
+        import multiprocessing  # slow to load, and most commands start no process
+        from concurrent.futures import ProcessPoolExecutor
+
+        if self._pool is None:
+            # Forking a process in which Typst has started threads can hang.
+            spawn = multiprocessing.get_context("spawn")
+            self._pool = ProcessPoolExecutor(_processes(), spawn, initializer=_follow_parent)
+        return self._pool
+
+    def stop(self) -> None:
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+        self._pool = None
+
+
+@contextmanager
+def sharing_workers() -> Iterator[None]:
+    """Within this, the workers that one job starts are kept for the next."""
+    workers = _Workers()
+    token = _shared.set(workers)
+    try:
+        yield
+    finally:
+        _shared.reset(token)
+        workers.stop()
+
+
+def load_ahead(*modules: str) -> None:
+    """Have the shared workers import these now, while this process has other things to do."""
+    if (workers := _shared.get()) and _processes() > 1:
+        for _ in range(_processes()):
+            workers.pool().submit(_load, modules)
+
+
 def each(job: Callable[[T], R], items: Sequence[T], doing: str, least: int = 12) -> Iterator[R]:
     """The results in order. Fewer than `least` items do not repay starting processes."""
-    processes = min(os.cpu_count() or 1, MAX_PROCESSES)
-    if not _in_command.get() or processes == 1 or len(items) < least:
+    if _processes() == 1 or len(items) < least:
         yield from track(map(job, items), len(items), doing)
         return
-    import multiprocessing  # slow to load, and most commands start no process
-    from concurrent.futures import ProcessPoolExecutor
-
-    # Forking a process in which Typst has started threads can hang.
-    spawn = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(processes, spawn, initializer=_follow_parent)
+    shared = _shared.get()
+    workers, is_done = shared or _Workers(), False
     try:
-        results = pool.map(partial(_in_worker, _settings.get(), job), items)
+        results = workers.pool().map(partial(_in_worker, _settings.get(), job), items)
         for result, messages in track(results, len(items), doing):
             for message in messages:
                 warn(message)
             yield result
+        is_done = True
     finally:
-        pool.shutdown(cancel_futures=True)
+        if not (shared and is_done):  # no job may write on once its caller has given up
+            workers.stop()
+
+
+def _processes() -> int:
+    return min(os.cpu_count() or 1, MAX_PROCESSES) if _in_command.get() else 1
+
+
+def _load(modules: Sequence[str]) -> None:
+    for name in modules:
+        import_module(name)
 
 
 def track(items: Iterable[T], total: int | None, doing: str) -> Iterator[T]:
@@ -84,11 +134,10 @@ def track(items: Iterable[T], total: int | None, doing: str) -> Iterator[T]:
 
 
 def _in_worker(settings: Sequence[Setting], job: Callable[[T], R], item: T) -> tuple[R, list[str]]:
-    with warnings.catch_warnings(record=True) as caught, ExitStack() as stack:
-        warnings.simplefilter("always", MlexamWarning)
+    with caught() as said, ExitStack() as stack:
         for setting in settings:
             stack.enter_context(setting())
-        return job(item), [str(warning.message) for warning in caught]
+        return job(item), said
 
 
 def _follow_parent() -> None:
