@@ -5,14 +5,17 @@ from fractions import Fraction
 from itertools import zip_longest
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from mlexam.answers import KINDS
 from mlexam.records.blocks import Block, Picture, Table, Text
 from mlexam.records.exam import Exam, Form, Part, Problem
 from mlexam.records.figures import Figure
+from mlexam.records.points import total
 from mlexam.writers.markup import Formula, spans
 from mlexam.writers.plain import plain
 
-_MOST_MINUTES = Fraction(60)  # more than any page has room for
+_MOST_MINUTES = 60.0  # more than any page has room for
 _SHORT_CAPTION = 14  # characters that fit above an answer's cell
 _SHORT_CELL = 28  # characters beyond which a table's cell is prose
 _UNBROKEN_LINES = 10  # of a written answer, that stay on one page
@@ -60,7 +63,7 @@ def sections(exam: Exam) -> dict[int, Section]:
         number: Section(
             heading.title,
             heading.blocks,
-            sum((problem.points for problem in exam.problems[number - 1 : end]), Fraction(0)),
+            total(problem.points for problem in exam.problems[number - 1 : end]),
         )
         for (number, heading), end in zip(starts, ends, strict=False)
     }
@@ -98,12 +101,16 @@ def may_split(problem: Problem) -> bool:
     return not is_worked(problem) and all(isinstance(b, Text) for b in [*problem.stem, *leads])
 
 
+def as_printed(part: Part) -> Part:
+    """Without what a question paper does not show, so that it is the same on more sheets."""
+    return replace(part.as_asked(), rubric=part.rubric, computed=part.computed)
+
+
 def working_minutes(problem: Problem, part: Part) -> float:
     """The share of a problem's time that goes into written working for one part."""
-    if not is_worked(problem) or part.is_written or problem.points <= 0:
+    if not is_worked(problem) or part.is_written or (points := problem.points) <= 0:
         return 0
-    share = part.points / problem.points
-    return float(min(max(share * problem.minutes, Fraction(0)), _MOST_MINUTES))
+    return min(max(float(part.points * problem.minutes / points), 0.0), _MOST_MINUTES)
 
 
 def has_long_captions(form: Form) -> bool:

@@ -3,6 +3,7 @@
 import re
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cache, lru_cache
 from html import escape as escape_xml
 from xml.etree.ElementTree import Element
@@ -101,19 +102,23 @@ def _font() -> Markup:
 @lru_cache(maxsize=4096)
 def _markup(markup: str) -> Markup:
     html = "".join(map(_span, spans(markup)))
-    return Markup(_PUNCTUATED.sub(r'<span class="unbroken">\g<0></span>', html))
+    return Markup(_PUNCTUATED.sub(_unbroken, html) if "<math>" in html else html)
 
 
-def _span(span: Words | Formula) -> Markup:
+def _unbroken(formula: re.Match[str]) -> str:
+    return f'<span class="unbroken">{formula[0]}</span>'
+
+
+def _span(span: Words | Formula) -> str:
     if isinstance(span, Formula):
         return _formula(span)
-    return Markup("<strong>{}</strong>").format(span.text) if span.bold else escape(span.text)
+    return f"<strong>{escape(span.text)}</strong>" if span.bold else escape(span.text)
 
 
 @lru_cache(maxsize=4096)
-def _formula(formula: Formula) -> Markup:
+def _formula(formula: Formula) -> str:
     math, numbers = shape(formula)
-    return Markup(filled(_shape(math, formula.display), numbers))
+    return filled(_shape(math, formula.display), numbers)
 
 
 @lru_cache(maxsize=4096)
@@ -142,12 +147,10 @@ def _xml(element: Element) -> str:
 
 def _reading(mark: PartMark) -> Markup:
     """How an answer was read. A student's oddest input must not cost them their report."""
-    try:
-        return (
-            _formula(Formula(mark.read_latex, False)) if mark.read_latex else escape(mark.read_as)
-        )
-    except MlexamError:
-        return escape(mark.read_as)
+    with suppress(MlexamError):
+        if mark.read_latex:
+            return Markup(_formula(Formula(mark.read_latex, False)))
+    return escape(mark.read_as)
 
 
 ENV = environment(

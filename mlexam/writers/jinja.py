@@ -1,6 +1,7 @@
 """The Jinja environments through which every file is written."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
+from functools import lru_cache
 from importlib.resources import files
 from typing import Any
 from zlib import crc32
@@ -41,13 +42,21 @@ def environment(finalize: Callable[[Any], Any] | None = None, **filters: Any) ->
     env.globals.update(
         arrange=arrange, kinds=KINDS, wording=wording, part_id=part_id, topic_title=topic_title
     )
-    env.filters.update(filters, plain=plain, number=format_points, points=wording.points)
+    env.filters.update(
+        filters, kept=_kept, plain=plain, number=format_points, points=wording.points
+    )
     env.tests.update(
         text=lambda block: isinstance(block, Text),
         table=lambda block: isinstance(block, Table),
         image=lambda block: isinstance(block, Image),
     )
     return env
+
+
+@lru_cache(maxsize=2048)
+def _kept(macro: Callable[..., str], *values: Hashable) -> str:
+    """`macro | kept(x)` is `macro(x)`, for an imported macro that a class's sheets call alike."""
+    return macro(*values)
 
 
 def _cache(finalize: Callable[[Any], Any] | None, filters: Iterable[str]) -> BytecodeCache | None:

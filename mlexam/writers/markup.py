@@ -1,15 +1,16 @@
 """Split markup into words and formulas."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
+
+from msgspec import Struct
 
 from mlexam.errors import MlexamError
 
 _TOKEN = re.compile(
     r"""
-      \$\$ (?P<display> (?: \\. | [^\\$] )+ ) \$\$
-    | \$   (?P<inline>  (?: \\. | [^\\$] )+ ) \$
+      \$\$ (?P<display> (?: [^\\$]++ | \\. )+ ) \$\$
+    | \$   (?P<inline>  (?: [^\\$]++ | \\. )+ ) \$
     | (?P<unbalanced> \$ )
     | (?P<bold> \*\* )
     | \\ (?P<dollar> \$ )
@@ -20,14 +21,12 @@ _TOKEN = re.compile(
 _CONTROLS = re.compile(r"[\x00-\x20\x7f-\x9f\u2028\u2029\ufffe\uffff]+")
 
 
-@dataclass(frozen=True)
-class Words:
+class Words(Struct, frozen=True):
     text: str
     bold: bool
 
 
-@dataclass(frozen=True)
-class Formula:
+class Formula(Struct, frozen=True):
     latex: str
     display: bool
 

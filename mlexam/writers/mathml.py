@@ -63,7 +63,7 @@ _DEFINITION = re.compile(r"\\(\w*command|[gex]?def|let|DeclareMathOperator)")
 # math-core would print the "[4pt]". The writers set rows far enough apart without it.
 _ROW_GAP = re.compile(r"\\\\\[-?[\d.]+ ?(pt|em|ex|mm)\]")
 _FAULTS = (LatexError, ParseError, ValueError)
-_NUMBER = re.compile(r"(?<=<mn>)([0-9.]+)(?=</mn>)")
+_NUMBER = re.compile(r"<mn>([0-9.]+)</mn>")
 _FIRST_BLANK = 0xF0000  # a plane for private use, with more characters than a formula can have
 _BLANK = re.compile(r"([\U000F0000-\U000FFFFD])\1*")
 
@@ -86,19 +86,32 @@ def shape(formula: Formula) -> tuple[Element, tuple[str, ...]]:
     """
     try:
         xml = _convert(formula)
-        pieces = [xml] if _BLANK.search(xml) else _NUMBER.split(xml)
+        pieces = _NUMBER.split(xml)
         numbers = tuple(pieces[1::2])
-        pieces[1::2] = [chr(_FIRST_BLANK + i) * len(number) for i, number in enumerate(numbers)]
-        return _tree("".join(pieces)), numbers
+        blanked = _with_blanks(tuple(pieces[::2]), tuple(map(len, numbers)))
+        return (_tree(xml), ()) if blanked is None else (blanked, numbers)
     except _FAULTS as error:
         raise _refusal(formula, error) from None
 
 
+@lru_cache(maxsize=4096)
+def _with_blanks(between: tuple[str, ...], lengths: tuple[int, ...]) -> Element | None:
+    """None if the formula has characters of its own that look like blanks."""
+    if any(map(_BLANK.search, between)):
+        return None
+    blanks = (f"<mn>{chr(_FIRST_BLANK + i) * length}</mn>" for i, length in enumerate(lengths))
+    return _tree("".join(map(str.__add__, between, [*blanks, ""])))
+
+
 def filled(written: str, numbers: Sequence[str]) -> str:
     """What was written for a shape, with a formula's numbers in its blanks."""
-    if not numbers:
-        return written
-    return _BLANK.sub(lambda blank: numbers[ord(blank[1]) - _FIRST_BLANK], written)
+    return _template(written).format(*numbers) if numbers else written
+
+
+@lru_cache(maxsize=4096)
+def _template(written: str) -> str:
+    escaped = written.replace("{", "{{").replace("}", "}}")
+    return _BLANK.sub(lambda blank: f"{{{ord(blank[1]) - _FIRST_BLANK}}}", escaped)
 
 
 def is_blank(element: Element) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 import segno
 
@@ -55,6 +56,29 @@ def _square(left: float, top: float, side: float) -> Rect:
 
 
 def _modules(tag: Tag) -> Iterator[str]:
+    code = modules(tag).to_bytes(_MODULES**2)
+    for y in range(_MODULES):
+        yield _row(y, code[y * _MODULES : (y + 1) * _MODULES])
+
+
+@lru_cache(maxsize=1024)  # many rows are the same on every page
+def _row(y: int, row: bytes) -> str:
+    return " ".join([f"{run.start()} {y} {len(run[0])} 1 re" for run in _DARK_RUN.finditer(row)])
+
+
+def modules(tag: Tag) -> int:
+    """A QR code as one number, with a byte for each module.
+
+    Encoding is slow, and the code is linear: turning the page changes the same modules whatever
+    the sheet. So each sheet is encoded once, and each page number once.
+    """
+    first = 10 ** (len(str(tag.page)) - 1)  # with as many digits
+    any_sheet = tag._replace(exam="0000-0000", layout="000000", copy=10 ** (len(str(tag.copy)) - 1))
+    turn = _encoded(any_sheet) ^ _encoded(any_sheet._replace(page=first))
+    return _encoded(tag._replace(page=first)) ^ turn
+
+
+@lru_cache(maxsize=256)
+def _encoded(tag: Tag) -> int:
     code = segno.make_qr(str(tag), error="M", version=_VERSION, mask=_MASK)
-    for y, row in enumerate(code.matrix):
-        yield " ".join(f"{run.start()} {y} {len(run[0])} 1 re" for run in _DARK_RUN.finditer(row))
+    return int.from_bytes(b"".join(code.matrix))

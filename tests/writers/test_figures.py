@@ -37,7 +37,7 @@ def test_ticks_are_round_and_have_true_minus_signs():
 
 
 def test_crowded_ticks_keep_their_lines_but_not_their_numbers():
-    ticks = lay_out(Plot(Axis(-10, 20, step=1), Axis(0, 1), ()), ROOM).frame.x_ticks()
+    ticks = lay_out(Plot(Axis(-10, 20, step=1), Axis(0, 1), ()), ROOM).frame.x_ticks
     assert len(ticks) == 31
     assert [tick.text for tick in ticks if tick.text][2:5] == ["−3", "0", "3"]
 

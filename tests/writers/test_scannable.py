@@ -2,6 +2,7 @@
 
 import pypdfium2
 import pytest
+import segno
 from msgspec.structs import replace
 from pypdfium2.raw import FPDFPage_GetAnnotCount
 
@@ -12,7 +13,7 @@ from mlexam.records.blocks import Table, Text
 from mlexam.records.exam import Form
 from mlexam.records.layout import NAME, NUMBER, Tag
 from mlexam.records.students import Student
-from mlexam.writers import html
+from mlexam.writers import html, stamps
 from mlexam.writers.pdf import exam_layout
 from mlexam.writers.scannable import numbered_copy
 from tests.layout import MM, overflows, page_texts
@@ -108,3 +109,12 @@ def test_text_that_looks_like_part_of_a_pdf_is_only_text():
 def test_only_paper_says_how_to_write_and_to_correct():
     assert "cross it out" in page_texts(exam_layout(exam()).pdf)[0]
     assert "cross it out" not in html.exam_html(exam())
+
+
+@pytest.mark.parametrize("copy", [0, 7, 42, 300, 12345])
+def test_a_pages_code_is_what_the_encoder_gives(copy):
+    for code, layout in [("7KQ2-M9XD", "3F9A1C"), ("ZZZZ-0000", "AAAAA2")]:
+        for page in (1, 2, 9, 10, 11, 37, 100, 254, 1999):
+            tag = Tag(code, layout, copy, page)
+            matrix = segno.make_qr(str(tag), error="M", version=2, mask=2).matrix
+            assert stamps.modules(tag).to_bytes(625) == b"".join(matrix)

@@ -62,7 +62,7 @@ def draw(figure: Picture, among: int = 0, to_draw_on: bool = False) -> Drawing:
         room = _SKETCH_ROOM
     plots = [lay_out(plot, room) for plot in figure.plots]
     sketches = [diagram.lay_out(one) for one in figure.diagrams]
-    panels = [*(_svg(panel=one) for one in plots), *(_svg(sketch=one) for one in sketches)]
+    panels = [*(_svg("panel", one) for one in plots), *(_svg("sketch", one) for one in sketches)]
     layers = [layer for plot in figure.plots for layer in plot.layers if layer.legend]
     legend, width = _legend(layers) if layers else (None, 0.0)
     widths = [one.bounds[2] for one in plots] + [one.bounds[2] for one in sketches]
@@ -80,11 +80,11 @@ def _legend(layers: list[Layer]) -> tuple[Markup, float]:
         entries.append((x, y + _LEGEND_LINE / 2, layer))
         x += length
         width = max(width, x)
-    return _svg(legend=entries, width=width, height=y + _LEGEND_LINE), width
+    return _svg("legend", entries, width, y + _LEGEND_LINE), width
 
 
-def _svg(**values: object) -> Markup:
-    return Markup(_ENV.get_template("figure.svg.jinja").render(values))
+def _svg(macro: str, *values: object) -> Markup:
+    return Markup(getattr(_ENV.get_template("figure.svg.jinja").module, macro)(*values))
 
 
 @lru_cache(maxsize=1024)
@@ -107,7 +107,12 @@ def _shift(char: str) -> float:
 
 
 def _tidy(value: object) -> object:
-    return f"{value:.2f}".rstrip("0").rstrip(".") if isinstance(value, float) else value
+    return _to_two_places(value) if isinstance(value, float) else value
+
+
+@lru_cache(maxsize=4096)
+def _to_two_places(value: float) -> Markup:
+    return Markup(f"{value + 0.0:.2f}".rstrip("0").rstrip("."))  # -0.0 has 0.0's place in the cache
 
 
 _ENV = environment(

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 from msgspec.structs import replace
 
@@ -39,11 +40,13 @@ class Frame:
     def contains(self, point: Point) -> bool:
         return -0.5 <= point[0] <= self.width + 0.5 and -0.5 <= point[1] <= self.height + 0.5
 
+    @cached_property
     def x_ticks(self) -> list[Tick]:
         ticks = _ticks(self.x, self.width, gap=24)
         widest = max((len(tick.text) for tick in ticks), default=0)
         return ticks if self.x.names else _thinned(ticks, room=5 * widest + 4)
 
+    @cached_property
     def y_ticks(self) -> list[Tick]:
         ticks = _thinned(_ticks(self.y, self.height, gap=19), room=10)
         return [Tick(self.height - tick.at, tick.text, tick.is_ruled) for tick in ticks]
@@ -64,22 +67,25 @@ class Frame:
         return (x + enter * dx, y + enter * dy), (x + leave * dx, y + leave * dy)
 
 
+_frame = lru_cache(maxsize=256)(Frame)  # a class shares a few, whose ticks are then kept
+
+
 def fit_frame(plot: Plot, room: Point) -> Frame:
     """The largest frame for a plot within the room given."""
     x, y = _widened(plot.x), _widened(plot.y)
     width, height = room
     if is_number_line(plot):
         level = min(_heights(plot), default=0.0)
-        return Frame(x, Axis(level, level + 1, step=0), width, _NUMBER_LINE_HEIGHT)
+        return _frame(x, Axis(level, level + 1, step=0), width, _NUMBER_LINE_HEIGHT)
     if not plot.equal:
-        return Frame(x, y, width, min(height, 0.7 * width + 25))
+        return _frame(x, y, width, min(height, 0.7 * width + 25))
     across, up = abs(x.high - x.low), abs(y.high - y.low)
     scale = min(width / across, height / up)
     width, height = max(across * scale, _MIN_SIDE), max(up * scale, _MIN_SIDE)
     # The grid is square, and has unit spacing where it can, so that coordinates can be read off.
     step = max(round_step(_SQUARE / scale), 1 if max(across, up) >= 3 else 0)
     x, y = (replace(axis, step=step) if axis.step is None else axis for axis in (x, y))
-    return Frame(_filling(x, scale), _filling(y, scale), width, height)
+    return _frame(_filling(x, scale), _filling(y, scale), width, height)
 
 
 def is_number_line(plot: Plot) -> bool:

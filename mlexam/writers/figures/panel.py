@@ -16,6 +16,8 @@ _RADIUS = 4
 _ARROW = 7  # the length of an arrow's head
 _LABEL_SPOTS = (0.88, 0.95, 0.78, 0.65, 0.5, 0.35, 0.2, 0.08)  # shares of the way along a curve
 
+Segment = tuple[Point, Point]
+
 
 @dataclass
 class Panel:
@@ -31,9 +33,9 @@ class Panel:
     markers: list[tuple[Marker, Point]] = field(default_factory=list)
     labels: list[Label] = field(default_factory=list)
 
-    @property
+    @cached_property
     def tick_width(self) -> float:
-        return max((text_width(tick.text) + 3 for tick in self.frame.y_ticks()), default=0.0)
+        return max((text_width(tick.text) + 3 for tick in self.frame.y_ticks), default=0.0)
 
     @property
     def y_label_size(self) -> float:
@@ -44,7 +46,7 @@ class Panel:
     @cached_property
     def bounds(self) -> tuple[float, float, float, float]:
         """The left, top, width and height of everything drawn."""
-        plot, frame, ticks = self.plot, self.frame, self.frame.x_ticks()
+        plot, frame, ticks = self.plot, self.frame, self.frame.x_ticks
         centred = [
             *((label.x, label.text) for label in self.labels),
             *((tick.at, tick.text) for tick in ticks),
@@ -61,9 +63,8 @@ class Panel:
 
 def lay_out(plot: Plot, room: Point) -> Panel:
     panel = Panel(plot, fit_frame(plot, room), is_number_line(plot))
-    ink = Ink(panel.frame)
     named_points: list[tuple[str, Point]] = []
-    named_curves: list[tuple[str, list[Point]]] = []
+    named_curves: list[tuple[str, list[Segment]]] = []
     for layer in plot.layers:
         match layer:
             case Region():
@@ -71,32 +72,43 @@ def lay_out(plot: Plot, room: Point) -> Panel:
             case Bars():
                 panel.bars.append((layer.shade, _polygons(panel.frame, _rectangles(layer))))
             case Curve():
-                named_curves.append((layer.label, _add_curve(panel, ink, layer)))
+                named_curves.append((layer.label, _add_curve(panel, layer)))
             case Points():
-                named_points += _add_points(panel, ink, layer)
-    _label_points(panel, ink, named_points[:MAX_LABELS])
-    _label_curves(panel, ink, named_curves)
+                named_points += _add_points(panel, layer)
+    if named_points or any(text for text, _ in named_curves):
+        _add_labels(panel, named_points[:MAX_LABELS], named_curves)
     return panel
 
 
-def _add_points(panel: Panel, ink: Ink, points: Points) -> list[tuple[str, Point]]:
+def _add_labels(
+    panel: Panel, points: list[tuple[str, Point]], curves: list[tuple[str, list[Segment]]]
+) -> None:
+    ink = Ink(panel.frame)
+    trails = [(text, [p for one in segments for p in _along(*one)]) for text, segments in curves]
+    for _, trail in trails:
+        ink.add_line(trail)
+    for marker, point in panel.markers:
+        ink.add_marker(point, _RADII.get(marker, _RADIUS))
+    _label_points(panel, ink, points)
+    _label_curves(panel, ink, trails)
+
+
+def _add_points(panel: Panel, points: Points) -> list[tuple[str, Point]]:
     """Draw the markers that are in view, and return those that have a label."""
     placed = [panel.frame.place(point) for point in points.at]
     for point in filter(panel.frame.contains, placed):
         if points.marker != "none":
             panel.markers.append((points.marker, point))
-            ink.add_marker(point, _RADII.get(points.marker, _RADIUS))
     named = zip(points.labels, placed, strict=False)
     return [(text, point) for text, point in named if text and panel.frame.contains(point)]
 
 
-def _add_curve(panel: Panel, ink: Ink, curve: Curve) -> list[Point]:
-    """Draw the part of a curve that is in view, and return points closely spaced along it."""
+def _add_curve(panel: Panel, curve: Curve) -> list[Segment]:
+    """Draw the part of a curve that is in view, and return that."""
     placed = map(panel.frame.place, curve.through)
     clipped = (panel.frame.clip(start, end) for start, end in pairwise(placed) if start != end)
-    segments = [segment for segment in clipped if segment]
-    trail = [point for segment in segments for point in _along(*segment)]
-    ink.add_line(trail)
+    in_view = [segment for segment in clipped if segment]
+    segments = [*in_view]
     if curve.arrow and segments:
         start, tip = segments[-1]
         head, neck = arrowhead(start, tip)
@@ -109,7 +121,7 @@ def _add_curve(panel: Panel, ink: Ink, curve: Curve) -> list[Point]:
         runs[-1].append(end)
     if runs:
         panel.lines.append((curve.stroke, "".join(map(path, runs))))
-    return trail
+    return in_view
 
 
 def _label_points(panel: Panel, ink: Ink, named: list[tuple[str, Point]]) -> None:
@@ -131,6 +143,7 @@ def _label_curves(panel: Panel, ink: Ink, named: list[tuple[str, list[Point]]]) 
 
 
 def _along(start: Point, end: Point) -> list[Point]:
+    """Points closely spaced along a segment."""
     count = math.ceil(math.dist(start, end) / 2) or 1
     dx, dy = (end[0] - start[0]) / count, (end[1] - start[1]) / count
     return [(start[0] + i * dx, start[1] + i * dy) for i in range(count)]
