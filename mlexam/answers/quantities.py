@@ -1,8 +1,9 @@
 """A value together with how it was written, which decides how close it has to be."""
 
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+
+from msgspec import Struct
 
 from mlexam.answers import limits
 from mlexam.answers.tree import Binary, Negative, Node, Number, Percent, walk
@@ -12,8 +13,7 @@ from mlexam.answers.values import NO_VARIABLES, Variables, measure
 _REAL_FIGURES = 35
 
 
-@dataclass(frozen=True, slots=True)
-class Quantity:
+class Quantity(Struct, frozen=True):
     """One number of an answer or a key.
 
     rational  `value` is the very value, and not 50 digits of it

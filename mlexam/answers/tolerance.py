@@ -9,14 +9,14 @@ from mlexam.answers.quantities import Quantity
 ONE_PERCENT = Fraction(1, 100)
 FLOAT_NOISE = Fraction(1, 10**9)
 MIN_FIGURES = 2
-_REAL_PRECISION = Fraction(1, 10**30)
+_REAL_SCALE = 10**30
+_REAL_PRECISION = Fraction(1, _REAL_SCALE)
 
 
 def equal(a: Fraction, k: Fraction, *, rational: bool) -> bool:
     """Exact equality, or agreement to 30 digits where either side is irrational."""
-    return a == k or (
-        not rational and not _far_apart(a, k) and abs(a - k) <= abs(k) * _REAL_PRECISION
-    )
+    error, size = _error(a, k)
+    return error * _REAL_SCALE <= (0 if rational else size)
 
 
 def same(typed: Quantity, key: Quantity) -> bool:
@@ -25,25 +25,24 @@ def same(typed: Quantity, key: Quantity) -> bool:
 
 def passes(typed: Quantity, key: Quantity, *, approximate: bool = False) -> bool:
     """The rule for one number. `approximate` lets exact forms be near, too."""
-    if _far_apart(typed.value, key.value):
+    error, size = _error(typed.value, key.value)
+    if not error:
+        return True
+    if not size:
+        return (typed.decimal or approximate) and abs(typed.value) < FLOAT_NOISE
+    if 5 * error > size:  # rounding to two figures moves a value by a nineteenth at most
         return False
     if same(typed, key):
         return True
-    if key.value == 0:
-        return (typed.decimal or approximate) and abs(typed.value) < FLOAT_NOISE
     if not approximate and must_be_exact(typed, key):
         return False
-    error = abs(typed.value - key.value)
-    return error <= abs(key.value) * ONE_PERCENT or error <= _rounding(typed)
+    return 100 * error <= size or abs(typed.value - key.value) <= _rounding(typed)
 
 
-def _far_apart(a: Fraction, k: Fraction) -> bool:
-    """Off by over a fifth, where rounding to two figures moves a value by a nineteenth at most.
-
-    Most comparisons are with slips and end here, in whole numbers, which are quicker.
-    """
+def _error(a: Fraction, k: Fraction) -> tuple[int, int]:
+    """|a - k| and |k| over one denominator, since whole numbers are much quicker to compare."""
     (p, q), (r, s) = a.as_integer_ratio(), k.as_integer_ratio()
-    return r != 0 and 5 * abs(p * s - r * q) > abs(r * q)
+    return abs(p * s - r * q), abs(r * q)
 
 
 def must_be_exact(typed: Quantity, key: Quantity) -> bool:

@@ -113,11 +113,11 @@ class Numeric(Kind[Any]):
     def value(self, reading: Reading, key: Any) -> Any:
         if reading.shape != self.form(key).shape:
             return None
-        numbers: list[Expr] = [Rational(x) for x in reading.numbers]
+        numbers: list[Expr] = [Rational(*x.as_integer_ratio()) for x in reading.numbers]
         if self.name == "direction":
             return linalg.unit(numbers) if any(reading.numbers) else None
-        size = max(1, *(abs(float(x)) for x in entries_of(key)))
-        if max(map(abs, reading.numbers)) > FARTHEST * size:
+        largest = max(map(abs, reading.numbers))
+        if largest > FARTHEST and largest > FARTHEST * max(abs(float(x)) for x in entries_of(key)):
             return None
         if isinstance(key, Matrix):
             return Matrix(*key.shape, numbers)
@@ -210,7 +210,7 @@ def _with_minus(text: str) -> str:
 
 def entries_of(value: Any) -> list[Expr]:
     """The numbers in a scalar, a vector or a matrix."""
-    return [exact(x) for x in (value if isinstance(value, list | tuple | Matrix) else [value])]
+    return list(map(exact, value)) if isinstance(value, (list, tuple, Matrix)) else [exact(value)]
 
 
 def infer(key: object) -> Kind[Any]:

@@ -64,17 +64,20 @@ def tree(text: str) -> answers.Node:
     return answers.parse(text)
 
 
-@lru_cache(maxsize=4096, typed=True)
 def full(value: Expr) -> str:
     """A value in the answer grammar, with nothing lost.
 
     >>> full(formula("sqrt(20)/4")), full(formula("2x^3"))
     ('sqrt(5)/2', '2*x^3')
     """
-    if isinstance(value, Rational):
-        if max(abs(value.p), value.q) < LONGEST_FRACTION:
-            return str(value.p) if value.q == 1 else f"{value.p}/{value.q}"
-    elif value.free_symbols or _is_surd(value):
+    if isinstance(value, Rational) and max(abs(value.p), value.q) < LONGEST_FRACTION:
+        return str(value.p) if value.q == 1 else f"{value.p}/{value.q}"
+    return _long(value)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _long(value: Expr) -> str:
+    if not value.is_Number and (value.free_symbols or _is_surd(value)):
         return str(value).replace("**", "^").replace("E", "e")
     digits = _digits(value)
     return f"{digits:.{STORED_DIGITS - 1}e}" if digits else "0"
@@ -86,6 +89,8 @@ def brief(value: Expr, decimals: bool = False) -> str:
     >>> brief(exact("3/8")), brief(exact("3/8"), decimals=True), brief(formula("e^-2"))
     ('3/8', '0.375', '0.1353')
     """
+    if value.is_Integer:
+        return full(value)
     return to_figures(value, STORED_DIGITS) if is_like_the_data(value) else _brief(value, decimals)
 
 

@@ -234,8 +234,11 @@ class Question:
         """
         if not isinstance(slip, str if advice else Slip):
             raise FamilyError("write q.slip(id, value, advice), or q.slip(Slip(id, advice), value)")
-        named = Slip(slip, advice) if isinstance(slip, str) else slip
-        self._last("slip").slips[replace(named, execution=True) if execution else named] = value
+        if isinstance(slip, str):
+            slip = Slip(slip, advice, execution)
+        elif execution:
+            slip = replace(slip, execution=True)
+        self._last("slip").slips[slip] = value
 
     def work(self, *pieces: Piece) -> None:
         """Add paragraphs, tables and figures to the solution, or generators of them."""

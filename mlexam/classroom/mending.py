@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from mlexam.records.decisions import Decision, Mend, OnPart
 from mlexam.records.exam import NO_OPTION, Exam, Part, RubricLine, part_id
 from mlexam.records.items import explained_by, item_of
+from mlexam.records.points import total
 
 
 class Mended(NamedTuple):
@@ -25,7 +26,7 @@ class Mended(NamedTuple):
 
     @property
     def most(self) -> Fraction:
-        return sum((part.points for part in self.without("dropped").values()), Fraction(0))
+        return total(part.points for part in self.without("dropped").values())
 
 
 def mended(exam: Exam, mends: Sequence[Mend]) -> Mended:

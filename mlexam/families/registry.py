@@ -117,9 +117,17 @@ def is_built_in(family_id: str) -> bool:
     return family_id not in _local.get() and family_id not in plugins.offered()
 
 
+def is_built_in_bank(family_id: str) -> bool:
+    return is_built_in(family_id) and family_id == _bank_of(built_in()[family_id].topic)
+
+
+def _bank_of(topic: str) -> str:
+    return f"{topic}-concepts"
+
+
 @cache
 def import_built_in(family_id: str, topic: str) -> "Family[Any]":
-    if family_id == f"{topic}-concepts":
+    if family_id == _bank_of(topic):
         from mlexam.families.concepts import topic_family
 
         return topic_family(topic, FOLDER / topic / "concepts.toml")

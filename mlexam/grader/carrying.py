@@ -1,10 +1,11 @@
 """Decides which of a student's own values an answer may follow from, and says why not."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from itertools import islice
 from string import ascii_lowercase
 from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
 
 from mlexam import answers
 from mlexam.answers import Reading
@@ -110,6 +111,8 @@ class OwnValues:
 
     def _ways(self, part: Part) -> Iterator[tuple[Trust, frozenset[str], Bar | None]]:
         """The replays that could differ from the key: whom each trusts, and what it leaves out."""
+        if not self._follow_through.is_of_use:
+            return
         earlier, wrong, nothing = self._earlier(part), self._wrong_before(part), frozenset[str]()
         barred: Bar | None = "barred" if self.carry == "none" else None
         if any(self._is_rounded(name) for name in earlier if name not in wrong):

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache, cached_property, partial
 from itertools import islice
@@ -45,8 +44,7 @@ Slips = Mapping["Slip", tuple[Any, Reading]]
 Refusal = Literal["impossible", "zero", "unusable", "undefined"]
 
 
-@dataclass(frozen=True)
-class Followed:
+class Followed(msgspec.Struct, frozen=True):
     """A part as it stands after a replay.
 
     approximate  says that decimals led to it
@@ -201,6 +199,11 @@ class FollowThrough:
             return None
         with blamed_on(self._family, "to pose its stored givens"):
             return drawing.pin(self._family, self._truth[0]).problem
+
+    @cached_property
+    def is_of_use(self) -> bool:
+        """No item of a concept bank builds on another."""
+        return not registry.is_built_in_bank(self._problem.family)
 
     @property
     def is_available(self) -> bool:

@@ -1,9 +1,11 @@
 """Judges the readable answers to one problem: against the key, their own values, then the slips."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import floor
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from mlexam import answers
 from mlexam.answers import Reading
@@ -18,8 +20,7 @@ from mlexam.records.marks import Doubt, Verdict
 METHOD_SHARE = Fraction(2, 3)
 
 
-@dataclass(frozen=True)
-class Judgement:
+class Judgement(Struct, frozen=True):
     """`share` is the fraction of the part's points earned.
 
     `message` is help with the answer, which a slip's advice replaces. `reason` explains the mark.

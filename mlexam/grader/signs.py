@@ -1,8 +1,10 @@
 """The signs that wrong answers were worked out on the student's own sheet."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
+
+from msgspec.structs import replace
 
 from mlexam.answers import KINDS, Node, Reading, sampling
 from mlexam.answers.kinds.number import scaled

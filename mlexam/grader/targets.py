@@ -1,8 +1,9 @@
 """What an answer is held against: the stored key and slips, or those that a replay gives."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from mlexam import answers
 from mlexam.answers import Reading
@@ -16,8 +17,7 @@ class Named(NamedTuple):
     execution: bool
 
 
-@dataclass(frozen=True)
-class Target:
+class Target(Struct, frozen=True):
     right: Sequence[Reading]
     slips: Callable[[], Sequence[tuple[Named, Reading]]]
     approximate: bool = False

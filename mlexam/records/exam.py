@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from mlexam.records.base import Record
 from mlexam.records.blocks import Block, Picture
 from mlexam.records.formulas import Formulas
+from mlexam.records.points import total
 
 MAX_PROBLEMS = 200
 MAX_PARTS = len(ascii_lowercase)
@@ -156,7 +157,7 @@ class Problem(Record, frozen=True):
 
     @property
     def points(self) -> Fraction:
-        return sum((part.points for part in self.parts), Fraction(0))
+        return total(part.points for part in self.parts)
 
 
 class Credit(Record, frozen=True):
@@ -200,7 +201,7 @@ class Exam(Record, frozen=True):
 
     @property
     def points(self) -> Fraction:
-        return sum((problem.points for problem in self.problems), Fraction(0))
+        return total(problem.points for problem in self.problems)
 
     def as_sat(self) -> "Exam":
         """What may be shown to a student who is sitting it."""

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from mlexam.records.base import Record
 from mlexam.records.exam import Code, KindName
+from mlexam.records.points import total
 
 Verdict = Literal["correct", "carried", "partial", "wrong", "unreadable", "blank", "written"]
 State = Literal["pending", "provisional", "final"]
@@ -117,19 +118,19 @@ class Marks(Record, frozen=True):
     @property
     def score(self) -> Fraction:
         """Neither negative marking nor lateness takes a total below zero."""
-        earned = sum((part.score for part in self.parts), Fraction(0))
+        earned = total(part.score for part in self.parts)
         if self.late:
             earned -= self.late.share * (self.max_score - self.unmarked)
         return max(earned, Fraction(0))
 
     @property
     def max_score(self) -> Fraction:
-        return sum((part.max_score for part in self.parts), Fraction(0))
+        return total(part.max_score for part in self.parts)
 
     @property
     def unmarked(self) -> Fraction:
         """The points that a person has still to mark."""
-        return sum((part.max_score for part in self.parts if part.is_unmarked), Fraction(0))
+        return total(part.max_score for part in self.parts if part.is_unmarked)
 
     @property
     def waits(self) -> bool:
@@ -150,15 +151,17 @@ class Marks(Record, frozen=True):
         return self.score * most / self.max_score if self.max_score else Fraction(0)
 
     def of_problem(self, number: int) -> Fraction:
-        return sum((part.score for part in self.parts if part.problem == number), Fraction(0))
+        return total(part.score for part in self.parts if part.problem == number)
 
     def by_topic(self) -> dict[str, tuple[Fraction, Fraction]]:
         """The score and the maximum in each topic, in the exam's order."""
-        totals: dict[str, tuple[Fraction, Fraction]] = {}
+        topics: dict[str, list[PartMark]] = {}
         for part in self.parts:
-            score, most = totals.get(part.topic, (Fraction(0), Fraction(0)))
-            totals[part.topic] = (score + part.score, most + part.max_score)
-        return totals
+            topics.setdefault(part.topic, []).append(part)
+        return {
+            topic: (total(p.score for p in parts), total(p.max_score for p in parts))
+            for topic, parts in topics.items()
+        }
 
 
 def format_points(points: Fraction) -> str:
@@ -172,5 +175,5 @@ def format_points(points: Fraction) -> str:
 
 def format_total(marks: Marks) -> str:
     """A score out of what has been marked, such as `7/10` or `4/6 so far`."""
-    total = f"{format_points(marks.score)}/{format_points(marks.so_far.max_score)}"
-    return f"{total} so far" if marks.unmarked else total
+    score = f"{format_points(marks.score)}/{format_points(marks.so_far.max_score)}"
+    return f"{score} so far" if marks.unmarked else score

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, reduce
 from math import lcm
 from numbers import Integral
+from operator import add
 from typing import TypeAlias
 
 from sympy import Add, Expr, Integer, Matrix, Mul, Rational
@@ -29,10 +30,7 @@ def exact(x: Scalar) -> Expr:
     """
     if isinstance(x, Expr):
         return x
-    if isinstance(x, int | Integral):
-        return _integer(int(x))
-    text = str(x)
-    return Rational(Fraction({"True": "1", "False": "0"}.get(text, text)))  # NumPy's booleans
+    return _integer(int(x)) if isinstance(x, (int, Integral)) else _parsed(str(x))
 
 
 def vector(xs: Vector) -> Vec:
@@ -80,10 +78,10 @@ def total(xs: Vector) -> Expr:
     """
     terms = vector(xs)
     fractions = [x for x in terms if isinstance(x, Rational)]
-    if len(fractions) < len(terms):
-        return Add(*terms)
-    common = lcm(*[x.q for x in fractions])  # several times quicker than SymPy's general sum
-    return _ratio(sum([x.p * (common // x.q) for x in fractions]), common)
+    if len(fractions) == len(terms):
+        common = lcm(*[x.q for x in fractions])  # several times quicker than SymPy's general sum
+        return _ratio(sum([x.p * (common // x.q) for x in fractions]), common)
+    return reduce(add, terms) if all(x.is_Number for x in terms) else Add(*terms)
 
 
 def product(xs: Vector) -> Expr:
@@ -104,7 +102,7 @@ def divide(a: Scalar, b: Scalar) -> Expr:
     top, bottom = exact(a), exact(b)
     if isinstance(top, Rational) and isinstance(bottom, Rational) and bottom.p:
         return _ratio(top.p * bottom.q, top.q * bottom.p)
-    if bottom.is_zero:
+    if not bottom if bottom.is_Number else bottom.is_zero:  # is_zero is slow on a new number
         raise Undefined("division by zero")
     return top / bottom
 
@@ -143,6 +141,11 @@ def argmax(values: Vector) -> int:
 
 
 _integer = lru_cache(maxsize=1024)(Integer)
+
+
+@lru_cache(maxsize=1024)
+def _parsed(text: str) -> Expr:
+    return Rational(Fraction({"True": "1", "False": "0"}.get(text, text)))  # NumPy's booleans
 
 
 def _ratio(p: int, q: int) -> Expr:

@@ -45,7 +45,8 @@ def scale(c: Scalar, v: Vector) -> Vec:
     >>> scale("1/2", [2, 3])
     [1, 3/2]
     """
-    return [exact(c) * a for a in vector(v)]
+    factor = exact(c)
+    return [factor * a for a in vector(v)]
 
 
 def elementwise(u: Vector, v: Vector) -> Vec:

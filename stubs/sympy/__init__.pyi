@@ -9,6 +9,7 @@ class Expr:
     args: tuple[Expr, ...]
     free_symbols: set[Symbol]
     is_Integer: bool
+    is_Number: bool
     is_Rational: bool
     is_Float: bool
     is_Pow: bool

@@ -3,10 +3,12 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
 from typing import Generic, Literal, NamedTuple, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from mlexam.answers import limits
 from mlexam.answers.quantities import Quantity
@@ -35,8 +37,7 @@ class Typed(NamedTuple):
     shape: tuple[int, int] | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
+class Reading(Struct, frozen=True):
     """How an answer was read.
 
     text        one unambiguous line, which reads back as the same answer
@@ -64,7 +65,7 @@ class Reading:
     @property
     def numbers(self) -> tuple[Fraction, ...]:
         """The entries' values, row by row. Irrational ones are good to 50 digits."""
-        return tuple(quantity.value for quantity in self.quantities)
+        return tuple([quantity.value for quantity in self.quantities])
 
     def filled_from(self, key: "Reading") -> "Reading":
         """The same, with the entries of a key of its shape in the gaps."""
@@ -77,13 +78,12 @@ class Reading:
         return replace(self, quantities=tuple(quantities), names=tuple(names), gaps=())
 
 
-@dataclass(frozen=True, slots=True)
-class Comparison:
+class Comparison(Struct, frozen=True):
     """`share` is how much of the answer is right. `message` is help, where there is any to give."""
 
     accepted: bool
     share: Fraction
-    advise: Callable[[], str] = field(default=str, compare=False, repr=False)
+    advise: Callable[[], str] = str
 
     @property
     def message(self) -> str:

@@ -1,8 +1,9 @@
 """A number, held to the tolerance rule."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from fractions import Fraction
+
+from msgspec.structs import replace
 
 from mlexam.answers import bare, chains
 from mlexam.answers.conventions import check_not_a_range

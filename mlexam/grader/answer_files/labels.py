@@ -1,6 +1,8 @@
 """The label that starts an entry: `exam`, `name`, `format`, or a part id in any spelling."""
 
 import re
+from functools import lru_cache
+from string import ascii_lowercase, ascii_uppercase
 from typing import NamedTuple
 
 MAX_LABEL = 60
@@ -30,6 +32,8 @@ SEPARATOR = r"""
     | [*_`]{0,2}(?:\s|$)
 """
 LABEL = re.compile(f"{OPENING}(?:{PART}|{FIELD})(?:{SEPARATOR})", re.I | re.X | re.A)
+DIGITS = re.compile(r"\d+")
+CASES = str.maketrans(ascii_lowercase + ascii_uppercase, "a" * 26 + "A" * 26)
 BARE_CODE = re.compile(r"\w{4}-\w{4}")
 
 
@@ -50,6 +54,7 @@ class Label(NamedTuple):
         return self.key[0].isdigit()
 
 
+@lru_cache(maxsize=1024)  # each line is looked at to tell the format, and again to read it
 def find_label(line: str) -> Label | None:
     """What could be a label at the start of a line.
 
@@ -68,7 +73,7 @@ def find_label(line: str) -> Label | None:
         assigned = match["colon"] or match["sign"] or match[0].endswith("\t") or not rest
         if not (assigned or (match["exam"] and BARE_CODE.fullmatch(rest))):
             return None
-    style = re.sub(r"\d+", "9", re.sub("[A-Z]", "A", re.sub("[a-z]", "a", match[0].strip())))
+    style = DIGITS.sub("9", match[0].strip().translate(CASES))
     sure = not match["number"] or bool(match["colon"] or (match["word"] and not bare))
     return Label(_key(match), rest, style, sure, bare)
 
