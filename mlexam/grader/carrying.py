@@ -22,7 +22,8 @@ Bar = Literal["unexplained", "guess", "copied", "barred"]
 
 BARS: dict[Bar, str] = {
     "unexplained": "This follows from {}, but it is not carried: that is not partly right, a near "
-    "miss or a known slip, and this step alone does not show work on this sheet's numbers.",
+    "miss or a known slip, and this step alone does not show that you used this sheet's "
+    "numbers.",
     "guess": "This follows from {}, but a choice between two options is carried only from {}.",
     "copied": "This only repeats an earlier answer, so it is not carried.",
     "barred": "This follows from {}, but that does not fit this sheet's numbers, so it is not "

@@ -132,7 +132,7 @@ def _test(part: PartMark, show_keys: bool) -> Json:
     lines = [
         f"{outcome(part).words}.",
         part.read_as and f"Read as: {part.read_as}",
-        f"Expected: {part.expected}" if show_keys else "",
+        f"Right answer: {part.expected}" if show_keys else "",
         part.message,
         part.note,
     ]

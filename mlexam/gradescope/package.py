@@ -69,7 +69,7 @@ def _say_what_is_lost(exam: Exam, included: set[str]) -> None:
         )
     warn(
         "Gradescope marks every notation and kind of part as `grade` does, but one submission at "
-        "a time: there is no review list, class report or check for copied answers."
+        "a time: there is no review, no class report and no check for copied answers."
     )
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 from pathlib import Path
@@ -39,6 +40,12 @@ def from_json(text: str, record: type[R]) -> R:
 def load(path: Path, record: type[R], *, what: str, format: int, limit: int) -> R:
     """`what` is the kind of file, for messages, and `format` is the newest that can be read."""
     data = files.read_bytes(path, limit)
+    with suppress(
+        ValueError, RecursionError, msgspec.DecodeError
+    ):  # the slower way finds the cause
+        found = msgspec.json.decode(data, type=record, dec_hook=_fraction)
+        if 1 <= getattr(found, "format", 0) <= format:
+            return found
     try:
         document = json.loads(data)
         version = document.get("format") if isinstance(document, dict) else None

@@ -134,7 +134,7 @@ def _show_part(out: Console, mark: PartMark) -> None:
     if mark.verdict == "unreadable":
         details.append(f"typed {mark.typed[:80]}")
     if mark.verdict != "correct":
-        details.append(f"expected {mark.expected}")
+        details.append(f"right answer {mark.expected}")
     verdict = (f"{mark.verdict:<11}", COLOURS[mark.verdict])
     line = Text.assemble(f"  {mark.id:<4}", verdict, f"{score:<8}", printable("; ".join(details)))
     out.print(line, soft_wrap=True)

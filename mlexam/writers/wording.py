@@ -128,7 +128,7 @@ def credit_policy(credit: Credit, uses: Collection[str] = _USES) -> str:
     )
     carried = f"The right method applied to your own wrong earlier answer earns {share}"
     if credit.rules > 1 and credit.carried:
-        carried += ", if it shows work on this sheet's numbers. A repeated mistake costs once"
+        carried += ", if your answers show that you used this sheet's numbers. A repeated mistake costs once"
     lost = "all" if credit.penalty == 1 else credit.penalty
     rules = {
         f"{carried}.": "steps" in uses,
@@ -220,12 +220,11 @@ def captions(form: Form) -> list[str]:
 
 def common_slips(part: Part) -> list[tuple[str, str]]:
     """Each slip's wrong answer and its advice, unless the working has given that advice."""
-    working = [block.markup for block in part.work if isinstance(block, Text)]
-    return [
-        (slip.shown, slip.advice)
-        for slip in part.slips
-        if not any(slip.advice in paragraph for paragraph in working)
-    ]
+    return [(s.shown, s.advice) for s in part.slips if not is_in_working(s.advice, part)]
+
+
+def is_in_working(advice: str, part: Part) -> bool:
+    return any(isinstance(block, Text) and advice in block.markup for block in part.work)
 
 
 def _padded(texts: Sequence[str], count: int) -> list[str]:

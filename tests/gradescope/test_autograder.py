@@ -110,7 +110,7 @@ def test_what_a_student_sees_at_once_does_not_depend_on_the_keys(sheets):
     assert {test["visibility"] for test in first["tests"]} == {"after_published"}
     assert first["stdout_visibility"] == "hidden"
     assert {one["output_format"] for one in (first, *first["tests"])} == {"text"}
-    assert "Expected" not in json.dumps(first)
+    assert "Right answer" not in json.dumps(first)
     assert "2b: CANNOT BE READ" in first["output"]
     ben = {"email": "ben@example.test"}
     other = graded({"answers.txt": typed.replace(sheets["1"].code, sheets["2"].code)}, ben)
@@ -121,7 +121,7 @@ def test_what_a_student_sees_at_once_does_not_depend_on_the_keys(sheets):
 def test_solutions_shows_the_keys_with_the_marks(sheets):
     unpack(f"{EXPORT} --solutions")
     test = graded({"answers.txt": with_a_carried_error(sheets["1"])})["tests"][0]
-    assert f"Expected: {right_answers(sheets['1'])['1a']}" in test["output"]
+    assert f"Right answer: {right_answers(sheets['1'])['1a']}" in test["output"]
     assert test["visibility"] == "after_published"
 
 

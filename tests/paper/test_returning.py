@@ -117,7 +117,7 @@ def test_the_page_and_the_pdf_show_the_same_handwriting_and_marks(quiz):
     mark_by_rubric(client, "101", 'Good #panic("x") <b>$work')
     desk.finish()
     for text in texts("101"):
-        assert text.count("You wrote") == 7
+        assert text.count("Your answer") == 7
         assert not re.search("typed|Written on|rovisional|pending", text)
         for words in ("11 / 12", "Wrong", "Counts the positives. 2 / 2", "Extra page"):
             assert words in text
@@ -167,7 +167,7 @@ def test_a_pdf_is_made_once_and_is_never_behind_the_marks(quiz):
     run(f"{GRADE} 103.txt")
     first = made()
     assert first.keys() == {"101.pdf", "102.pdf"}
-    assert "You typed" in html(FEEDBACK / "103.html").text
+    assert "Your answer-13" in html(FEEDBACK / "103.html").select_one("#part-1c dl").text
     run(GRADE)
     assert made() == first
 
@@ -257,7 +257,7 @@ def test_a_practice_report_has_the_handwriting_and_keeps_back_a_key(tmp_path, mo
     run("grade own/scans/answers --key own -o out")
     report = html("out/report.html")
     assert len(report.select("img.crop")) == 4
-    assert not re.search("typed|waiting for|Expected", report.select_one("#part-1c").text)
+    assert not re.search("typed|waiting for|Right answer", report.select_one("#part-1c").text)
 
 
 def test_feedback_needs_no_extra(quiz):
