@@ -128,7 +128,8 @@ def credit_policy(credit: Credit, uses: Collection[str] = _USES) -> str:
     )
     carried = f"The right method applied to your own wrong earlier answer earns {share}"
     if credit.rules > 1 and credit.carried:
-        carried += ", if your answers show that you used this sheet's numbers. A repeated mistake costs once"
+        carried += ", if your answers show that you used this sheet's numbers"
+        carried += ". A repeated mistake costs once"
     lost = "all" if credit.penalty == 1 else credit.penalty
     rules = {
         f"{carried}.": "steps" in uses,
