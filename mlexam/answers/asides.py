@@ -50,6 +50,7 @@ _REJECTION = re.compile(
     r"([,;.]? but|[,;.]| -) (.+)",
     re.IGNORECASE,
 )
+_TWO_GUESSES = re.compile(r"\.\d+ ?/ ?\d*\.|\d ?- ?\d")  # 0.31/0.32, or 18 - 19
 _WORD = re.compile(r"[^\W\d_]+")
 _RATE = re.compile(r"\bper (?!cent|mil)[a-z]+")
 _VAGUENESS = re.compile(r"(?<=[\d%]) ?(?:-?ish|or so)\b")
@@ -71,6 +72,17 @@ class Search:
             limits.check(self.characters, limits.MAX_SEARCHED, "characters' worth of remarks")
             self.readings[text] = self._read(text) if text else None
         return self.readings[text]
+
+    def queried(self) -> Reading | None:
+        """A lone answer with a question mark after it, which offers no other.
+
+        After an open list, the mark may doubt only the last member, or stand for one more.
+        """
+        answer = self.typed.text.removesuffix("?")
+        is_open = self.kind.is_list and not re.fullmatch(r"[(\[{][^?]*[)\]}]", answer.strip())
+        is_ended = re.fullmatch(r"[^?]*[\w)\]}%] ?", answer) and answer != self.typed.text
+        is_lone = is_ended and not is_open and not _TWO_GUESSES.search(answer)
+        return self.read(answer) if is_lone else None
 
     def find(self, text: str) -> Reading | None:
         """None if nothing here reads as an answer. Unreadable if the rest does not let it stand."""

@@ -132,7 +132,10 @@ def without_name(phrase: Atoms, is_option: Callable[[str], object] = lambda _: F
 
 def not_an_option(found: Atoms, options: Sequence[str]) -> Unreadable:
     listed = ", ".join(options)
-    if hedge := next((atom for atom in found if atom in ("or", "/", "?", "maybe")), None):
+    if hedge := next((atom for atom in found if atom in ("or", "?", "maybe")), None):
         return Unreadable(f"{quote(hedge)} leaves the answer open. Give one answer, and only that.")
-    subject = f"{quote(' '.join(found))} is not an option" if found else "No option is named"
+    said = " ".join(found).replace(" / ", "/")
+    subject = f"{quote(said)} is not an option" if found else "No option is named"
+    if "/" in found and not re.fullmatch(r"-?[\d.]+/[\d.]+", said):
+        subject = "A '/' could mean \"or\", so this is not one answer"
     return Unreadable(f"{subject}. Choose from: {listed}." if options else f"{subject}.")

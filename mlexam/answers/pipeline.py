@@ -19,8 +19,8 @@ from mlexam.answers.markup import strip_markup
 from mlexam.answers.tokens import tokenise
 from mlexam.answers.tree import Node
 
-# Gives a part's choices and its problem's prose as plain text, which few answers need.
-Printed = Callable[[], tuple[Sequence[str], str]]
+# Gives a part's choices, its problem's prose and perhaps its prompt, which few answers need.
+Printed = Callable[[], tuple[Sequence[str], str] | tuple[Sequence[str], str, str]]
 
 _ACCEPTED = Comparison(True, Fraction(1))
 
@@ -82,7 +82,7 @@ def _on_its_sheet(
 
         search = asides.Search(kind, typed, lambda text: _reworded(kind, typed._replace(text=text)))
         try:
-            return search.read(typed.text) or search.find(typed.text) or fault
+            return search.read(typed.text) or search.queried() or search.find(typed.text) or fault
         except Unreadable as objection:
             return objection
 

@@ -158,14 +158,16 @@ def _unreadable(cause: str) -> Judgement:
     return Judgement("unreadable", message=cause, doubts=("unreadable",))
 
 
-def _printed(problem: Problem, form: Form) -> tuple[list[str], str]:
+def _printed(problem: Problem, form: Form) -> tuple[list[str], str, str]:
     prose = [each.prompt for each in problem.parts]
     for block in (*problem.stem, *(block for each in problem.parts for block in each.lead)):
         if isinstance(block, Text):
             prose.append(block.markup)
         elif isinstance(block, Table):
             prose += [*block.header, *(row[0] for row in block.rows if row)]
-    return [plain(choice) for choice in form.choices], plain(" ".join(prose))
+    own = [p for p in problem.parts if p.form is form or (p.computed and p.computed.form is form)]
+    question = plain(own[0].prompt) if len(own) == 1 else ""
+    return [plain(choice) for choice in form.choices], plain(" ".join(prose)), question
 
 
 def _unknown_parts(exam: Exam, sheet: AnswerFile) -> list[str]:

@@ -3,9 +3,15 @@
 import json
 from pathlib import Path
 
-CASES = [
-    json.loads(line)
-    for path in sorted(Path(__file__).parent.glob("*.jsonl"))
-    for line in path.read_text(encoding="utf-8").split("\n")
-    if line
-]
+
+def _cases(folder):
+    return [
+        json.loads(line)
+        for path in sorted(folder.glob("*.jsonl"))
+        for line in path.read_text(encoding="utf-8").split("\n")
+        if line
+    ]
+
+
+CASES = _cases(Path(__file__).parent)
+ON_SHEETS = _cases(Path(__file__).parent / "sheets")  # these also have what their sheet prints

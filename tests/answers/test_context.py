@@ -3,6 +3,10 @@
 import pytest
 
 from mlexam.answers import Unreadable, check_answer, read
+from mlexam.exam.blueprint import Blueprint
+from mlexam.exam.drawing import draw_exam
+from mlexam.grader.answer_files import Answer
+from mlexam.grader.marking import read_part
 
 PROSE = "A firm has a rent, in thousands. Find the odds, and the stress of half the map."
 LINE = ("$w_1$", "$w_2$", "$b$")
@@ -177,3 +181,11 @@ def test_named_rows_a_sign_and_a_formula_for_a_choice():
     assert in_context("label", "w2 < 0", ("positive", "negative")) == "negative"
     assert in_context("choice", "x1^2", "AB", choices=("z = x₁", "z = x₁²")) == "B"
     assert read("vector", "SSE: 3, J: 1, b: 2", entries=("J", "b", "errors")).text == "[1, 2, 3]"
+
+
+def test_the_grader_reads_a_change_by_the_prompt_of_its_own_part():
+    (problem,) = draw_exam(Blueprint(families=("linear-prediction",)), "seed").problems
+    read = [read_part(problem, part, Answer("falls by 9", "")) for part in problem.parts]
+    expected = ["-9" if "how much" in part.prompt else None for part in problem.parts]
+    assert [getattr(one, "text", None) for one in read] == expected
+    assert "-9" in expected

@@ -26,7 +26,10 @@ _share = lru_cache(maxsize=256)(Fraction)
 
 
 class Typed(NamedTuple):
-    """An answer and what its sheet prints. `gaps` lets entries be empty."""
+    """An answer and what its sheet prints. `gaps` lets entries be empty.
+
+    `prose` is all of the problem's words, and `question` is the prompt of the part alone.
+    """
 
     text: str
     options: tuple[str, ...]
@@ -35,6 +38,7 @@ class Typed(NamedTuple):
     choices: Sequence[str] = ()
     prose: str = ""
     shape: tuple[int, int] | None = None
+    question: str = ""
 
 
 class Reading(Struct, frozen=True):

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from mlexam.answers import bare, chains
 from mlexam.answers.conventions import check_not_a_range
-from mlexam.answers.kinds import paraphrases, rewordings
+from mlexam.answers.kinds import changes, paraphrases, rewordings
 from mlexam.answers.kinds.base import Kind, Reading, Typed
 from mlexam.answers.quantities import Quantity
 from mlexam.answers.spoken import with_counting_functions
@@ -38,6 +38,8 @@ class Number(Kind[Token, bare.Entry]):
         yield "0" if self.is_whole and typed.text.lower() == "none" else ""
         yield with_counting_functions(typed.text)
         yield paraphrases.with_colons_dividing(typed.text)
+        if change := changes.signed(typed):
+            yield from rewordings.as_figures(typed._replace(text=change))
 
     def right(self, answer: Reading, key: Reading, approximate: bool) -> list[bool]:
         return [passes(answer.quantities[0], key.quantities[0], approximate=approximate)]

@@ -1,11 +1,12 @@
 """Other ways to put a list, an array or a formula, which need nothing but a part's options.
 
-Each is tried only on an answer that does not read as it stands. An empty text is no paraphrase.
+Most are tried only on an answer that does not read as it stands. An empty text is no paraphrase.
 """
 
 import re
 from collections.abc import Iterator
 
+from mlexam.answers.characters import normalise
 from mlexam.answers.kinds.base import Typed
 from mlexam.answers.spoken import in_figures
 from mlexam.answers.vocabulary import FUNCTIONS, GREEK
@@ -19,6 +20,8 @@ _NAME_AND_VALUE = re.compile(
     rf"([^\W\d]\w*(?= is )|(?:{'|'.join(MEASURES)})\b)(?: is)? (?=-?[\d.])"
 )
 _UNIT_VECTORS = re.compile(r"(-?[\d./]*)[iî]([-+][\d./]*)[jĵ](?:([-+][\d./]*)k)?")
+_ARROW = re.compile(r" *(?:--?>|→) *")
+_STEP = re.compile(r"-?(?:[\d./]|√|sqrt\(\d+\))+")
 _ORDINALS = ("first", "second", "third", "fourth")
 _ROW = re.compile(
     rf"[,;\s]*(?:and )?\b(?:row ?(\d)|r(\d)|({'|'.join(_ORDINALS)}) row)\b *(?:[:=]|is)? *",
@@ -67,6 +70,15 @@ def as_entries(text: str) -> Iterator[str]:
     )  # a) 2 b) 3
     if (axes := _UNIT_VECTORS.fullmatch(text.replace(" ", ""))) is not None:
         yield ", ".join(f"{c}1" if c in "+-" else c for c in axes.groups() if c is not None)
+
+
+def without_arrows(typed: Typed) -> str:
+    """10 → 13 → 19, with a number for each entry. Just two could be a place and its value."""
+    if ">" not in typed.text and typed.text.isascii():
+        return ""
+    steps = _ARROW.split(re.sub(r"\A[(\[](.*)[)\]]\Z", r"\1", normalise(typed.text).strip()))
+    is_list = len(steps) > 2 and typed.shape == (len(steps), 1) and all(map(_STEP.fullmatch, steps))
+    return "; ".join(steps) if is_list else ""
 
 
 def as_rows(text: str) -> str:

@@ -12,6 +12,7 @@ from mlexam.answers import labels
 from mlexam.answers.characters import normalise
 from mlexam.answers.entries import caption
 from mlexam.answers.errors import Unreadable
+from mlexam.answers.kinds import classes, openings
 from mlexam.answers.kinds.base import Typed
 from mlexam.answers.markup import strip_markup
 from mlexam.answers.phrases import atoms, identity, typed_atoms
@@ -36,7 +37,12 @@ _SCALED = re.compile(rf"(?<![\w.,^/])(\d+(?:\.\d+)?) ?({'|'.join(_SCALES)})s?\b"
 _TRAILING_WORDS = re.compile(r"(?<=[\d%)])(?: ?(?:per )?[a-z]{3,}){1,3}(?= *(?:[,;\n)\]+=]|\Z))")
 _SHORT_UNIT = re.compile(r"(?<=\d)(?: ?(?:[ckm]m|kg|units?)\^\{?[23]\}?| (?:[gs]|m(?:\^2|/s)?)\Z)")
 _RATE = re.compile(r"(?<=[a-z]{2}s)/[a-z]{3,}\Z")  # bits/symbol
-_FINDINGS = re.compile(r"y = 1 if \w+ (?:is|was) (\w+)")
+_SQUARED_UNIT = re.compile(
+    r"(?<=[\d)]) ?(?:([a-z]{3,})(?:\^2|\^\{2\}| squared)|(?:squared?|sq\.?) ([a-z]{3,}))"
+    r"(?= *(?:[,;\n\]]|\Z))"
+)
+_SHORT_TIME = re.compile(r"(?<=[\d)]) ?(min|sec|h|yr)s?\b(?=(?:\^\{?2\}?)? *(?:[,;\n)\]=≈]|\Z))")
+_TIMES = {"sec": "second", "min": "minute", "h": "hour", "yr": "year"}
 _SIGN = re.compile(r"[\w\\{}]* *([<>]) *0")
 _CLASS_NAME = re.compile(r"y = (\d) \(([a-z ]+)\)")
 _ROW_NAME = re.compile(r"(?:\A|(?<=[;\n])) *([a-z]{3,}) *:", re.IGNORECASE)
@@ -44,12 +50,12 @@ _OWN_REASON = re.compile(r" (?:because|since) [^,;\n]*")
 _GLOSS = re.compile(r"(?<=\S) +\(([^()]*)\)")
 
 
-def with_sheet(typed: Typed, choices: Sequence[str], prose: str) -> Typed:
+def with_sheet(typed: Typed, choices: Sequence[str], prose: str, question: str = "") -> Typed:
     """The answer to reword. Where the sheet prints "y = 0 (beech)", beech is y = 0."""
     text = re.sub(r"(?<![., ])\.+\Z| \.\Z", "", normalise(typed.text).strip())
     for number, name in _CLASS_NAME.findall(prose):
         text = re.sub(rf"(?<!\()\b{name}\b:?", f"y = {number}:", text, flags=re.IGNORECASE)
-    return typed._replace(text=text, choices=choices, prose=prose)
+    return typed._replace(text=text, choices=choices, prose=prose, question=question)
 
 
 def as_figures(typed: Typed) -> Iterator[str]:
@@ -84,6 +90,12 @@ def _without_words(text: str, typed: Typed) -> str:
     def without_nouns(found: re.Match[str]) -> str:
         return "" if all(w == "per" or is_noun(w) for w in found[0].split()) else found[0]
 
+    def without_square(found: re.Match[str]) -> str:
+        unit = (found[1] or found[2]).removesuffix("s")
+        is_unit = unit in known and unit not in _SCALES
+        return "" if is_unit and unit not in _RESERVED and unit not in names else found[0]
+
+    text = _SQUARED_UNIT.sub(without_square, _with_times_spelt_out(text, typed))
     first, _, rest = text.partition(" ")
     if first.lower().removesuffix("s") in known and is_noun(first) and re.match(r"-?[\d.]", rest):
         text = rest
@@ -97,6 +109,19 @@ def _without_words(text: str, typed: Typed) -> str:
     text = _SCALED.sub(lambda m: m[1] + _SCALES[m[2].lower()] * (m[2].lower() not in known), text)
     text = _TRAILING_WORDS.sub(without_nouns, _SHORT_UNIT.sub("", _RATE.sub("", text)))
     return re.sub(r"(?<=\d) *: *1\Z", "", text) if "odd" in known else text
+
+
+def _with_times_spelt_out(text: str, typed: Typed) -> str:
+    """Minutes for "min", which is also a function, provided that the sheet counts in minutes."""
+
+    def units(prose: str) -> set[str]:
+        return {unit for unit in _TIMES.values() if re.search(rf"\b(?:{unit}s|per {unit})", prose)}
+
+    def spelt_out(found: re.Match[str]) -> str:
+        unit = _TIMES[found[1]]
+        return f" {unit}s" if unit in (units(typed.question) or units(typed.prose)) else found[0]
+
+    return _SHORT_TIME.sub(spelt_out, text)
 
 
 def without_reasons(typed: Typed) -> str:
@@ -118,6 +143,7 @@ def names_of(options: Sequence[str], typed: Typed) -> dict[str, str]:
     named = [
         *((name, option) for name, option in others if len(name) > 2),
         *((name, number) for number, name in _CLASS_NAME.findall(typed.prose)),
+        *classes.names(typed).items(),
         *zip(typed.choices, options, strict=False),
         *zip(options, options, strict=True),
     ]
@@ -146,8 +172,9 @@ def _without_glosses(text: str, typed: Typed) -> str:
         from mlexam.answers import remarks
 
         remark = atoms(found[1])
-        if remark[:1] == ["not"] and " ".join(remark[1:]) in _FINDINGS.findall(typed.prose):
-            return ""  # 0 (not spam)
+        if option := classes.named(found[1], typed) or _choice_in(found[1], typed):
+            is_same = atoms(text[: found.start()])[-1:] == atoms(option)
+            return "" if is_same else found[0]
         names = [identity(atoms(name)) for name in (*typed.options, *typed.choices)]
         # The name of one class beside the number of another is a contradiction.
         named = _CLASS_NAME.findall(typed.prose)
@@ -160,6 +187,12 @@ def _without_glosses(text: str, typed: Typed) -> str:
         return found[0]
 
     return _GLOSS.sub(dropped, text)
+
+
+def _choice_in(gloss: str, typed: Typed) -> str:
+    with suppress(Unreadable):
+        return openings.letter(gloss, typed)
+    return ""
 
 
 def _as_letters(text: str, typed: Typed) -> str:

@@ -31,6 +31,8 @@ class Vector(Kind[Token, Rows]):
         return slope_and_intercept(tokens, entries) or as_sizes(tokens, entries) or tokens
 
     def parse(self, tokens: Tokens, typed: Typed) -> Rows:
+        if steps := paraphrases.without_arrows(typed):
+            tokens = tokenise(steps)
         tokens = self.spelt_out(tokens, typed.entries)
         grid = array(tokens, vector=self.input != "grid", entries=typed.entries, gaps=typed.gaps)
         return [[bare.entry(value) if value else None for value in row] for row in grid]

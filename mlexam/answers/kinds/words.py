@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from mlexam.answers.kinds import descriptions, paraphrases, rewordings
+from mlexam.answers.kinds import classes, descriptions, openings, paraphrases, rewordings
 from mlexam.answers.kinds.base import Input, Kind, Reading, Typed, series
 from mlexam.answers.phrases import typed_atoms
 from mlexam.answers.subjects import OWN, RIVAL, Subject
@@ -30,8 +30,11 @@ class Words(Kind[str, list[str]]):
         yield descriptions.respelt(typed)
         if self.input == "radio":
             yield from (descriptions.the_other(typed), descriptions.by_place(typed))
+            yield classes.named(typed.text, typed)
+            yield openings.letter(typed.text, typed)
         elif self.has_entries:
             yield descriptions.initials(typed)
+            yield classes.listed(typed)
 
     def subject(self, answer: Reading, typed: Typed) -> Subject:
         names = rewordings.names_of(answer.options, typed)
