@@ -77,8 +77,10 @@ def advance(history: History, round: Round, after: int, figures: bool = True) ->
     pool = scopes.pool(goals.scope(history, goal) if goal else round.scope)
     position, used = len(attempts) + 1, minutes_used(attempts)
     left, learner = round.minutes - used, Learner(exams.outcomes(history), history.now())
+    skipped = [attempt.task.problem.family for attempt in attempts if attempt.unanswered]
     while pool:
-        choice = choose(pool, learner, round, left, Rng(round.seed, "choose", position), goal)
+        rng = Rng(round.seed, "choose", position)
+        choice = choose(pool, learner, round, left, rng, goal, skipped)
         task = _draw(history, round, position, choice)
         if figures or not task.needs_figure:
             break

@@ -41,11 +41,18 @@ def choose(
     left: float,
     rng: Rng,
     goal: Goal | None = None,
+    skipped: Sequence[str] = (),
 ) -> Choice:
-    """What an exam's plan or the round itself still has to cover, and then what is needed most."""
+    """What an exam's plan or the round itself still has to cover, and then what is needed most.
+
+    `skipped` has the family of each problem that was left unfinished in this round, in order.
+    """
+    whole, pool = pool, _unskipped(pool, skipped)
     if goal:
         met = timetable.meetings(goal, learner.outcomes)
-        if family := timetable.next_owed(timetable.in_turn(pool), met, left, goal.minutes):
+        offered = {family.id for family in pool}
+        order = [family for family in timetable.in_turn(whole) if family.id in offered]
+        if family := timetable.next_owed(order, met, left, goal.minutes):
             return Choice(family.id, "plan", inf)
     done = {outcome.family for outcome in learner.outcomes if outcome.round == round.id}
     fitting = {f.id: f for f in pool if f.id not in done and f.minutes <= left}
@@ -53,6 +60,13 @@ def choose(
         if name in fitting:
             return _within([fitting[name]], learner, round, left)
     return _neediest(rng.shuffled(pool), learner, round, left)  # shuffling settles every tie
+
+
+def _unskipped(pool: Sequence[Listing], skipped: Sequence[str]) -> list[Listing]:
+    """Once every family has been skipped, the one that was skipped longest ago."""
+    last = {family: place for place, family in enumerate(skipped)}
+    rest = [family for family in pool if family.id not in last]
+    return rest or [min(pool, key=lambda family: last[family.id])]
 
 
 def _neediest(pool: list[Listing], learner: Learner, round: Round, left: float) -> Choice:

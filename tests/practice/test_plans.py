@@ -8,7 +8,7 @@ import pytest
 from mlexam.errors import InputError
 from mlexam.exam import planning
 from mlexam.exam.blueprint import Blueprint
-from mlexam.practice import answering, exams, goals, guidance, plans, scopes
+from mlexam.practice import answering, exams, goals, guidance, plans, rounds, scopes
 from mlexam.practice.history import open_history
 from mlexam.practice.records import Scope
 from tests.practice.candidates import holds, simulate
@@ -130,3 +130,14 @@ def test_the_outlook_counts_down_to_an_expected_score(history):
     assert "20 more whole problems, taking in 20 new kinds" in plans.plan(history).outlook()
     play(history, Scope(families=("ridge",), once=True), 9, "one", lambda _: 1)
     assert "19 more whole problems, taking in 19 new kinds" in plans.plan(history).outlook()
+
+
+@pytest.mark.parametrize("has_plan", [True, False])
+def test_skipping_goes_through_every_family_before_one_comes_back(history, has_plan):
+    if has_plan:
+        goals.set_goal(history, in_days(history, 7), 60, TWO_TOPICS)
+    round = rounds.start(history, TWO_TOPICS, 60, "round")
+    families = [rounds.advance(history, round, n).task.problem.family for n in range(8)]
+    assert (len({*families[:6]}), families[6:]) == (6, families[:2])
+    if has_plan:
+        assert families[:6] == [family.id for family in plans.plan(history).days[0].owed[:6]]
