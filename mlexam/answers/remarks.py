@@ -49,7 +49,7 @@ _DENIAL = re.compile(
 )
 _REJECTED = re.compile(
     rf"(?:(?:but |and )?{_NOT}|\b(?:than|instead of|unlike|neither|beats)) "
-    rf"(?:an? |the |class )?{_RIVALS}"
+    rf"(?:be |have )?(?:an? |the |class )?{_RIVALS}"
     rf"|{_RIVALS} (?:is|are) too \w+|\bp , {RIVAL} , ="
     rf"|{_RIVALS} (?:(?:is|are|does|do) )?(?:both |all )?(?:{_FAULT}|{_NOT}(?: {_MERIT})?|fails?)"
 )

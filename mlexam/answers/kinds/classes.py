@@ -15,7 +15,7 @@ _TIES = (
     rf"\by = {_NUMBER} if \w+ (?:(?:is|was|has) )?{_NAME}(?=[.,])",
 )
 _VERB = r"(?:(?:it|they) )?(?:(?:is|are|was|has|will|does|did) )?"
-_CLAIM = re.compile(rf"{_VERB}(not |no |non )?(?:be |have )?(?:an? |the )?(.+)")
+_CLAIM = rf"{_VERB}(not |no |non )?(?:be |have )?(?:an? |the )?(.+)"
 
 
 def names(typed: Typed) -> dict[str, str]:
@@ -35,7 +35,7 @@ def names(typed: Typed) -> dict[str, str]:
 def named(text: str, typed: Typed) -> str:
     """The option that a text names, if any. A class with no name of its own is "not" the other."""
     known = names(typed)
-    claim = known and _CLAIM.fullmatch(" ".join(atoms(text)))
+    claim = known and re.fullmatch(_CLAIM, " ".join(atoms(text)))
     if not claim or claim[2] not in known:
         return ""
     if not claim[1]:

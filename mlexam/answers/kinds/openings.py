@@ -10,7 +10,7 @@ from mlexam.answers.phrases import atoms
 from mlexam.answers.spoken import in_figures
 
 # These bring in a reason or say "always". After any other comma, the rest is half of the claim.
-_ASIDE = re.compile(
+_ASIDE = (
     r", (?:as|because|since|for (?:any|every|all)|wh(?:at|en|er|ich)e?ever|however|regardless)\b.*"
 )
 
@@ -23,7 +23,7 @@ def letter(text: str, typed: Typed) -> str:
     whole = [one for one, choice in choices.items() if _spelling(choice) == said]
     if len(whole) == 1:
         return whole[0]
-    points = {one: _ASIDE.sub("", choice) for one, choice in choices.items()}
+    points = {one: re.sub(_ASIDE, "", choice) for one, choice in choices.items()}
     fitting = [one for one, point in points.items() if _spelling(point) == said]
     if not fitting:
         return ""
@@ -48,6 +48,7 @@ def _is_number(text: str) -> bool:
 def _spelling(text: str) -> Fraction | str:
     """A number's value, and any other text as it stands, but for its case and spacing."""
     figures = in_figures(text.strip())
-    if bare.is_number(figures):
+    is_place = re.fullmatch(r"\d+(?:st|nd|rd|th)", text.strip(), re.IGNORECASE)
+    if bare.is_number(figures) and not is_place:
         return bare.number(figures).quantity.value
     return " ".join(text.casefold().split())

@@ -20,8 +20,8 @@ _NAME_AND_VALUE = re.compile(
     rf"([^\W\d]\w*(?= is )|(?:{'|'.join(MEASURES)})\b)(?: is)? (?=-?[\d.])"
 )
 _UNIT_VECTORS = re.compile(r"(-?[\d./]*)[iî]([-+][\d./]*)[jĵ](?:([-+][\d./]*)k)?")
-_ARROW = re.compile(r" *(?:--?>|→) *")
-_STEP = re.compile(r"-?(?:[\d./]|√|sqrt\(\d+\))+")
+_ARROW = r" *(?:--?>|→) *"
+_STEP = r"-?(?:[\d./]|√|sqrt\(\d+\))+"
 _ORDINALS = ("first", "second", "third", "fourth")
 _ROW = re.compile(
     rf"[,;\s]*(?:and )?\b(?:row ?(\d)|r(\d)|({'|'.join(_ORDINALS)}) row)\b *(?:[:=]|is)? *",
@@ -76,8 +76,9 @@ def without_arrows(typed: Typed) -> str:
     """10 → 13 → 19, with a number for each entry. Just two could be a place and its value."""
     if ">" not in typed.text and typed.text.isascii():
         return ""
-    steps = _ARROW.split(re.sub(r"\A[(\[](.*)[)\]]\Z", r"\1", normalise(typed.text).strip()))
-    is_list = len(steps) > 2 and typed.shape == (len(steps), 1) and all(map(_STEP.fullmatch, steps))
+    steps = re.split(_ARROW, re.sub(r"\A[(\[](.*)[)\]]\Z", r"\1", normalise(typed.text).strip()))
+    fits = len(steps) > 2 and typed.shape == (len(steps), 1)
+    is_list = fits and all(re.fullmatch(_STEP, step) for step in steps)
     return "; ".join(steps) if is_list else ""
 
 

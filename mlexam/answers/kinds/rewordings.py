@@ -37,11 +37,11 @@ _SCALED = re.compile(rf"(?<![\w.,^/])(\d+(?:\.\d+)?) ?({'|'.join(_SCALES)})s?\b"
 _TRAILING_WORDS = re.compile(r"(?<=[\d%)])(?: ?(?:per )?[a-z]{3,}){1,3}(?= *(?:[,;\n)\]+=]|\Z))")
 _SHORT_UNIT = re.compile(r"(?<=\d)(?: ?(?:[ckm]m|kg|units?)\^\{?[23]\}?| (?:[gs]|m(?:\^2|/s)?)\Z)")
 _RATE = re.compile(r"(?<=[a-z]{2}s)/[a-z]{3,}\Z")  # bits/symbol
-_SQUARED_UNIT = re.compile(
+_SQUARED_UNIT = (
     r"(?<=[\d)]) ?(?:([a-z]{3,})(?:\^2|\^\{2\}| squared)|(?:squared?|sq\.?) ([a-z]{3,}))"
     r"(?= *(?:[,;\n\]]|\Z))"
 )
-_SHORT_TIME = re.compile(r"(?<=[\d)]) ?(min|sec|h|yr)s?\b(?=(?:\^\{?2\}?)? *(?:[,;\n)\]=≈]|\Z))")
+_SHORT_TIME = r"(?<=[\d)]) ?(min|sec|h|yr)s?\b(?=(?:\^\{?2\}?)? *(?:[,;\n)\]=≈]|\Z))"
 _TIMES = {"sec": "second", "min": "minute", "h": "hour", "yr": "year"}
 _SIGN = re.compile(r"[\w\\{}]* *([<>]) *0")
 _CLASS_NAME = re.compile(r"y = (\d) \(([a-z ]+)\)")
@@ -95,7 +95,7 @@ def _without_words(text: str, typed: Typed) -> str:
         is_unit = unit in known and unit not in _SCALES
         return "" if is_unit and unit not in _RESERVED and unit not in names else found[0]
 
-    text = _SQUARED_UNIT.sub(without_square, _with_times_spelt_out(text, typed))
+    text = re.sub(_SQUARED_UNIT, without_square, _with_times_spelt_out(text, typed))
     first, _, rest = text.partition(" ")
     if first.lower().removesuffix("s") in known and is_noun(first) and re.match(r"-?[\d.]", rest):
         text = rest
@@ -121,7 +121,7 @@ def _with_times_spelt_out(text: str, typed: Typed) -> str:
         unit = _TIMES[found[1]]
         return f" {unit}s" if unit in (units(typed.question) or units(typed.prose)) else found[0]
 
-    return _SHORT_TIME.sub(spelt_out, text)
+    return re.sub(_SHORT_TIME, spelt_out, text)
 
 
 def without_reasons(typed: Typed) -> str:
