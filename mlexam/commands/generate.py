@@ -1,10 +1,12 @@
 """`mlexam generate`."""
 
+from contextlib import suppress
 from typing import Any
 
 import click
 
 from mlexam.commands.options import PATH, Command, course_option, family_option, topic_option
+from mlexam.errors import InputError
 
 
 @click.command("generate", cls=Command)
@@ -51,3 +53,21 @@ def command(formats: str, **choices: Any) -> None:
         reports.show_class(store, needed)
     else:
         reports.show_generated(key_file.load(folder / folders.KEY), folder, needed)
+        if not any(choices[name] for name in ("course", "blueprint", "topics", "families")):
+            _mention_saved_topics()
+
+
+def _mention_saved_topics() -> None:
+    """The options alone say what is drawn, so that a seed gives everyone the same exam."""
+    from mlexam.practice.history import default_path, open_history
+
+    chosen = None
+    with suppress(InputError, OSError):  # a damaged history is no fault of this exam
+        if default_path().exists():
+            with open_history() as history:
+                chosen = history.syllabus()
+    if chosen and (chosen.course or chosen.topics):
+        options = [f"--course {chosen.course}"] * bool(chosen.course)
+        options += [f"--topic {topic}" for topic in chosen.topics]
+        click.echo("\nThis exam does not use the topics that you saved. For one that does, run:")
+        click.echo(f"  mlexam generate {' '.join(options)}")
