@@ -34,6 +34,10 @@ class Preview(NamedTuple):
     read_latex: str = ""
     fault: str = ""
 
+    def as_row(self) -> "Preview":
+        """A vector laid out as its boxes are."""
+        return self._replace(read_latex=self.read_latex.replace(r" \\ ", " & "))
+
 
 def preview(problem: Problem, index: int, typed: str) -> Preview:
     form = entry.asked_form(problem.parts[index])

@@ -60,7 +60,7 @@ def start(
 
 def rules(sheet: Exam) -> list[tuple[str, str]]:
     """Those at the head of its paper, except that here nobody else marks the written parts."""
-    own = "You mark these yourself against a rubric, and that stays apart from your score."
+    own = "You mark these yourself against a rubric, and those marks are not in your score."
     found = wording.rules(sheet)
     return [(name, own if rule == wording.WRITTEN_RULE else rule) for name, rule in found]
 

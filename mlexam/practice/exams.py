@@ -31,8 +31,8 @@ def is_short(round: Round, asked: int) -> bool:
 
 def why_short(round: Round, asked: int) -> str:
     return (
-        f"This lasts {round.minutes} minutes, and not {asked}, because these topics have no more "
-        "that fits. Concept questions are not repeated, and no problem is cut short."
+        f"This lasts {round.minutes} minutes, and not {asked}, because no more problems from these "
+        "topics fit in the time. Concept questions are not repeated, and no problem is cut short."
     )
 
 

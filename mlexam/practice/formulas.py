@@ -28,15 +28,15 @@ def for_scope(scope: Scope) -> FormulaSheet:
 def for_families(title: str, families: Iterable[Listing]) -> FormulaSheet:
     formulas = formulas_of({family.id for family in families})
     if not formulas:
-        raise InputError("No card of those families has a formula. Choose others.")
+        raise InputError("Those families have no formulas on their method cards. Choose others.")
     return FormulaSheet(title, formulas)
 
 
 def for_weakest(history: History, course: str | None = None) -> FormulaSheet:
     if families := weakest(history, course):
-        return FormulaSheet("Your weakest methods", formulas_of(families))
+        return FormulaSheet("Your weakest families", formulas_of(families))
     raise InputError(
-        "You have not lost marks lately on any method that has a formula. "
+        "You have not recently lost marks in any family that has formulas. "
         "Practise first, or make a sheet for some topics."
     )
 

@@ -24,12 +24,14 @@ def next_step(history: History, plan: Plan | None) -> Step:
     if step := _unfinished(history) or (plan and _planned(plan)) or _after_an_exam(history, plan):
         return step
     if plan and plan.minutes_today:
-        why = f"{plan.countdown}. The round goes to what is weak or due."
+        why = f"{plan.countdown}. This round covers your weak topics and any families that are due."
         return Step("Do today's round", why, minutes=plan.minutes_today)
     minutes = syllabus.usual(history)[1]
     if plan and plan.days:
-        return Step("Today's plan is done", "Another round puts you ahead.", minutes=minutes)
-    why = "It takes in what is due for review, what is weak and what is new."
+        return Step(
+            "Today's plan is done", "You can do another round to get ahead.", minutes=minutes
+        )
+    why = "It covers your weak topics, and families of problems that are due or new to you."
     return Step("Practise a round", why, minutes=minutes)
 
 
@@ -62,7 +64,7 @@ def _after_an_exam(history: History, plan: Plan | None) -> Step | None:
     sat = (o for o in tried if o.round == last.round and o.family not in since)
     if not (repair := mistakes.repair(history, sat)):
         return None
-    why = "It sets a new problem of each kind that went wrong in your last exam."
+    why = "You get a new problem from each family in which you lost marks in your last exam."
     return Step(
         "Practise where you lost marks", why, minutes=repair.minutes, families=repair.families
     )

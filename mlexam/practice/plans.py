@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal, NamedTuple
 
+from mlexam.answers.kinds.base import series
 from mlexam.exam.blueprint import Blueprint
 from mlexam.families.listings import Listing
 from mlexam.practice import blueprints, exams, forecast, goals, learner, scopes, timetable
@@ -15,6 +16,12 @@ from mlexam.practice.timetable import TWICE, Day
 READY = 0.8  # of the marks
 
 State = Literal["ready", "shaky", "unseen"]
+
+MEANINGS: dict[State, str] = {
+    "ready": f"You have at least {READY:.0%} of the marks, with recent problems counting most.",
+    "shaky": f"You have under {READY:.0%} of the marks, or have finished no problem for this exam.",
+    "unseen": "You have not answered any part yet.",
+}
 
 
 class Standing(NamedTuple):
@@ -81,18 +88,30 @@ class Plan:
         return None
 
     def coverage(self) -> str:
-        short, minutes, kinds = self.short(), self.goal.minutes, len(self.pool)
+        short, minutes, total = self.short(), self.goal.minutes, len(self.pool)
+        aim = "practise every family of problems"
+        if not short and not self.days:
+            return "You have practised every family of problems at least twice."
         if not short:
-            return f"At {minutes} minutes a day, you meet every kind of problem twice or more."
-        counts = f"{kinds - len(short)} of the {kinds} kinds of problem twice"
-        counts += f", and {short.count(0)} not at all" * (0 in short)
+            return f"At {minutes} minutes a day, you will {aim} at least twice before the exam."
+        times = {"twice": total - len(short), "once": short.count(1), "not at all": short.count(0)}
+        counts = series(
+            [f"{count} of them {often}" for often, count in times.items() if count], "and"
+        )
+        if total in (times["once"], times["not at all"]):
+            counts = "each of them only once" if times["once"] else "none of them"
+        covered = f"Your exam covers {total} {'family' if total == 1 else 'families'}"
         if not (enough := self.enough()):
-            return f"You have met {counts}."
-        advice = f"{enough} minutes a day would be enough"
-        advice += ", which is more than a plan can have" * (enough > goals.MAX_MINUTES)
+            return f"{covered} of problems, and you have practised {counts}."
+        advice = f"{enough} minutes a day would be enough, or you could choose fewer topics."
+        if enough > goals.MAX_MINUTES:
+            advice = (
+                f"It would take {enough} minutes a day, and a plan can have at most "
+                f"{goals.MAX_MINUTES}, so choose fewer topics."
+            )
         return (
-            f"{minutes} minutes a day is not enough: you would meet {counts}. "
-            f"{advice}. Or choose fewer topics."
+            f"{minutes} minutes a day is not enough to {aim} twice. "
+            f"{covered}, and you would practise {counts}. {advice}"
         )
 
     def expected(self) -> forecast.Range | None:
@@ -100,11 +119,14 @@ class Plan:
 
     def outlook(self) -> str:
         if expected := self.expected():
-            return f"If you sat it now, you could expect {expected.low}% to {expected.high}%."
+            marks = f"{expected.low}% to {expected.high}%"
+            return f"If you sat the exam now, you could expect to score {marks}."
         more, new = forecast.lacking(self.goal, self.pool, self.outcomes)
-        problems = f"{more} more whole problem{'s' * (more > 1)}"
-        kinds = f", taking in {new} new kind{'s' * (new > 1)}" * (new > 0)
-        return f"An expected score needs {problems}{kinds}."
+        problems = f"{more} more problem{'s' * (more > 1)}"
+        families = "a family" if new == 1 else f"{new} families"
+        cover = f"{'They' if more > 1 else 'It'} must cover {families} that you have not yet"
+        need = f"To get an expected score, answer every part of {problems}."
+        return f"{need} {cover} practised for this exam." if new else need
 
 
 def plan(history: History) -> Plan | None:

@@ -23,11 +23,11 @@ Reason = Literal[
 REASONS: dict[Reason, str] = {
     "diagnostic": "A quick check of your level",
     "slip": "Tests a slip that you have repeated",
-    "due": "Due for review",
+    "due": "This family is due",
     "weak": "One of your weaker topics",
     "new": "New to you",
     "extra": "Extra practice",
-    "refresh": "Not seen for a while",
+    "refresh": "A topic that you have not seen for a while",
     "another": "Another like the last",
     "exam": "From an exam",
     "set": "Set by the instructor",

@@ -24,7 +24,7 @@ def show_card(out: Console, lesson: Lesson) -> None:
         show_blocks(out, lesson.example.stem)
         for index, part in enumerate(lesson.example.parts):
             screen.show_part(out, part, index, is_open=False)
-            screen.show_solution(out, part)
+            screen.show_solution(out, part, label="Answer")
         out.print()
     slips = [f"{wrong} in ({letter}). {advice}" for letter, wrong, advice in lesson.slips]
     _show_list(out, "Usual slips", slips, "• ")

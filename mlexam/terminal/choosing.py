@@ -49,7 +49,7 @@ def _course(ask: Asker, current: str | None) -> str | None:
     words = {name: [i] for i, name in enumerate(syllabus.CHOICES) if name}
     words[""] = [syllabus.CHOICES.index(current)]
     while True:
-        ask.out.print(f"Type one number. Enter gives {words[''][0] + 1}.", style="dim")
+        ask.out.print(f"Type one number, or press Enter for {words[''][0] + 1}.", style="dim")
         if len(picked := ask.numbers(len(syllabus.CHOICES), words)) == 1:
             return syllabus.CHOICES[picked[0]]
 
@@ -61,6 +61,8 @@ def _topics(ask: Asker, course: str | None, current: Scope) -> tuple[str, ...]:
     for index, topic in enumerate(topics):
         line = f"{'*' if index in kept else ' '} {index + 1:2}. {topic_title(topic)}"
         show(ask.out, printable(line))
-    default = "keeps those with a star" if kept else "gives all"
-    ask.out.print(f"Type their numbers, such as 1-4 7, or all. Enter {default}.", style="dim")
+    default = "keep those with a star" if kept else "choose them all"
+    ask.out.print(
+        f"Type their numbers, such as 1-4 7, or all. Press Enter to {default}.", style="dim"
+    )
     return tuple(topics[index] for index in ask.numbers(len(topics), {"": kept, "all": []}))

@@ -14,8 +14,8 @@ from mlexam.terminal.cards import show_card
 from mlexam.terminal.console import printable, show
 from mlexam.writers.plain import plain
 
-WELCOME = "In place of an answer you can type /hint, /card, /show, /skip or /quit."
-COMMANDS = "/hint, /card (the method), /show (the solution), /skip (this problem) or /quit"
+COMMANDS = "/hint, /card (the method card), /show (the solution), /skip (this problem) or /quit"
+WELCOME = f"In place of an answer you can type {COMMANDS}."
 AGAIN = "Try once more. You can also type /hint, or /show for the solution."
 WRITE_FIRST = "Write your answer and then /done, or type /paper, /skip (this problem) or /quit."
 
@@ -115,7 +115,7 @@ class Drill:
         if registry.has(family):
             show_card(self.out, lessons.lesson(self.history, family, seed, self.blueprint))
         else:
-            show(self.out, "This problem has no card.", 4, "cyan")
+            show(self.out, "This problem has no method card.", 4, "cyan")
 
     def _wants_another(self, attempt: Attempt) -> bool:
         is_offered = rounds.has_another(self.round, attempt.task, self.blueprint)

@@ -85,7 +85,7 @@ class Mock:
         for name, fault in exams.unfinished_parts(attempts).items():
             show(self.out, printable(f"{name}: {fault}"), 2, "magenta")
         while True:
-            advice = "Type a part, such as 1a, to change it, or /hand-in."
+            advice = "To change an answer, type its part, such as 1a. To finish, type /hand-in."
             self.out.print(f"{max(self._left(), 0):.0f} min left. {advice}", style="bold")
             line = self.ask.line().lower()
             if line in places or line in ("/hand-in", "hand in") or self._left() <= 0:

@@ -60,7 +60,7 @@ def show_problem(out: Console, attempt: Attempt, status: str = "") -> None:
     out.print(printable(" · ".join(facts)) + "\n", style="dim")
     show_blocks(out, task.problem.stem)
     if task.asked < len(task.problem.parts):
-        out.print("Only the start of this problem is asked.", style="dim")
+        out.print("To save time, the later parts of this problem are left out.", style="dim")
 
 
 def show_part(out: Console, part: Part, index: int, is_open: bool = True) -> None:
@@ -78,7 +78,7 @@ def show_part(out: Console, part: Part, index: int, is_open: bool = True) -> Non
 
 
 def show_typed(out: Console, typed: str) -> None:
-    show(out, "You typed:", 4, "dim")
+    show(out, "Your answer:", 4, "dim")
     for line in typed.splitlines():
         show(out, printable(line), 6)
 
@@ -88,27 +88,31 @@ def show_answer(out: Console, answer: Answered, is_second: bool = False) -> None
         show_typed(out, answer.typed) if answer.typed else show(out, "Nothing was typed.", 4, "dim")
         return
     sign, words = wording.VERDICTS[answer.verdict]
-    points = "(the first try counts)" if is_second else _out_of(answer.score, answer.max_score)
-    read = printable(f"  read as {answer.read_as}") if answer.read_as else ""
+    points = "(only the first try counts)" if is_second else _out_of(answer.score, answer.max_score)
+    read = printable(f"  Your answer: {answer.read_as}") if answer.read_as else ""
     show(out, Text.assemble((f"{sign} {words}  {points}", COLOURS[answer.verdict]), read), 4)
     if answer.message:
         show(out, printable(answer.message), 4)
 
 
-def show_solution(out: Console, part: Part, with_working: bool = True) -> None:
+def show_solution(
+    out: Console, part: Part, with_working: bool = True, label: str = "Right answer"
+) -> None:
     out.print()
     if part.is_written:
         show(out, "Model answer", 4, "bold")
     show_blocks(out, part.work if with_working else (), 4)
+    if part.rubric:
+        show(out, "Rubric", 4, "bold")
     for number, line in enumerate(part.rubric, 1):
         show(out, f"{number}. {plain(line.text)} [{wording.points(line.points)}]", 6)
     if not part.is_written:
-        show(out, "\n".join(laid_out(f"Answer: {plain(part.shown)}", out.width - 4)), 4, "bold")
+        show(out, "\n".join(laid_out(f"{label}: {plain(part.shown)}", out.width - 4)), 4, "bold")
 
 
 def show_self_mark(out: Console, attempt: Attempt, index: int) -> None:
     own, most = attempt.self_marks.get(index), attempt.answers[index].max_score
-    later = "Not marked. `mlexam practice --self-mark` comes back to it."
+    later = "Not marked. To mark it later, run `mlexam practice --self-mark`."
     show(out, f"Your own mark: {_out_of(own.score, most)}" if own else later, 4, "cyan")
 
 
@@ -124,11 +128,13 @@ def show_round(out: Console, attempts: Sequence[Attempt], late: int = 0) -> None
     if left := sum(attempt.unanswered for attempt in attempts):
         out.print(f"That leaves out {counted(left, 'part')} that you did not answer.")
     if has_written:
-        out.print(f"Written parts, apart from that: {written(attempts).words}.")
+        out.print(f"Written parts are not in that score: {written(attempts).words}.")
     if late:
         out.print(f"{counted(late, 'answer')} came after the time was up.")
     out.print(table)
-    out.print("\n`mlexam practice` starts the next, and `mlexam progress` shows how you stand.")
+    out.print(
+        "\n`mlexam practice` starts another round, and `mlexam progress` shows your progress."
+    )
 
 
 def show_progress(summary: Mapping[str, Any]) -> None:
@@ -138,19 +144,21 @@ def show_progress(summary: Mapping[str, Any]) -> None:
         return
     count, marks = summary["problems"], _out_of(summary["score"], summary["max_score"])
     due = len(summary["due"])
-    out.print(f"{counted(count, 'problem')}, {marks} points, {due} due.\n", style="bold")
+    families = {0: "No family is", 1: "1 family is"}.get(due, f"{due} families are")
+    done = f"You have done {counted(count, 'problem')}, and scored {marks} points."
+    out.print(f"{done} {families} due.\n", style="bold")
     if chosen := summary["chosen"]:
         course = scopes.course_title(chosen["course"])
         out.print(f"{course}. `mlexam practice --choose` changes your topics.", style="dim")
-    topics = columns("Topic", "Mastery", "", "Problems", "Due")
+    topics = columns("Topic", "Mastery", "", "Problems", "Families due")
     for topic in summary["topics"]:
         counts = (str(topic["problems"] or ""), str(len(topic["due"]) or ""))
         topics.add_row(printable(topic["title"]), *_bar(topic["mastery"]), *counts)
     out.print(topics)
     if others := ", ".join(topic["title"] for topic in summary["other_topics"]):
-        out.print(printable(f"Kept, outside your topics: {others}."), style="dim")
+        out.print(printable(f"You have also practised outside your topics: {others}."), style="dim")
     has_written = any(progress.written_in(one).words for one in summary["rounds"][-RECENT:])
-    rounds = columns("Started", "Kind", "Score", "", *["Written parts"] * has_written)
+    rounds = columns("Started", "Round", "Score", "", *["Written parts"] * has_written)
     for one in summary["rounds"][-RECENT:]:
         bar = _bar(one["score"] / one["max_score"]) if one["max_score"] else ("", "")
         own = [progress.written_in(one).words] * has_written
@@ -160,7 +168,7 @@ def show_progress(summary: Mapping[str, Any]) -> None:
     if summary["slips"]:
         out.print("\nRecurring slips", style="bold")
     for slip in summary["slips"][:RECENT]:
-        state = "" if slip["open"] else ", since put right"
+        state = "" if slip["open"] else ", and you have since put it right"
         show(out, printable(f"{slip['title']} ({slip['count']} times{state}): {slip['advice']}"), 2)
 
 

@@ -52,7 +52,7 @@ def practise(history: History, ask: Asker, request: Request) -> None:
         show_today(ask.out, plan)
     is_asked_for = round.kind == "practice" or request.scope != Scope()  # a plan's mock is not
     if round.scope.once and is_asked_for and not round.scope.blueprint:
-        note = "This round leaves your own topics as they are. --choose changes them."
+        note = "This round leaves your own topics as they are. To change them, use --choose."
         ask.out.print(note, style="dim")
     if round.kind == "mock" and request.minutes and exams.is_short(round, request.minutes):
         ask.out.print(exams.why_short(round, request.minutes), style="dim")

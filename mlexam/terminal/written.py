@@ -14,7 +14,8 @@ def mark_own(history: History, round: Round, attempt: Attempt, index: int, ask: 
     ask.open(attempt, attempt.task.needed_pictures(part.work))
     if index in attempt.to_mark:
         advice = (
-            "Which lines did you earn? Type their numbers, all or none. Enter leaves it for later."
+            "Which lines of the rubric did you earn? Type their numbers, all or none. "
+            "To mark it later, press Enter."
         )
         show(ask.out, advice, 4, "dim")
         count = len(part.rubric)

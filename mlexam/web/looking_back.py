@@ -56,7 +56,7 @@ def show_mistakes(history: History) -> Reply:
 def another(history: History) -> Reply:
     family, slip = request.form.get("family", ""), request.form.get("slip") or None
     if not registry.has(family):
-        abort(404, "That kind of problem is not installed.")
+        abort(404, "That family of problems is not installed.")
     scope = syllabus.scope_for(history, Scope(families=(family,), once=True))
     round = rounds.start_like(history, scope, slip, secrets.token_hex(8), form_token())
     return go_to("app.show_round", round=round.id)

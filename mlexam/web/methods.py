@@ -38,7 +38,7 @@ def catalogue(history: History) -> Reply:
 @with_history
 def card(history: History, family: str) -> Reply:
     if not registry.has(family):
-        abort(404, "There is no such method here. The Methods page lists them.")
+        abort(404, "There is no such method card. The Method cards page lists them all.")
     seed = request.args.get("example", secrets.token_hex(4))[:40]
     printed = [problem for exam in papers.unmarked(history) for problem in exam.problems]
     name, place = request.args.get("option", ""), request.args.get("value", -1, type=int)

@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue as Reply
 
 from mlexam.exam.blueprint import Blueprint as ExamBlueprint
 from mlexam.practice import goals, guidance, plans
+from mlexam.practice.agenda import agenda
 from mlexam.practice.history import History
 from mlexam.practice.records import Scope
 from mlexam.web.frame import go_to
@@ -23,7 +24,8 @@ routes = Blueprint("plan", __name__)
 def show(history: History) -> Reply:
     if not (plan := plans.plan(history)):
         return go_to("plan.edit")
-    return page("plan", plan=plan, step=guidance.next_step(history, plan))
+    step = guidance.next_step(history, plan)
+    return page("plan", plan=plan, step=step, agenda=agenda, meanings=plans.MEANINGS)
 
 
 @routes.get("/plan/date")

@@ -64,7 +64,7 @@ def test_an_accepted_answer_and_a_credited_slip_reach_earlier_tries(site):
     slip = site.sheet(work, cy).problems[0].parts[0].slips[0].id
     site.teacher.open(f"{work}/decide/credit?part=1a&slip={slip}&percent=50").press("Save")
     assert [site.score(work, tab) for tab in (ann, bo, cy)] == [2, 2, 1]
-    assert "Correct 2 / 2 Yours 55 (b)" in bo.reload().text
+    assert "Correct 2 / 2 Your answer 55 (b)" in bo.reload().text
     assert "8642 , which earned 1 and counts" in cy.reload().text
 
 

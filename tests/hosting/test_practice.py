@@ -42,7 +42,7 @@ def test_a_round_a_mock_and_a_plan_on_the_course_s_topics(site):
     assert "Mock exam results" in ann.text
     ann.open(f"{PRACTICE}/plan/date").press("plan", {"day": "2027-03-20"})
     assert "confusion matrix" in ann.follow("Mistakes").text
-    ann.follow("Progress").follow("Plan").follow("Methods")
+    ann.follow("Progress").follow("Plan").follow("Method cards")
     assert "Practise what you are worst at" in site.join("bo").open(f"{PRACTICE}/").text
 
     site.teacher.reload().press("Save the settings", {"practice": None})

@@ -138,7 +138,7 @@ def test_the_commands_write_a_sheet_of_what_is_named():
     assert "Sigmoid" in text
     assert "Gini index" not in text
     assert ".pdf or .html" in refusal("list --formulas key.json")
-    assert "has a formula" in refusal("list knn-concepts --formulas none.pdf")
+    assert "have no formulas" in refusal("list knn-concepts --formulas none.pdf")
 
 
 def test_the_weakest_families_are_those_that_lost_marks(history):

@@ -1,5 +1,6 @@
 """An exam date, and the plan that leads to it."""
 
+import re
 from collections import Counter
 from datetime import datetime, time, timedelta
 
@@ -9,6 +10,7 @@ from mlexam.errors import InputError
 from mlexam.exam import planning
 from mlexam.exam.blueprint import Blueprint
 from mlexam.practice import answering, exams, goals, guidance, plans, rounds, scopes
+from mlexam.practice.agenda import agenda
 from mlexam.practice.history import open_history
 from mlexam.practice.records import Scope
 from tests.practice.candidates import holds, simulate
@@ -117,7 +119,7 @@ def test_the_terminal_sets_follows_shows_and_removes_a_date(history):
     assert "25 minutes a day is not enough" in said
     played = run("practice --no-figures").stdout
     assert "In the plan for your exam · 25 min left" in played
-    assert "9 unseen" in run("progress").stdout
+    assert "9 families are unseen" in run("progress").stdout
     with open_history(owner="other") as other:
         assert other.goal() is None
     run("practice --exam-date none")
@@ -127,9 +129,9 @@ def test_the_terminal_sets_follows_shows_and_removes_a_date(history):
 def test_the_outlook_counts_down_to_an_expected_score(history):
     day = goals.today(history) + timedelta(7)
     goals.set_goal(history, str(day), 45, Scope("standard"))
-    assert "20 more whole problems, taking in 20 new kinds" in plans.plan(history).outlook()
+    assert "20 more problems. They must cover 20 families" in plans.plan(history).outlook()
     play(history, Scope(families=("ridge",), once=True), 9, "one", lambda _: 1)
-    assert "19 more whole problems, taking in 19 new kinds" in plans.plan(history).outlook()
+    assert "19 more problems. They must cover 19 families" in plans.plan(history).outlook()
 
 
 @pytest.mark.parametrize("has_plan", [True, False])
@@ -141,3 +143,28 @@ def test_skipping_goes_through_every_family_before_one_comes_back(history, has_p
     assert (len({*families[:6]}), families[6:]) == (6, families[:2])
     if has_plan:
         assert families[:6] == [family.id for family in plans.plan(history).days[0].owed[:6]]
+
+
+@pytest.mark.parametrize("days", [1, 7])
+def test_a_day_says_what_it_holds_and_counts_no_minute_twice(history, days):
+    goals.set_goal(history, in_days(history, days), 90, TWO_TOPICS)
+    plan = plans.plan(history)
+    for day in plan.days:
+        said = " ".join(item.words for item in agenda(plan, day))
+        assert 90 - plan.shortest < sum(map(int, re.findall(r"(\d+) minutes", said))) <= 90
+    done = plan.days[0]._replace(minutes=0, owed=[], mock=[])
+    assert [item.words for item in agenda(plan, done)] == ["You have done today's practice"]
+
+
+def test_a_short_plan_accounts_for_every_family(history):
+    goals.set_goal(history, in_days(history, 2), 10, TWO_TOPICS)
+    said = "covers 6 families, and you would practise 3 of them once and 3 of them not at all."
+    assert said in plans.plan(history).coverage()
+
+
+def test_generate_says_when_it_leaves_out_the_saved_topics(history):
+    command = "generate -n 1 --format html --seed 1 -o"
+    assert "saved" not in run(f"{command} before").stdout
+    run("practice --choose --course standard --topic knn --topic bayes")
+    assert "generate --course standard --topic knn --topic bayes" in run(f"{command} a").stdout
+    assert "saved" not in run(f"{command} b --topic knn").stdout

@@ -28,7 +28,7 @@ def test_problem_by_problem(history, monkeypatch):
     )
     in_order(shown, "Closed book.", "Section A (12 points)", "Question 1", "has no hint", "-1/2")
     in_order(shown, "(b) Explain why.", "Write your answer", "Truly.", "Its slope", "Not marked.")
-    in_order(shown, "/paper", "A shift", "from 1 to 2", "own mark: 2/3", "read as Don't know")
+    in_order(shown, "/paper", "A shift", "from 1 to 2", "own mark: 2/3", "Your answer: Don't know")
     in_order(shown, "This round: 0/8", "2/3 by your own marking, 1 point not marked")
     assert shown.count("Its slope") == shown.count("another like this") == 1
     assert ("<img" in pages[0], pages[1].count('role="img"')) == (True, 2)
@@ -58,7 +58,7 @@ def test_a_mock_shows_nothing_until_it_is_handed_in(history):
 def test_a_mock_hides_titles_and_topics_until_it_is_handed_in():
     Path("plan.toml").write_text('titles = false\nfamilies = ["normal-equations"]')
     sitting, marked = practise("/review", "/hand-in", options="--blueprint plan.toml --mock").split(
-        "to change it"
+        "To change an answer"
     )
     assert "Question 1" in sitting
     for words in ("normal equations", "regression"):

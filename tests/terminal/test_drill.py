@@ -42,7 +42,12 @@ def test_a_round_with_a_hint_a_slip_and_follow_through(history):
         "✓ Correct 2/2",
         "◐ Partly right 2/3",
     ]
-    in_order += ["Divide by the determinant", "Try once more", "Type another answer", "Answer:"]
+    in_order += [
+        "Divide by the determinant",
+        "Try once more",
+        "Type another answer",
+        "Right answer:",
+    ]
     in_order += ["carried forward", "This round: 6/7"]
     places = [shown.index(text) for text in in_order]
     assert places == sorted(places)
@@ -56,9 +61,9 @@ def test_a_right_second_try_shows_no_solution_and_a_matrix_is_printed_as_one(his
     typed = f"[0, 0; 0, 0]\n[0, 0; 0, 1]\n[0, 0]\n{moment.expected}\n/skip\n"
     shown = CliRunner().invoke(main, "practice", input=typed).stdout
     a, b, _, d = re.findall(r"-?\d+", gram.expected)
-    assert re.search(rf"Answer: \[ +{a} +{b} \] *\n +\[ +{b} +{d} \]", shown)
-    assert "Correct  (the first try counts)" in shown
-    assert shown.count("Answer:") == 1
+    assert re.search(rf"Right answer: \[ +{a} +{b} \] *\n +\[ +{b} +{d} \]", shown)
+    assert "Correct  (only the first try counts)" in shown
+    assert shown.count("Right answer:") == 1
     assert "That leaves out 2 parts" in shown
 
 
@@ -104,7 +109,7 @@ def test_a_terminal_without_unicode_has_the_maths_spelt_out():
     runner = CliRunner(charset="ascii")
     for family in ("ridge", "svm-hinge", "em-gaussian-mixture"):
         shown = runner.invoke(main, f"practice --family {family} --seed 1", input="/show\n" * 3)
-        assert "Answer:" in shown.stdout
+        assert "Right answer:" in shown.stdout
         assert not re.search(r"\?\S| \?", shown.stdout)
     assert "sigma" in shown.stdout
 

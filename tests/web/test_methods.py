@@ -25,7 +25,7 @@ def test_from_a_problem_to_its_card_and_a_formula_sheet(page, address, history, 
     page.set_viewport_size(size)
     page.emulate_media(color_scheme=scheme)
     page.goto(f"{address}/rounds/{round.id}")
-    enter(page, page.get_by_role("link", name="Learn this method first"))
+    enter(page, page.get_by_role("link", name="Read the method card first"))
     expect(page.get_by_text("Show step 1 of 4")).to_be_visible()
     for step in range(1, 5):
         expect(page.locator(".answer:visible")).to_have_count(step - 1)

@@ -149,6 +149,7 @@ def test_no_button_moves_for_a_preview_a_warning_or_a_hint(page, practice, size)
     page.fill("[name='1a']", "[1/2 2; 3 4; 5 6]")
     expect(page.locator(".preview mtable")).to_be_visible()
     assert places(page) == before
+    assert page.locator(".preview").bounding_box()["y"] < before[0]["y"]
     for action in ("Check", "Hint"):
         click(page, action)
         page.evaluate("document.fonts.ready")

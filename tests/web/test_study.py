@@ -94,11 +94,11 @@ def test_lost_marks_are_practised_by_family(client, history, page, count):
 def test_a_part_that_has_a_second_try_left_keeps_its_key(client, history):
     round, part = slip_up(history, "one")
     waiting = soup(client.get("/mistakes"))
-    assert [term.text for term in waiting.select("dt")] == ["Yours"]
+    assert [term.text for term in waiting.select("dt")] == ["Your answer"]
     assert not waiting.select(".solution")
     answering.submit(history, round, 1, 0, part.expected)
     shown = soup(client.get("/mistakes"))
-    assert [term.text for term in shown.select("dt")][-2:] == ["Second try", "Answer"]
+    assert [term.text for term in shown.select("dt")][-2:] == ["Second try", "Right answer"]
     assert shown.select_one(".mark code").text == part.slips[0].value.replace(",", " ,")
     assert shown.select(".solution")
     for _ in range(2):
@@ -144,7 +144,7 @@ def test_a_date_is_set_for_the_blueprint_changed_and_removed(client, history):
     assert "is not enough" in page.select_one("#coverage").text
     assert "%" not in page.select_one("#outlook").text
     page = soup(post(client, "/plan/date", day=day, minutes=90, on="same"))
-    assert "twice or more" in page.select_one("#coverage").text
+    assert "at least twice" in page.select_one("#coverage").text
     for _ in range(2):
         press(client, page.select_one(".next button"))
     (mock,) = history.rounds()
