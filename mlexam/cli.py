@@ -5,7 +5,7 @@ import io
 import os
 import sys
 import warnings
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from typing import Any
 
@@ -13,7 +13,7 @@ import click
 
 from mlexam.commands.output import echo_warning
 from mlexam.errors import MlexamError, MlexamWarning
-from mlexam.system.garbage import collect_seldom
+from mlexam.system.tuning import on_a_roomy_stack, tune_memory
 from mlexam.version import __version__
 
 COMMANDS = (
@@ -37,9 +37,9 @@ class Commands(click.Group):
     """Shows mlexam's errors and warnings as plain lines on stderr."""
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
-        collect_seldom()
+        tune_memory()
         try:
-            return super().main(*args, **kwargs)
+            return on_a_roomy_stack(partial(super().main, *args, **kwargs))
         except OSError as error:
             where = error.filename
             if _cannot_print():

@@ -119,13 +119,16 @@ def mark_problem(
 
 def check_keys(exam: Exam, source: str) -> list[str]:
     """Refuse a key file with a damaged key, and return a warning for one that was edited."""
+    is_as_drawn = key_file.is_as_drawn(exam)
     for name, part in exam.parts():
         try:
-            _ = part.is_written or stored_target(part)
+            if not part.is_written:
+                target = stored_target(part)
+                _ = is_as_drawn or target.slips()  # most are never wanted, and were read when drawn
             choosing.check_values(part)
         except answers.Unreadable as error:
             raise InputError(f"{source}: the key of part {name} is damaged. {error}") from None
-    if key_file.is_as_drawn(exam):
+    if is_as_drawn:
         return []
     return [f"{source}: it has been changed since the exam was drawn, and was used as it stands."]
 

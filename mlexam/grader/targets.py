@@ -34,8 +34,10 @@ def stored_target(part: Part) -> Target:
     def read(text: str) -> Reading:
         return answers.read_key(part.form.kind, text, part.form.options)
 
-    slips = [(Named(s.id, s.advice, s.execution), read(s.value)) for s in part.slips]
-    return Target([read(text) for text in (part.key, *part.also)], lambda: slips, part.rounded)
+    def slips() -> list[tuple[Named, Reading]]:
+        return [(Named(s.id, s.advice, s.execution), read(s.value)) for s in part.slips]
+
+    return Target([read(text) for text in (part.key, *part.also)], slips, part.rounded)
 
 
 def followed_target(followed: Followed, approximate: bool) -> Target:

@@ -12,7 +12,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, TypeVar
 
 from mlexam.errors import caught, warn
-from mlexam.system.garbage import collect_seldom
+from mlexam.system.tuning import on_a_roomy_stack, tune_memory
 
 if TYPE_CHECKING:
     from concurrent.futures import ProcessPoolExecutor
@@ -118,7 +118,7 @@ def _processes() -> int:
 
 def _load(modules: Sequence[str]) -> None:
     for name in modules:
-        import_module(name)
+        on_a_roomy_stack(partial(import_module, name))
 
 
 def track(items: Iterable[T], total: int | None, doing: str) -> Iterator[T]:
@@ -137,7 +137,7 @@ def _in_worker(settings: Sequence[Setting], job: Callable[[T], R], item: T) -> t
     with caught() as said, ExitStack() as stack:
         for setting in settings:
             stack.enter_context(setting())
-        return job(item), said
+        return on_a_roomy_stack(partial(job, item)), said
 
 
 def _follow_parent() -> None:
@@ -150,6 +150,6 @@ def _follow_parent() -> None:
         parent.join()
         os._exit(1)
 
-    collect_seldom()
+    tune_memory()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=wait, daemon=True).start()

@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-import segno
-
 from mlexam.records.layout import Rect, Tag
 
 MM = 72 / 25.4
@@ -80,5 +78,7 @@ def modules(tag: Tag) -> int:
 
 @lru_cache(maxsize=256)
 def _encoded(tag: Tag) -> int:
+    import segno  # slow to load, and an exam's solutions can be typeset meanwhile
+
     code = segno.make_qr(str(tag), error="M", version=_VERSION, mask=_MASK)
     return int.from_bytes(b"".join(code.matrix))

@@ -1,5 +1,6 @@
 """What every format tells a student about the marking and about the form of an answer."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
@@ -23,6 +24,10 @@ PEN_RULE = (
     "answer, cross it out and write the new one beside it.",
 )
 DONT_KNOW = "Don't know"
+_ON_TYPING = re.compile(
+    r" (?:You may leave (?:a square root|square roots)|Square roots may be left"
+    r"|You need not expand)[^.$]*\."
+)
 _USES = ("steps", "slips", "entries", "ticks", "members", "radio", "dont-know")
 VERDICTS = {
     "correct": ("✓", "Correct"),
@@ -196,6 +201,11 @@ def typing_advice(form: Form) -> str:
     'typed as [a, b; c, d]'
     """
     return KINDS[form.kind].typing_advice(form)
+
+
+def without_typing_advice(prompt: str) -> str:
+    """For a part whose answer can no longer be typed as a root or a formula."""
+    return _ON_TYPING.sub("", prompt)
 
 
 def wanted(form: Form) -> str:

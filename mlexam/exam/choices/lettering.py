@@ -15,9 +15,8 @@ from mlexam.exam.choices.picking import Picker
 from mlexam.exam.choices.routes import Routes
 from mlexam.families.givens_toml import IllPosed
 from mlexam.records.exam import Computed, Form, Part, Problem
-from mlexam.writers.lms.fields import without_typing_advice
 from mlexam.writers.plain import plain
-from mlexam.writers.wording import DONT_KNOW
+from mlexam.writers.wording import DONT_KNOW, without_typing_advice
 
 FEWEST_OPTIONS, MOST_OPTIONS = 3, 6
 CLOSE = Fraction(1, 200)

@@ -67,9 +67,10 @@ class Ink:
         self._cover(at, 0.8 * radius, 0.8 * radius)
 
     def add_line(self, points: Sequence[Point]) -> None:
-        for x, y in points:
-            columns = _lanes(x, _CELL)[1]
-            for row in _lanes(y, _CELL)[0]:
+        for x, y in points:  # each covers the cells within one of it
+            across, down = x / _CELL, y / _CELL
+            columns = _run(math.ceil(across) - 1, math.floor(across) + 2)
+            for row in range(math.ceil(down) - 1, math.floor(down) + 2):
                 self._ink[row] |= columns
 
     def label(
@@ -130,6 +131,7 @@ def _bits(lanes: Iterable[int]) -> int:
     return sum({_run(lane, lane + 1) for lane in lanes})
 
 
+@lru_cache(maxsize=4096)
 def _run(start: int, stop: int) -> int:
     """The bits of these columns or rows of cells."""
     return (1 << max(stop + _BORDER, 0)) - (1 << max(start + _BORDER, 0))

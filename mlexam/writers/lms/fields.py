@@ -1,6 +1,5 @@
 """A part as number boxes and menus, which are all that Moodle and Canvas can mark."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -25,10 +24,6 @@ SMALLEST, LARGEST = Fraction(1, 10**10), Fraction(10**14)
 _POINTS = tuple(Fraction(n, 10) for n in (2, 4, 8, 3, 6, 7, 9, 20, 30, 50, 40, 100, 200, -20))
 _HANDY = Fraction(1, 100), Fraction(1_000_000)
 _CLEAR = Fraction(1, 10)  # of a value: more than any accepted rounding can move it
-_ON_TYPING = re.compile(
-    r" (?:You may leave (?:a square root|square roots)|Square roots may be left"
-    r"|You need not expand)[^.$]*\."
-)
 
 Vector = Sequence[Fraction]
 Slips = Sequence[tuple[Reading, str]]
@@ -81,7 +76,7 @@ class Asked:
     @property
     def prompt(self) -> str:
         """The prompt, less what it says of forms that a box will not take."""
-        return without_typing_advice(self.part.prompt) if self.fields else self.part.prompt
+        return wording.without_typing_advice(self.part.prompt) if self.fields else self.part.prompt
 
     @property
     def boxes(self) -> list[Box]:
@@ -98,11 +93,6 @@ class Asked:
 
     def losing(self, loss: Loss, when: object = True) -> "Asked":
         return replace(self, losses=(*self.losses, loss)) if when else self
-
-
-def without_typing_advice(prompt: str) -> str:
-    """For a part whose answer can no longer be typed as a root or a formula."""
-    return _ON_TYPING.sub("", prompt)
 
 
 def ask(part: Part, credit: Credit) -> Asked:
