@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
 from os import PathLike
 from pathlib import Path
@@ -22,7 +23,7 @@ from mlexam.records.exam import MAX_PROBLEMS, Exam
 from mlexam.records.layout import Layout
 from mlexam.system import files
 from mlexam.writers.answer_file import blank_answers
-from mlexam.writers.pdf import solutions_pdf_meanwhile
+from mlexam.writers.pdf import solutions_pdf
 
 ENCODINGS = ("utf-8", "gbk", "big5", "shift_jis", "euc-kr", "cp1250", "cp1251")  # to suggest
 
@@ -143,12 +144,18 @@ def _narrowed(
 
 
 def _documents(exam: Exam, formats: Sequence[str]) -> tuple[Files, Layout | None]:
-    others = (item for f in formats if f != "pdf" for item in render(exam, f, True)[0].items())
+    def all_but_the_solutions_pdf() -> tuple[Files, Layout | None]:
+        documents, printed = render(exam, "pdf", False) if "pdf" in formats else ({}, None)
+        for format in (format for format in formats if format != "pdf"):
+            documents |= render(exam, format, True)[0]
+        return documents, printed
+
     if "pdf" not in formats:
-        return dict(others), None
-    with solutions_pdf_meanwhile(exam) as solutions:  # it takes as long as all the rest
-        paper, printed = render(exam, "pdf", False)
-        return {**paper, **dict(others), "solutions.pdf": solutions.result()}, printed
+        return all_but_the_solutions_pdf()
+    with ThreadPoolExecutor(1) as pool:  # Typst lets another thread run
+        others, solutions = pool.submit(all_but_the_solutions_pdf), solutions_pdf(exam)
+        documents, printed = others.result()
+    return {**documents, "solutions.pdf": solutions}, printed
 
 
 def write_exam(exam: Exam, folder: Path, formats: Sequence[str]) -> None:

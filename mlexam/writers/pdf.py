@@ -3,9 +3,7 @@
 import re
 import threading
 import warnings
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import cache, lru_cache, partial
 from math import ceil
 from xml.etree.ElementTree import Element
@@ -62,19 +60,12 @@ def exam_layout(exam: Exam, student: Student | None = None, digits: int | None =
             stacklevel=2,
         )
         student = replace(student, name="")
-    return scannable(_prepared("exam", exam.as_sat(), student, digits=digits)(), exam)
+    return scannable(typeset("exam", exam.as_sat(), student, digits=digits), exam)
 
 
 def solutions_pdf(exam: Exam) -> bytes:
     """Each question with its working, its answer and its common slips."""
-    return _prepared("solutions", exam)()
-
-
-@contextmanager
-def solutions_pdf_meanwhile(exam: Exam) -> Iterator[Future[bytes]]:
-    """The same, typeset on another core while the caller goes on."""
-    with ThreadPoolExecutor(1) as pool:
-        yield pool.submit(_prepared("solutions", exam))
+    return typeset("solutions", exam)
 
 
 def feedback_pdf(exam: Exam, marks: Marks, handwriting: Handwriting, stamp: str) -> bytes:
@@ -86,12 +77,12 @@ def feedback_pdf(exam: Exam, marks: Marks, handwriting: Handwriting, stamp: str)
 
 def formulas_pdf(title: str, formulas: Formulas) -> bytes:
     source = _ENV.get_template("typst/formulas.typ.jinja").render(title=title, formulas=formulas)
-    return _compiling(source, "the formula sheet")()
+    return _in_its_fonts(source, "the formula sheet")
 
 
-def typeset(document: str, exam: Exam, **values: object) -> bytes:
-    """Any other document about an exam, from its template and these values."""
-    return _prepared(document, exam, None, **values)()
+def typeset(document: str, exam: Exam, student: Student | None = None, **values: object) -> bytes:
+    """A document about an exam, from its template and these values."""
+    return _in_its_fonts(typst_source(document, exam, student, **values), f"exam {exam.code}")
 
 
 def typst_source(
@@ -102,14 +93,7 @@ def typst_source(
     return template.render(values, exam=exam, student=student)
 
 
-def _prepared(
-    document: str, exam: Exam, student: Student | None = None, **values: object
-) -> Callable[[], bytes]:
-    """What is left to do once Python's share is done. It lets other threads run."""
-    return _compiling(typst_source(document, exam, student, **values), f"exam {exam.code}")
-
-
-def _compiling(source: str, what: str) -> Callable[[], bytes]:
+def _in_its_fonts(source: str, what: str) -> bytes:
     # The machine's own fonts are a last resort, because they make the file depend on the machine.
     lacking = _lacking(set(_NOT_ASCII.findall(source)))
     if boxes := [char for char in lacking if not _has_glyphs(char, system_fonts=True)]:
@@ -118,7 +102,7 @@ def _compiling(source: str, what: str) -> Callable[[], bytes]:
             "shows empty boxes there. Install a font that does (Noto, say), or use the HTML.",
             stacklevel=4,
         )
-    return partial(_compile, source, what, system_fonts=len(boxes) < len(lacking))
+    return _compile(source, what, system_fonts=len(boxes) < len(lacking))
 
 
 def _lacking(chars: set[str]) -> list[str]:
