@@ -54,6 +54,11 @@ _COMMAND = re.compile(r"\\([a-zA-Z]+|.)")
 _EMPHASIS = re.compile(r"""(\*\*|["'`])(.+)\1\.?""", re.DOTALL)
 
 
+def is_command(text: str) -> bool:
+    r"""Whether this, such as \times, is a command that is read."""
+    return text.removeprefix("\\") in _COMMANDS or bool(_FONT.fullmatch(text))
+
+
 def strip_markup(text: str) -> str:
     r"""Remove presentation, and spell commands as the characters that they stand for.
 

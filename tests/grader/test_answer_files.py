@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import zipfile
 
 import pytest
@@ -193,6 +194,21 @@ def test_json_values_read_as_typed():
     )
     texts = ["0.30", "[[1e-3, -0], [1/2, 2.50]]", "true", "", r"\frac{1}{2} \times 3", "\ufffd"]
     assert [answer.text for answer in file.answers.values()] == texts
+
+
+@pytest.mark.parametrize(
+    "latex",
+    [r"\tanh(1)", r"\tan x", r"2\tau", r"\rho_1", r"\textbf{2}", r"x \to 1", r"a \neq b"]
+    + [r"\langle 1, 2 \rangle", r"\lvert x \rvert", r"\nicefrac{1}{2}", r"\left(\beta\right)"],
+)
+def test_latex_whose_backslash_json_takes_for_an_escape_is_kept(latex):
+    half_escaped = re.sub(r"\\(?![bfnrt])", r"\\\\", latex)
+    assert parse(f'{{"1a": "{half_escaped}"}}').answers["1a"].text == latex
+
+
+@pytest.mark.parametrize("text", ["1\ne^2", "x\nu", "cat\tant", "A\tB\nC\tD"])
+def test_line_breaks_and_tabs_in_json_stay_what_they_are(text):
+    assert parse(json.dumps({"1a": text})).answers["1a"].text == text
 
 
 def test_json_names_keep_their_lines():

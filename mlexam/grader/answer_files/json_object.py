@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 
+from mlexam.answers.markup import is_command
 from mlexam.errors import InputError
 from mlexam.grader.answer_files.entries import Entries, quote
 from mlexam.grader.answer_files.labels import find_key
@@ -17,7 +18,7 @@ OBJECT_BELOW = re.compile(r'^\{\s*+"([^"\n]*+)" *+:', re.MULTILINE)
 COMMENT_OR_FENCE = re.compile(r'(:\s*+"(?:[^"\\]|\\.)*+")|^[ \t]*+(?://|#|```).*', re.MULTILINE)
 TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"?\s*+(:)?|[\[\]{}]', re.DOTALL)
 # JSON takes the start of \frac, \begin and \times for escapes.
-SWALLOWED = re.compile(r"[\f\b]|\t(?=imes|heta|ext|frac|op)|\r(?=ight)")
+ESCAPED = re.compile(r"[\f\b\n\r\t][a-zA-Z]*")
 SURROGATE = re.compile("[\ud800-\udfff]")
 
 Members = tuple[tuple[str, "Value"], ...]
@@ -99,7 +100,7 @@ def _read_members(members: Members, lines: Iterator[int], entries: Entries) -> N
 def _as_text(value: Value, lines: Iterator[int]) -> str:
     """A value as it would be typed. Passes over the lines of any names inside it."""
     if isinstance(value, str):
-        text = SWALLOWED.sub(lambda control: json.dumps(control[0]).strip('"'), value)
+        text = ESCAPED.sub(lambda escaped: _as_meant(escaped[0]), value)
         return SURROGATE.sub("\ufffd", text).replace("\r\n", "\n")
     if isinstance(value, list):
         return f"[{', '.join(_as_text(entry, lines) for entry in value)}]"
@@ -110,3 +111,13 @@ def _as_text(value: Value, lines: Iterator[int]) -> str:
             pairs.append(f"{_as_text(name, lines)}: {_as_text(entry, lines)}")
         return f"{{{', '.join(pairs)}}}"
     return json.dumps(value)
+
+
+def _as_meant(escaped: str) -> str:
+    r"""A control character and the letters after it, as the LaTeX command that they spell, if any.
+
+    A line may well start with e or u, so \ne and \nu stay as they are.
+    """
+    typed = json.dumps(escaped).strip('"')
+    is_meant = escaped[0] in "\f\b" or (is_command(typed) and typed not in (r"\ne", r"\nu"))
+    return typed if is_meant else escaped
