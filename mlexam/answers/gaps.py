@@ -9,6 +9,7 @@ from mlexam.answers.printouts import strip_printout
 
 # The grammar's own sign for a gap. A question mark is one only where it stands alone.
 GAP = "□"
+TYPED_GAP = "?"
 
 _SEPARATOR = r"[,;&]|\\\\"
 _OPENER = r"\A|[(\[{<]|\\begin\{\w+\}"

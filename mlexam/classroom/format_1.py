@@ -7,14 +7,11 @@ from msgspec.structs import replace
 
 from mlexam.classroom.overrides import Overrides
 from mlexam.classroom.store import Class
-from mlexam.classroom.submissions import Claim, Submission
-from mlexam.grader.answer_files import Answer, AnswerFile
+from mlexam.classroom.submissions import NO_SUBMISSION, Claim, Submission, as_typed
 from mlexam.records.exam import Exam
 from mlexam.records.marks import Decided, Marks, PartMark
 from mlexam.records.results import Flag, Result
 
-NO_SUBMISSION = "the overrides"
-ON_PAPER = "the marking sheets"
 _NOTES: dict[Decided, str] = {
     "credited": "This slip was given",
     "accepted": "This answer was",
@@ -68,15 +65,6 @@ def submissions(
             yield from (Submission(f.source, tuple(claims), None, f.reason) for f in flags)
     for flag in strays:
         yield Submission(flag.source, (), None, flag.reason.split("matched to it. ")[-1])
-
-
-def as_typed(marks: Marks, source: str) -> AnswerFile:
-    """The answers behind some marks."""
-    typed = {
-        part.id: Answer(part.typed, source, part.message if part.verdict == "unreadable" else "")
-        for part in marks.parts
-    }
-    return AnswerFile(source, marks.exam, marks.name, typed, marks.warnings)
 
 
 def covers(before: Result, sources: Sequence[str], marks: Marks | None) -> bool:

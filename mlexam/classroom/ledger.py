@@ -13,7 +13,7 @@ from mlexam.classroom import format_1
 from mlexam.classroom.matching import Directory
 from mlexam.classroom.overrides import Overrides
 from mlexam.classroom.store import Class
-from mlexam.classroom.submissions import Submission
+from mlexam.classroom.submissions import NO_SUBMISSION, ON_PAPER, Submission
 from mlexam.classroom.written_marks import Entry
 from mlexam.errors import warn
 from mlexam.records import stored
@@ -64,7 +64,7 @@ def load(path: Path, group: Class) -> Ledger:
         ledger = replace(ledger, rows=rows)
     else:  # never-lower keeps marks whose submission has been forgotten
         known = {one.source for one in ledger.submissions if one.answers}
-        known |= {format_1.NO_SUBMISSION, format_1.ON_PAPER}
+        known |= {NO_SUBMISSION, ON_PAPER}
         rows, strays = tuple(r for r in ledger.rows if r.marks and r.source not in known), ()
     rebuilt = format_1.submissions(rows, strays, group.variants)
     return replace(ledger, submissions=(*ledger.submissions, *rebuilt))

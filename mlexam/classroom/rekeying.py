@@ -79,8 +79,7 @@ def posed_again(problem: Problem, reworded: bool = False) -> Problem:
 def _form(part: Part) -> Form:
     """What the family asked for, before any options or "Don't know" were added."""
     form = part.computed.form if part.computed else part.form
-    options = tuple(o for o in KINDS[form.kind].options(form) if o != form.dont_know)
-    return replace(form, options=options, choices=form.choices[: len(options)], dont_know="")
+    return replace(form, options=KINDS[form.kind].options(form)).without_dont_know()
 
 
 def _as_it_would_be_set(problem: Problem) -> Problem:

@@ -14,6 +14,7 @@ from mlexam.classroom.matching import Case
 from mlexam.classroom.mending import Mended, stages
 from mlexam.classroom.overrides import Overrides
 from mlexam.classroom.store import Store
+from mlexam.classroom.submissions import NO_SUBMISSION, ON_PAPER, as_typed
 from mlexam.classroom.timing import Timing
 from mlexam.errors import FamilyError, warn
 from mlexam.grader import marking
@@ -159,11 +160,11 @@ def _best(
     # A script that is still being read may turn out to be the best.
     best = max(candidates, key=lambda one: (one.marks.waits, one.marks.score), default=None)
     floor = _floor(job, overrides)
-    entered = format_1.ON_PAPER if job.written else format_1.NO_SUBMISSION
-    had_file = before and before.source not in (format_1.ON_PAPER, format_1.NO_SUBMISSION)
+    entered = ON_PAPER if job.written else NO_SUBMISSION
+    had_file = before and before.source not in (ON_PAPER, NO_SUBMISSION)
     if not best and floor and before and had_file:
         flags.append(Flag(before.source, "Nothing was marked this time, so this was kept."))
-        best = marked(before.source, format_1.as_typed(floor, before.source), floor.exam)
+        best = marked(before.source, as_typed(floor, before.source), floor.exam)
     elif not best and (
         job.written or any(d.action == "set" for d in overrides.on(student.id, exam))
     ):
@@ -267,7 +268,7 @@ def _signed(decision: Decision, exam: Exam, answers: AnswerFile, before: Result 
             return replace(decision, **stamp)
     names = [part.name for part in exam.problems[decision.problem - 1].parts]
     label = part_id(decision.problem, names.index(decision.part))
-    shown = format_1.as_typed(before.marks, "") if before and before.marks else answers
+    shown = as_typed(before.marks, "") if before and before.marks else answers
     return replace(decision, made_on=fingerprint(shown.answers.get(label, marking.NOTHING).text))
 
 

@@ -12,14 +12,18 @@ from msgspec.structs import replace
 from mlexam.classroom import forms, gradescope_export
 from mlexam.classroom.uploads import Upload
 from mlexam.errors import InputError
-from mlexam.grader.answer_files import AnswerFile, parse_answer_file
+from mlexam.grader.answer_files import Answer, AnswerFile, parse_answer_file
 from mlexam.grader.answer_files.entries import UNKNOWN, Parts
 from mlexam.grader.answer_files.formats import MAX_FILE, MAX_TEXT, is_one_sheet
 from mlexam.records.base import Record
 from mlexam.records.decisions import fingerprint
 from mlexam.records.handwriting import Paper
+from mlexam.records.marks import Marks
 from mlexam.records.results import Flag
 from mlexam.system import files
+
+# The source of a row whose marks rest on no file.
+NO_SUBMISSION, ON_PAPER = "the overrides", "the marking sheets"
 
 _CANVAS = re.compile(
     r"(?P<name>[^_]*)(?P<late>_LATE)?_(?P<user>\d+)_(?:\d+_.+|(?:text|link)\.html)"
@@ -169,3 +173,12 @@ def _typed_entry(page: bytes, source: str, parts: Parts) -> AnswerFile:
     answers = parse_answer_file("\n".join(filter(str.strip, lines)).encode(), source, parts)
     media = [f"{source}: ignored a picture or a link in it."] * has_media
     return replace_field(answers, warnings=(*answers.warnings, *media))
+
+
+def as_typed(marks: Marks, source: str) -> AnswerFile:
+    """The answers behind some marks."""
+    typed = {
+        part.id: Answer(part.typed, source, part.message if part.verdict == "unreadable" else "")
+        for part in marks.parts
+    }
+    return AnswerFile(source, marks.exam, marks.name, typed, marks.warnings)

@@ -14,13 +14,13 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from mlexam.classroom import mark_cells
-from mlexam.classroom.format_1 import ON_PAPER
 from mlexam.classroom.mark_cells import WITHDRAWN, BadCell
 from mlexam.classroom.marking_sheets import SheetRow
 from mlexam.classroom.mending import Mended
 from mlexam.classroom.overrides import account
 from mlexam.classroom.questions import question
 from mlexam.classroom.review_marks import Ref, ReviewMark
+from mlexam.classroom.submissions import ON_PAPER
 from mlexam.errors import warn
 from mlexam.grader.answer_files.entries import quote
 from mlexam.records.base import Record

@@ -22,7 +22,7 @@ def as_posed(problem: Problem) -> Problem:
 
 def _as_posed(part: Part) -> Part:
     if not part.computed:
-        return replace(part, form=_without_dont_know(part.form)) if part.form.dont_know else part
+        return replace(part, form=part.form.without_dont_know()) if part.form.dont_know else part
     key, values = part.computed.key, _values(part)
     true = _read(part, key)
     right = [one for one in values if answers.compare(_read(part, values[one]), true).accepted]
@@ -42,7 +42,7 @@ def check_values(part: Part) -> None:
     """Raise `Unreadable` unless each option of a multiple-choice part has a value that reads."""
     if not part.computed:
         return
-    letters = _without_dont_know(part.form).options
+    letters = part.form.without_dont_know().options
     used = {part.key, *part.also, *(slip.value for slip in part.slips)}
     if len(part.computed.values) != len(letters) or not used <= {*letters}:
         raise answers.Unreadable("Its options and their values do not pair up.")
@@ -96,8 +96,3 @@ def _values(part: Part) -> dict[str, str]:
 def _read(part: Part, value: str) -> Reading:
     assert part.computed
     return answers.read_key(part.computed.form.kind, value, part.computed.form.options)
-
-
-def _without_dont_know(form: Form) -> Form:
-    options = tuple(option for option in form.options if option != form.dont_know)
-    return replace(form, options=options, choices=form.choices[: len(options)], dont_know="")

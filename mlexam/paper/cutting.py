@@ -15,7 +15,7 @@ from PIL import Image
 
 from mlexam.records import blocks
 from mlexam.records.handwriting import Crop
-from mlexam.records.layout import Box, Layout
+from mlexam.records.layout import HEAD, Box, Layout
 
 Mask = NDArray[np.bool_]  # with a pixel for each point
 
@@ -23,7 +23,6 @@ _SHOWN = 2  # pixels in a point
 _PAPER, _GREYS = 228, 6  # few greys, on paper that is quite white, make a small file
 _WHOLE_PAGE = 1400, 450  # the most pixels on a side, and the width in points
 # The rest are in points.
-_HEAD = 150  # of the first page, where the name and the date are
 _EDGE = 18  # of any page, where a scanner leaves shadows
 _MARGIN = 50
 _PART_GAP = 13  # of bare paper, which there is between two parts and not above a part's working
@@ -43,7 +42,7 @@ def cut(key: str, picture: Image.Image, layout: Layout, number: int) -> Iterator
     ink[:, :_EDGE] = ink[:, -_EDGE:] = False
     boxes = [box for box in layout.boxes if box.page == number]
     signed = [round(box.rect[3]) + _PAD for box in layout.signature if box.page == number]
-    start = max(signed, default=_HEAD if number == 1 else _EDGE)
+    start = max(signed, default=HEAD if number == 1 else _EDGE)
     for part, top, bottom in _shares(boxes, printed, start, round(layout.qr[1]) - 4):
         wanted = np.zeros_like(ink)
         wanted[top:bottom] = ink[top:bottom]

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 from mlexam import answers
 from mlexam.answers import KINDS
+from mlexam.answers.gaps import TYPED_GAP
 from mlexam.paper.scripts import Entry
 from mlexam.records.exam import Form
 from mlexam.writers.bubbles import NO_MEMBERS
-
-GAP = "?"
 
 
 def spelt(form: Form, entry: Entry, text: str) -> str:
@@ -38,5 +37,5 @@ def joined(form: Form, texts: Sequence[str]) -> str:
     kind, width = KINDS[form.kind], form.shape[1]
     if not (kind.has_entries and any(texts)):
         return next(filter(None, texts), "")
-    cells = [text or GAP for text in texts]
+    cells = [text or TYPED_GAP for text in texts]
     return kind.written([cells[start : start + width] for start in range(0, len(cells), width)])

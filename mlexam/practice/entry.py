@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from mlexam.answers import KINDS
+from mlexam.answers.gaps import TYPED_GAP
 from mlexam.answers.kinds.matrix import UNSTATED
 from mlexam.families import registry
 from mlexam.practice.records import Task
 from mlexam.records.exam import Form, Part
 
-GAP = "?"
 MAX_COLUMNS, MAX_CELLS = 6, 36  # anything larger is quicker to type whole
 
 
@@ -31,7 +31,7 @@ def cells(form: Form, typed: str) -> list[list[str]]:
             return []
     found = [line.split("\t") for line in typed.split("\n")]
     if [*map(len, found)] == [columns] * rows:
-        return [["" if cell == GAP else cell for cell in row] for row in found]
+        return [["" if cell == TYPED_GAP else cell for cell in row] for row in found]
     empty = [[""] * columns for _ in range(rows)]
     empty[0][0] = "; ".join(", ".join(row) for row in found)
     return empty
@@ -45,7 +45,7 @@ def joined(values: Sequence[str], columns: int) -> str:
     """
     if not any(values[1:]):
         return "".join(values[:1])
-    filled = [value or GAP for value in values]
+    filled = [value or TYPED_GAP for value in values]
     rows = (filled[start : start + columns] for start in range(0, len(filled), columns))
     return "\n".join(map("\t".join, rows))
 

@@ -65,6 +65,10 @@ class Form(Record, frozen=True):
     dont_know: str = ""
     asks_shape: bool = False
 
+    def without_dont_know(self) -> "Form":
+        options = tuple(option for option in self.options if option != self.dont_know)
+        return replace(self, options=options, choices=self.choices[: len(options)], dont_know="")
+
 
 class SlipValue(Record, frozen=True):
     """The answer that a known wrong method gives. `advice` and `shown` are markup."""

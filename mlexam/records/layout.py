@@ -19,7 +19,8 @@ NAME, NUMBER = "name", "id"  # what stands for a part in the boxes that say whos
 
 Rect = tuple[float, float, float, float]  # left, top, right, bottom: points from the top left
 
-_SIDE, _HEAD, _FOOT, _GAP = 48, 150, 88, 6  # points: the margin, name line, code and a box's fringe
+HEAD = 150  # points at the top of the first page, where the name and the date are
+_SIDE, _FOOT, _GAP = 48, 88, 6  # points: the margin, the code and a box's fringe
 _TAG = re.compile(r"MX1 ([0-9A-Z]{4}-[0-9A-Z]{4}) ([0-9A-Z]{6}) (\d{1,5}) ([1-9]\d{0,3})")
 
 
@@ -97,7 +98,7 @@ def space_of(part: str, boxes: Sequence[Box], size: tuple[float, float]) -> Rect
     others = [box.rect for box in boxes if box.part != part]
     top, bottom = min(rect[1] for rect in own), max(rect[3] for rect in own)
     above = (rect[3] + _GAP for rect in others if rect[3] <= top)
-    start = max(above, default=_HEAD if boxes[0].page == 1 else _SIDE)
+    start = max(above, default=HEAD if boxes[0].page == 1 else _SIDE)
     is_last = all(rect[1] < bottom for rect in others)
     end = max(size[1] - _FOOT, bottom) if is_last else bottom + _GAP
     return _SIDE, min(start, top), size[0] - _SIDE, end

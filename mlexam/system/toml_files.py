@@ -11,11 +11,11 @@ from msgspec import inspect
 
 from mlexam.errors import InputError, unknown
 from mlexam.system import files, toml_causes
+from mlexam.system.toml_lines import Place as Place
 from mlexam.system.toml_lines import line_of
 
 MAX_BYTES = files.MEGABYTE
 
-Place = tuple[str | int, ...]  # the keys and indices that lead to a value
 Fault = tuple[Place, str]
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, deque
 
-Place = tuple[str | int, ...]
+Place = tuple[str | int, ...]  # the keys and indices that lead to a value
 
 _TOKEN = re.compile(
     r"""

@@ -72,7 +72,7 @@ def feedback_pdf(exam: Exam, marks: Marks, handwriting: Handwriting, stamp: str)
     """A scanned script with its marks and solutions. `stamp` is among the file's keywords."""
     by_id = {mark.id: mark for mark in marks.parts}
     values = {"marks": marks, "mark_of": by_id, "handwriting": handwriting, "stamp": stamp}
-    return typeset("feedback", exam, **values)
+    return typeset("feedback", exam, None, **values)
 
 
 def formulas_pdf(title: str, formulas: Formulas) -> bytes:

@@ -198,8 +198,19 @@ def test_json_values_read_as_typed():
 
 @pytest.mark.parametrize(
     "latex",
-    [r"\tanh(1)", r"\tan x", r"2\tau", r"\rho_1", r"\textbf{2}", r"x \to 1", r"a \neq b"]
-    + [r"\langle 1, 2 \rangle", r"\lvert x \rvert", r"\nicefrac{1}{2}", r"\left(\beta\right)"],
+    [
+        r"\tanh(1)",
+        r"\tan x",
+        r"2\tau",
+        r"\rho_1",
+        r"\textbf{2}",
+        r"x \to 1",
+        r"a \neq b",
+        r"\langle 1, 2 \rangle",
+        r"\lvert x \rvert",
+        r"\nicefrac{1}{2}",
+        r"\left(\beta\right)",
+    ],
 )
 def test_latex_whose_backslash_json_takes_for_an_escape_is_kept(latex):
     half_escaped = re.sub(r"\\(?![bfnrt])", r"\\\\", latex)

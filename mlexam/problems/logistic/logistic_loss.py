@@ -28,9 +28,6 @@ class Given(ml.Givens, frozen=True):
     norm: Literal["l1", "squared"]
     tenths: Annotated[ml.Number, ml.nonnegative]
 
-    def check(self) -> None:
-        self.batch.check()
-
 
 def draw(rng: ml.Rng, course: ml.Course) -> Given:
     batch, tenths = draw_batch(rng, course), rng.choice([4, 5, 15, 20, 30])

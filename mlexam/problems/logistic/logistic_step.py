@@ -19,7 +19,6 @@ class Given(ml.Givens, frozen=True):
     penalty: Annotated[Rational, ml.nonnegative]
 
     def check(self) -> None:
-        self.batch.check()
         is_applied = self.batch.course == "applied"
         ml.require(is_applied or not self.penalty, "penalty is 0 in foundations")
 

@@ -30,7 +30,6 @@ class Given(ml.Givens, frozen=True):
     unit: int
 
     def check(self) -> None:
-        self.network.check()
         ml.require(0 <= self.unit < len(self.network.W), "unit is the index of a row of W, from 0")
 
 

@@ -50,8 +50,6 @@ class Given(ml.Givens, frozen=True):
         z = global_pooling.responses(self.x, self.w)
         slopes = ml.maybe(lambda: global_pooling.slopes(self.pooling, z))
         ml.require(slopes is not None, f"x has no tie for the {NAMES[self.pooling]} response")
-        if self.detector:
-            self.detector.check()
 
 
 def draw(rng: ml.Rng, pooling: Literal["max", "min", "mean"]) -> Given:
