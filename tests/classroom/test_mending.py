@@ -108,7 +108,7 @@ def test_a_corrected_key_is_marked_against_and_shown_and_the_stored_one_stays():
     found = grade(first + '[[key]]\npart = "4b"\nanswer = 16')
     verdicts = [found[student][id]["verdict"] for student in ("s0", "s1") for id in ("4a", "4b")]
     assert verdicts == ["correct", "correct", "wrong", "wrong"]
-    assert "Expected2/3 The key of this part was corrected." in feedback("s1")
+    assert "Right answer2/3 The key of this part was corrected." in feedback("s1")
     assert "Divide 2 by 3." in feedback("s1")
     assert "Divide 3 by 2." not in feedback("s1")
     assert contents("class/private/keys") == keys
@@ -165,7 +165,7 @@ def test_a_choice_whose_new_key_is_no_option_waits_for_the_marker():
         FAMILY.replace("total(x) / n)", "total(x) / n + 1000)").replace("q.calc(r", "(r")
     )
     assert grade("[[re_mark]]\nproblem = 2")["s0"]["2a"]["state"] == "pending"
-    assert "ExpectedNone of the options" in feedback("s0")
+    assert "Right answerNone of the options" in feedback("s0")
     found = grade('[[re_mark]]\nproblem = 2\n[[full_marks]]\npart = "2a"')
     assert (found["s0"]["2a"]["score"], found["review"]) == (1, [])
 
