@@ -25,45 +25,43 @@ _FRACTION = re.compile(
     rf"(?:{_WHOLE} and )?(?:(?:{_WHOLE}|\ban?)[- ]{_PART}|\bhalf\b)(?! (?:of |a )?[\d(])",
     re.IGNORECASE,
 )
-_SIGNS = [
-    (re.compile(pattern, re.IGNORECASE), plain)
-    for pattern, plain in (
-        (r"(?<=[\d)] )minus\b", "-"),
-        (r"\b(?:negative|neg|minus) (?=[\d.(])", "-"),
-        (r"\(-\) ?(?=[\d.])", "-"),  # a calculator's key
-        (r"(\d+)分[之の](\d+)", r"\2/\1"),
-        (r"(?<=\d)'(?=\d\d?\b)", "."),  # the Spanish decimal mark
-        (r"(?<=\d) times (?=out of)", " "),
-        (r"\A(\d+)(?:st|nd|rd|th|-?D|-(?:fold|dimensional|NN))\Z", r"\1"),
-        (r"\Apositive (?=[\d.])", ""),
-        (r"(?<=\d) ?(?:per ?cent|pct|prozent|por ?ciento|pour ?cent)\b", "%"),
-        (r"\A%(\d+(?:[.,]\d+)?)\Z", r"\1%"),
-        (r"(?<=\d) ?‰", "e-3"),
-        (r"\bdivided by\b", "/"),
-        (r"\bmultiplied by\b", "*"),
-        (r"\b(?:the )?square ?root(?: of)?\b(?= [\d(a-z])|\broot of\b", "sqrt"),
-        (r"\b(?:the )?natural log(?:arithm)?(?: of)?(?= \d)", "ln"),
-        (r"\blog base (\d+) of\b", r"log_\1"),
-        (r"\b(ln|log|exp|sigmoid|sqrt|sin|cos|tanh) of\b", r"\1"),
-        (r" to the (?:power (?:of )?)?(?=-?[\d(]|-?[a-z]\b)", "^"),
-        (
-            rf"{_BASE} squared\b(?! (?!plus|over|times)[a-z]{{4}})",
-            r"\1^2",
-        ),
-        (rf"{_BASE} cubed\b", r"\1^3"),
-        (r"(?<=\d) factorial\b", "!"),
-        (
-            rf"{_WHOLE} {_OUT_OF} (\d+(?:,\d{{3}})*){_END}",
-            r"\1/\2",
-        ),
-        (r"(?<=\d)(/\d+)(?:th|rd|nd)s?\b", r"\1"),
-        (
-            rf"(?<![\d.])(\d+)\.(\d)\2* ?{_RECURRING}",
-            r"\1.(\2)",
-        ),
-        (rf"(\d\.\d+?)(\d)\2+ ?{_RECURRING}", r"\1\\overline{\2}"),
-    )
-]
+# These are slow to compile, so that waits until one is wanted.
+_SIGNS = (
+    (r"(?<=[\d)] )minus\b", "-"),
+    (r"\b(?:negative|neg|minus) (?=[\d.(])", "-"),
+    (r"\(-\) ?(?=[\d.])", "-"),  # a calculator's key
+    (r"(\d+)分[之の](\d+)", r"\2/\1"),
+    (r"(?<=\d)'(?=\d\d?\b)", "."),  # the Spanish decimal mark
+    (r"(?<=\d) times (?=out of)", " "),
+    (r"\A(\d+)(?:st|nd|rd|th|-?D|-(?:fold|dimensional|NN))\Z", r"\1"),
+    (r"\Apositive (?=[\d.])", ""),
+    (r"(?<=\d) ?(?:per ?cent|pct|prozent|por ?ciento|pour ?cent)\b", "%"),
+    (r"\A%(\d+(?:[.,]\d+)?)\Z", r"\1%"),
+    (r"(?<=\d) ?‰", "e-3"),
+    (r"\bdivided by\b", "/"),
+    (r"\bmultiplied by\b", "*"),
+    (r"\b(?:the )?square ?root(?: of)?\b(?= [\d(a-z])|\broot of\b", "sqrt"),
+    (r"\b(?:the )?natural log(?:arithm)?(?: of)?(?= \d)", "ln"),
+    (r"\blog base (\d+) of\b", r"log_\1"),
+    (r"\b(ln|log|exp|sigmoid|sqrt|sin|cos|tanh) of\b", r"\1"),
+    (r" to the (?:power (?:of )?)?(?=-?[\d(]|-?[a-z]\b)", "^"),
+    (
+        rf"{_BASE} squared\b(?! (?!plus|over|times)[a-z]{{4}})",
+        r"\1^2",
+    ),
+    (rf"{_BASE} cubed\b", r"\1^3"),
+    (r"(?<=\d) factorial\b", "!"),
+    (
+        rf"{_WHOLE} {_OUT_OF} (\d+(?:,\d{{3}})*){_END}",
+        r"\1/\2",
+    ),
+    (r"(?<=\d)(/\d+)(?:th|rd|nd)s?\b", r"\1"),
+    (
+        rf"(?<![\d.])(\d+)\.(\d)\2* ?{_RECURRING}",
+        r"\1.(\2)",
+    ),
+    (rf"(\d\.\d+?)(\d)\2+ ?{_RECURRING}", r"\1\\overline{\2}"),
+)
 _BINOMIAL = re.compile(
     r"""
       \bn?C\ ?\( (\d+) \ ?[,;]\ ? (\d+) \)
@@ -90,7 +88,7 @@ def in_figures(text: str) -> str:
     text = _DECIMAL.sub(lambda m: f"{m[1] or 0}.{m[2].replace(' ', '')}", text)
     text = _FRACTION.sub(_fraction, text)
     for pattern, plain in _SIGNS:
-        text = pattern.sub(plain, text)
+        text = re.sub(pattern, plain, text, flags=re.IGNORECASE)
     return text
 
 

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from mlexam.errors import InputError
-from mlexam.grader.answer_files import read_answer_file
 from mlexam.records import key_file, layout
 from mlexam.records.exam import Exam
 from mlexam.system import files
@@ -40,6 +39,8 @@ def refuse_other_exam(folder: Path, exam: Exam) -> bool:
     elif (folder / KEY).exists():
         code = key_file.load(folder / KEY).code
     elif (folder / ANSWERS).exists():
+        from mlexam.grader.answer_files import read_answer_file  # slow to load
+
         code = read_answer_file(folder / ANSWERS).exam or "with no code"
     else:
         return False
@@ -54,6 +55,8 @@ def refuse_other_exam(folder: Path, exam: Exam) -> bool:
 def refuse_typed_answers(path: Path, model: bytes | str) -> None:
     """Raise if writing model answers to this path would lose something."""
     if path.exists() and path.read_bytes() != (model.encode() if isinstance(model, str) else model):
+        from mlexam.grader.answer_files import read_answer_file
+
         sheet = read_answer_file(path)
         if sheet.name or sheet.has_work:
             raise InputError(f"{path}: it holds typed answers, so choose another folder with -o.")

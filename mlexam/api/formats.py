@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from mlexam.api import folders
-from mlexam.classroom.store import Store
 from mlexam.exam.blueprint_file import included_files
 from mlexam.records.exam import Exam
 from mlexam.records.layout import Layout
 from mlexam.records.students import Student
 from mlexam.writers import answer_file, html, pdf
 from mlexam.writers.self_check import self_check_html
+
+if TYPE_CHECKING:
+    from mlexam.classroom.store import Store
 
 Files = dict[str, bytes | str]
 Writers = dict[str, Callable[[Exam], bytes | str]]
@@ -44,7 +46,7 @@ SAMPLE_SCANS = "sample-scans"
 FORMATS = (*SHEETS, *DOCUMENTS, *PACKAGES, SAMPLE_SCANS)
 
 
-def package(request: Request, exams: Sequence[Exam], store: Store | None) -> Files:
+def package(request: Request, exams: Sequence[Exam], store: "Store | None") -> Files:
     """One package for all the sheets. Each is imported here, as `generate` needs none of them."""
     if request.format == "marker-key":
         return _marker_key(exams, store)
@@ -58,7 +60,7 @@ def package(request: Request, exams: Sequence[Exam], store: Store | None) -> Fil
     return (moodle.package if request.format == "moodle" else canvas.package)(exams)
 
 
-def _marker_key(exams: Sequence[Exam], store: Store | None) -> Files:
+def _marker_key(exams: Sequence[Exam], store: "Store | None") -> Files:
     """A page for one exam or for each variant, and a row for each student and each spare."""
     from mlexam.classroom.handouts import handed_out
     from mlexam.writers import marker_key as writer

@@ -23,7 +23,7 @@ from mlexam.records.exam import MAX_PROBLEMS, Exam
 from mlexam.records.layout import Layout
 from mlexam.system import files
 from mlexam.writers.answer_file import blank_answers
-from mlexam.writers.pdf import solutions_pdf
+from mlexam.writers.pdf import exam_layout, solutions_pdf
 
 ENCODINGS = ("utf-8", "gbk", "big5", "shift_jis", "euc-kr", "cp1250", "cp1251")  # to suggest
 
@@ -144,18 +144,16 @@ def _narrowed(
 
 
 def _documents(exam: Exam, formats: Sequence[str]) -> tuple[Files, Layout | None]:
-    def all_but_the_solutions_pdf() -> tuple[Files, Layout | None]:
-        documents, printed = render(exam, "pdf", False) if "pdf" in formats else ({}, None)
-        for format in (format for format in formats if format != "pdf"):
-            documents |= render(exam, format, True)[0]
-        return documents, printed
+    def pages() -> Files:
+        return render(exam, "html", True)[0] if "html" in formats else {}
 
     if "pdf" not in formats:
-        return all_but_the_solutions_pdf()
-    with ThreadPoolExecutor(1) as pool:  # Typst lets another thread run
-        others, solutions = pool.submit(all_but_the_solutions_pdf), solutions_pdf(exam)
-        documents, printed = others.result()
-    return {**documents, "solutions.pdf": solutions}, printed
+        return pages(), None
+    with ThreadPoolExecutor(2) as pool:  # Typst lets another thread run
+        paper, solutions = pool.submit(exam_layout, exam), pool.submit(solutions_pdf, exam)
+        others = pool.submit(pages)
+    printed = paper.result()
+    return {"exam.pdf": printed.pdf, "solutions.pdf": solutions.result()} | others.result(), printed
 
 
 def write_exam(exam: Exam, folder: Path, formats: Sequence[str]) -> None:

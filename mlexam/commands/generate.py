@@ -28,7 +28,6 @@ from mlexam.errors import InputError
 def command(formats: str, **choices: Any) -> None:
     """Make an exam, with solutions and an answer file."""
     from mlexam.api import folders, generating
-    from mlexam.classroom.store import Store
     from mlexam.exam.blueprint_file import included_files
     from mlexam.records import key_file
     from mlexam.terminal import reports
@@ -49,8 +48,10 @@ def command(formats: str, **choices: Any) -> None:
     folder = generating.generate(formats=wanted, **choices)
     blueprint = choices["blueprint"]
     needed = blueprint if blueprint and included_files(blueprint) else None  # for grading
-    if store := Store.find(folder):
-        reports.show_class(store, needed)
+    if choices["roster"] or choices["variants"]:
+        from mlexam.classroom.store import Store
+
+        reports.show_class(Store(folder / "private"), needed)
     else:
         reports.show_generated(key_file.load(folder / folders.KEY), folder, needed)
         if not any(choices[name] for name in ("course", "blueprint", "topics", "families")):

@@ -102,7 +102,7 @@ def _write_formulas(path: Path, title: str, families: Sequence["Listing"]) -> No
 
 def _list_items(banks: list[str], as_json: bool) -> None:
     from mlexam.families import items, registry
-    from mlexam.terminal.console import printable
+    from mlexam.terminal.words import printable
     from mlexam.writers.plain import plain
 
     rows = [

@@ -12,7 +12,8 @@ from mlexam.records.blocks import Block, Picture, Text
 from mlexam.system import desktop, files
 from mlexam.system.home import data_folder
 from mlexam.terminal import screen
-from mlexam.terminal.console import printable, show
+from mlexam.terminal.console import show
+from mlexam.terminal.words import printable
 from mlexam.writers import arrange, html
 
 T = TypeVar("T")

@@ -10,8 +10,9 @@ from rich.text import Text as Line
 
 from mlexam.records.blocks import Block, Picture, Table, Text
 from mlexam.records.exam import Form
-from mlexam.terminal.console import printable, show
+from mlexam.terminal.console import show
 from mlexam.terminal.matrices import laid_out
+from mlexam.terminal.words import printable
 from mlexam.writers import arrange, wording
 from mlexam.writers.plain import plain, plain_lines
 

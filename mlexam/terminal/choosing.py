@@ -6,8 +6,9 @@ from mlexam.practice.history import History
 from mlexam.practice.records import Scope
 from mlexam.records.topics import topic_title
 from mlexam.terminal.asking import Asker
-from mlexam.terminal.console import printable, show
+from mlexam.terminal.console import show
 from mlexam.terminal.plan import show_plan
+from mlexam.terminal.words import printable
 
 
 def choose(history: History, ask: Asker, named: Scope) -> None:

@@ -1,11 +1,14 @@
-"""A console, and text that is safe to print on it."""
+"""A console, and the lists and tables that are printed on it."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from rich.cells import cell_len, set_cell_size
 from rich.console import Console, RenderableType
 from rich.padding import Padding
 from rich.table import Table as Grid
+
+from mlexam.terminal.words import printable
 
 COLOURS = {
     "correct": "green",
@@ -15,6 +18,7 @@ COLOURS = {
     "unreadable": "magenta",
     "blank": "dim",
 }
+MAX_LISTED = 15
 UNBOUNDED = 200  # the width when output goes to a file or a pipe
 
 
@@ -46,10 +50,10 @@ def show_long_table(out: Console, headings: Sequence[str], rows: Sequence[Sequen
     out.print(table)
 
 
-def printable(text: str) -> str:
-    """One line, without the control characters that could redraw the terminal."""
-    return "".join(c if c.isprintable() else " " for c in text)
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
+def show_some(out: Console, heading: str, lines: list[str], whole: Path | str) -> None:
+    if lines:
+        out.print(f"\n{heading} ({len(lines)}):", style="bold")
+    for line in lines[:MAX_LISTED]:
+        out.print(f"  {printable(line)}", soft_wrap=True)
+    if lines[MAX_LISTED:]:
+        out.print(f"  and {len(lines) - MAX_LISTED} more, in {whole}", soft_wrap=True)

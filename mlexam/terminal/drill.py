@@ -11,7 +11,8 @@ from mlexam.practice.records import REASONS, Attempt, Round
 from mlexam.terminal import screen, written
 from mlexam.terminal.asking import Asker, Stop, is_command
 from mlexam.terminal.cards import show_card
-from mlexam.terminal.console import printable, show
+from mlexam.terminal.console import show
+from mlexam.terminal.words import printable
 from mlexam.writers.plain import plain
 
 COMMANDS = "/hint, /card (the method card), /show (the solution), /skip (this problem) or /quit"

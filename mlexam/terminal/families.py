@@ -10,7 +10,7 @@ from rich.text import Text
 
 from mlexam.records.exam import Problem, part_id
 from mlexam.terminal.console import console, show_long_table
-from mlexam.terminal.reports import quoted
+from mlexam.terminal.words import quoted
 
 if TYPE_CHECKING:
     from mlexam.authoring import Family, Givens

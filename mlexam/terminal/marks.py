@@ -10,8 +10,8 @@ from mlexam.records.exam import Exam, Part
 from mlexam.records.marks import Marks, PartMark, format_points, format_total
 from mlexam.records.results import Status
 from mlexam.records.topics import topic_title
-from mlexam.terminal.console import COLOURS, columns, console, counted, printable, show
-from mlexam.terminal.reports import show_some
+from mlexam.terminal.console import COLOURS, columns, console, show, show_some
+from mlexam.terminal.words import counted, printable
 from mlexam.writers.gradebooks import exported, flag_rows
 
 if TYPE_CHECKING:

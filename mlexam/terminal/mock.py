@@ -9,7 +9,8 @@ from mlexam.practice.records import Attempt, Round
 from mlexam.records.exam import part_id
 from mlexam.terminal import screen, written
 from mlexam.terminal.asking import Asker, is_command
-from mlexam.terminal.console import printable, show
+from mlexam.terminal.console import show
+from mlexam.terminal.words import printable
 from mlexam.writers import arrange
 
 COMMANDS = "Enter goes to the next part. You can also type /clear, /review (to hand in) or /quit."

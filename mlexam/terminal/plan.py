@@ -4,7 +4,8 @@ from rich.console import Console
 
 from mlexam.practice.agenda import agenda
 from mlexam.practice.plans import MEANINGS, Plan
-from mlexam.terminal.console import columns, printable, show
+from mlexam.terminal.console import columns, show
+from mlexam.terminal.words import printable
 
 DAYS, NAMED = 14, 5  # the most days that are listed, and the most families of one state
 

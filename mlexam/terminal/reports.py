@@ -1,40 +1,37 @@
-"""What the commands that make files print, and what other commands' reports share."""
+"""What the commands that make files print. It needs no console, which is slow to load."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rich.console import Console
+import click
 
 from mlexam.records.exam import Exam
 from mlexam.records.marks import format_points
-from mlexam.terminal.console import console, counted, printable
+from mlexam.terminal.words import counted, naming, printable, quoted
 
 if TYPE_CHECKING:
     from mlexam.classroom.store import Store
 
-MAX_LISTED = 15
 MAX_NAMES = 5
 
 
 def show_generated(exam: Exam, folder: Path, blueprint: Path | None = None) -> None:
     sheets = [str(path) for name in ("exam.pdf", "exam.html") if (path := folder / name).exists()]
     answers = folder / "answers.txt"
-    console().print(
+    click.echo(
         f"Exam {exam.code}: {_size(exam)}.\n"
         f"  1. Open {' or '.join(sheets)}\n"
         f"  2. Type your answers into {answers}\n"
-        f"  3. Run: mlexam grade {quoted(answers)}{naming(blueprint)}",
-        soft_wrap=True,
+        f"  3. Run: mlexam grade {quoted(answers)}{naming(blueprint)}"
     )
 
 
 def show_example(family: Path, bank: Path, blueprint: Path, card: Path) -> None:
-    console().print(
+    click.echo(
         f"Wrote a family, a concept bank and a blueprint in {family.parent}.\n"
         f"  1. Edit {family}, its card {card.name}, or {bank}\n"
         f"  2. Run: mlexam check {quoted(family)} {quoted(bank)}\n"
-        f"  3. Run: mlexam generate --blueprint {quoted(blueprint)}",
-        soft_wrap=True,
+        f"  3. Run: mlexam generate --blueprint {quoted(blueprint)}"
     )
 
 
@@ -54,31 +51,13 @@ def show_class(store: "Store", blueprint: Path | None = None) -> None:
         len(names) > MAX_NAMES
     )
     listed = printable(f"Students: {some}.") + "\n" if names else ""
-    console().print(
+    click.echo(
         f"{made}: {_size(exam)}.\n"
         f"{listed}  1. Hand out what is in {handouts}\n"
         f"  2. Keep {store.private} to yourself, and back it up\n"
         f"  3. Run: mlexam grade SUBMISSIONS --key {private}{naming(blueprint)}\n"
-        f"     or, for paper: mlexam scan {quoted(store.root)} SCANS{naming(blueprint)}",
-        soft_wrap=True,
+        f"     or, for paper: mlexam scan {quoted(store.root)} SCANS{naming(blueprint)}"
     )
-
-
-def show_some(out: Console, heading: str, lines: list[str], whole: Path | str) -> None:
-    if lines:
-        out.print(f"\n{heading} ({len(lines)}):", style="bold")
-    for line in lines[:MAX_LISTED]:
-        out.print(f"  {printable(line)}", soft_wrap=True)
-    if lines[MAX_LISTED:]:
-        out.print(f"  and {len(lines) - MAX_LISTED} more, in {whole}", soft_wrap=True)
-
-
-def naming(blueprint: Path | None) -> str:
-    return f" --blueprint {quoted(blueprint)}" if blueprint else ""
-
-
-def quoted(path: Path) -> str:
-    return f'"{path}"' if " " in str(path) else str(path)
 
 
 def _size(exam: Exam) -> str:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from mlexam.api.scanning import Scanned
 from mlexam.paper.deciding import without_script
-from mlexam.terminal.console import console, counted
-from mlexam.terminal.reports import naming, quoted, show_some
+from mlexam.terminal.console import console, show_some
+from mlexam.terminal.words import counted, naming, quoted
 
 
 def show_scanned(scanned: Scanned, blueprint: Path | None) -> None:

@@ -14,8 +14,9 @@ from mlexam.records.formulas import NamedFormula
 from mlexam.records.marks import format_points
 from mlexam.records.topics import topic_title
 from mlexam.terminal.blocks import show_blocks, show_lists
-from mlexam.terminal.console import COLOURS, columns, console, counted, printable, show
+from mlexam.terminal.console import COLOURS, columns, console, show
 from mlexam.terminal.matrices import laid_out
+from mlexam.terminal.words import counted, printable
 from mlexam.writers import arrange, wording
 from mlexam.writers.plain import plain
 

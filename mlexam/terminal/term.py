@@ -6,7 +6,8 @@ from pathlib import Path
 from statistics import mean, median
 
 from mlexam.records.term import TermRow
-from mlexam.terminal.console import console, counted, printable
+from mlexam.terminal.console import console
+from mlexam.terminal.words import counted, printable
 from mlexam.writers.gradebooks import TERM_COLUMN
 
 

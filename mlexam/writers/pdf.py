@@ -39,6 +39,8 @@ _ZERO_WIDTH_SPACE = "\u200b"
 _WIDER_THAN_A_PAGE = 1000  # em
 
 _in_own_fonts: set[str] = set()
+# Threads that took turns at their sources would both be late to Typst, which can use another core.
+_one_at_a_time = threading.Lock()
 
 
 def exam_pdf(exam: Exam, student: Student | None = None) -> bytes:
@@ -82,7 +84,9 @@ def formulas_pdf(title: str, formulas: Formulas) -> bytes:
 
 def typeset(document: str, exam: Exam, student: Student | None = None, **values: object) -> bytes:
     """A document about an exam, from its template and these values."""
-    return _in_its_fonts(typst_source(document, exam, student, **values), f"exam {exam.code}")
+    with _one_at_a_time:
+        source = typst_source(document, exam, student, **values)
+    return _in_its_fonts(source, f"exam {exam.code}")
 
 
 def typst_source(

@@ -78,7 +78,7 @@ def modules(tag: Tag) -> int:
 
 @lru_cache(maxsize=256)
 def _encoded(tag: Tag) -> int:
-    import segno  # slow to load, and an exam's solutions can be typeset meanwhile
+    import segno  # slow to load, and only the question paper wants it
 
     code = segno.make_qr(str(tag), error="M", version=_VERSION, mask=_MASK)
     return int.from_bytes(b"".join(code.matrix))
