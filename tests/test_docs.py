@@ -11,8 +11,10 @@ from mlexam import authoring
 from mlexam.api import starting
 from mlexam.exam.drawing import draw_exam
 from mlexam.families import listings
-from mlexam.system import desktop
+from mlexam.hosting import worker
+from mlexam.system import desktop, extras
 from mlexam.web.host import serving
+from tests.long.scripts import SMALL
 from tests.running import load_blueprint, read_csv, run
 from tools import catalogue
 
@@ -64,6 +66,8 @@ def test_every_link_leads_somewhere():
 @pytest.mark.usefixtures("checkout")
 @pytest.mark.parametrize("page", list(filter(commands, PAGES)), ids=lambda page: page.name)
 def test_the_commands_run(page, monkeypatch):
+    if any("scan" in command for command in commands(page)) and not extras.is_installed("scan"):
+        pytest.skip("the extra `scan` is not installed")
     opened = []
     monkeypatch.setattr(desktop, "open_page", opened.append)
     monkeypatch.setattr(BaseWSGIServer, "run", BaseWSGIServer.close)  # as if by Ctrl-C
@@ -72,9 +76,27 @@ def test_the_commands_run(page, monkeypatch):
     listen = serving.listen
     monkeypatch.setattr(serving, "listen", lambda address, _: listen(address, 0))
     monkeypatch.setattr(serving, "serve", lambda _, app, listener, has_worker: listener.close())
+    monkeypatch.setattr(worker, "work", lambda host, parent: None)
     for command in commands(page):
         run(command)
     assert len(opened) == sum(command.startswith(("serve", "review")) for command in commands(page))
+
+
+def test_a_command_in_a_sentence_has_the_options_of_one_that_is_run():
+    def shape(command):
+        return {command.split()[0], *re.findall(r"(?<= )--?[\w-]+", command)}
+
+    run_here = [shape(command) for page in PAGES for command in commands(page)]
+    text = "".join(page.read_text("utf-8") for page in PAGES)
+    named = set(re.findall(r"(?:`|bin/)mlexam ([^`\n]+)", text)) - {"total"}  # a column's heading
+    assert named
+    assert {one for one in named if not any(shape(one) <= other for other in run_here)} == set()
+
+
+def test_each_script_that_is_named_is_run_by_the_sweep():
+    text = "".join(page.read_text("utf-8") for page in PAGES)
+    named = re.findall(r"(?:benchmarks|tools)/\w+\.py|-m (?:benchmarks|tests)[\w.]+", text)
+    assert set(named) == set(SMALL)
 
 
 def test_the_blueprints_draw(tmp_path):

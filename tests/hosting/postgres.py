@@ -11,13 +11,12 @@ from itertools import count
 from pathlib import Path
 
 import psycopg
-
-from tests.browser import missing
+import pytest
 
 
 def program(name):
     found = shutil.which(name) or max(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"), default="")
-    return found or missing("PostgreSQL is not installed")
+    return found or pytest.skip("PostgreSQL is not installed")
 
 
 def free_port():

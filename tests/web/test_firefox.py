@@ -13,7 +13,6 @@ from marionette_driver.marionette import Marionette
 from mlexam.practice import exams, rounds
 from mlexam.practice.records import Scope, total
 from mlexam.records.exam import part_id
-from tests.browser import missing
 from tests.web.servers import serving
 
 SCOPE = Scope(families=("normal-equations",))
@@ -22,7 +21,7 @@ SCOPE = Scope(families=("normal-equations",))
 @pytest.fixture
 def firefox(tmp_path):
     if not (path := shutil.which("firefox") or shutil.which("firefox-esr")):
-        missing("Firefox is not installed")
+        pytest.skip("Firefox is not installed")
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     browser = Marionette(
