@@ -37,7 +37,7 @@ def elsewhere(tmp_path, monkeypatch):
 @pytest.fixture(params=["wheel", "git"])
 def install(request):
     """The git URL gives the last commit."""
-    url = f"git+{ROOT.as_uri()}"
+    url = f"git+file://localhost{ROOT}"
     if request.param == "wheel":
         (wheel,) = WheelBuilder(str(ROOT)).build(directory="dist", versions=["standard"])
         url = Path(wheel).absolute().as_uri()
@@ -71,7 +71,7 @@ def test_the_main_job_runs_and_each_extra_once_it_is_installed(install):
     assert "[scan]" in mlexam("export quiz --format sample-scans -o pile", status=1)
     install("mlexam[scan]")
     mlexam("export quiz --format sample-scans -o pile")
-    print(mlexam("scan quiz pile"))
+    assert "4 scripts" in mlexam("scan quiz pile")
 
 
 def test_pipx_installs_it_from_a_clone(monkeypatch):
