@@ -45,7 +45,7 @@ def timed(what: str, step: Callable[[], object], times: int = 1) -> None:
     print(f"{waited:6.2f} s {sum(used):6.2f} s of processor time  {what}", flush=True)
 
 
-def measure() -> None:
+def measure(students: int) -> None:
     timed("mlexam grade", partial(run, "grade form.csv --key class"))
     user = Reviewer("class")
     client = user.client
@@ -57,12 +57,13 @@ def measure() -> None:
         timed(f"preview {what}", partial(user.open, f"/decide/{address}&back=/flagged"))
         timed(f"save {what}", partial(user.press, "Save"))
     user.open("/written/3b")
-    timed("save a written mark and show the next", partial(user.press, "Save", ticked="1"), 20)
+    save = partial(user.press, "Save", ticked="1")
+    timed("save a written mark and show the next", save, min(20, students - 1))
     timed("stop marking", partial(user.press, "Stop"))
     print(f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000:6.0f} MB at most")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, chdir(folder), parallel.as_command():
-        make_class(int(sys.argv[1]) if sys.argv[1:] else 300)
-        measure()
+        make_class(size := int(sys.argv[1]) if sys.argv[1:] else 300)
+        measure(size)

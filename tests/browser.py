@@ -1,6 +1,7 @@
 """Fixtures that drive a real Chromium. conftest.py imports them."""
 
 import shutil
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -37,8 +38,8 @@ def tab_to(page, target):
     pytest.fail(f"Tab never reaches {target}")
 
 
-@pytest.fixture(scope="module")
-def browser():
+@contextmanager
+def launched():
     with sync_playwright() as playwright:
         # The shell is the same engine with no window around it, which saves a second for each tab.
         installed = shutil.which("chromium-headless-shell") or shutil.which("chromium")
@@ -48,6 +49,12 @@ def browser():
         chromium = playwright.chromium.launch(executable_path=path, args=THRIFT)
         yield chromium
         chromium.close()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with launched() as chromium:
+        yield chromium
 
 
 @pytest.fixture

@@ -5,7 +5,6 @@ For a long run: python -m tests.writers.typed_answers COUNT [SEED]
 
 import json
 import random
-import shutil
 import sys
 from collections import Counter
 from decimal import Context
@@ -17,6 +16,7 @@ from mlexam.records.exam import Form, SlipValue
 from mlexam.writers.self_check import self_check_html, target
 from tests import samples
 from tests.answers.cases import CASES
+from tests.browser import launched
 
 PIECES = [
     *"0123456789012345 ,,;;..--++**//^^%()()[][]{}   \n\teEx=≈√π−×·²⁻'AaBC",
@@ -208,11 +208,9 @@ def fuzzed(count, seed):
 
 
 def main(count, seed=0):
-    from playwright.sync_api import sync_playwright
-
     verdicts = Counter()
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+    with launched() as chromium:
+        page = chromium.new_page()
         page.set_content(self_check_html(samples.EXAM))
         for batch in range(0, count, 2000):
             pairs = fuzzed(min(2000, count - batch), f"{seed}:{batch}")
