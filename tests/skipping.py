@@ -1,4 +1,4 @@
-"""Skips what this machine cannot run, and says what that was. CI lets nothing be skipped."""
+"""A plugin that skips what this machine cannot run, and says so. CI lets nothing be skipped."""
 
 import os
 from collections import Counter, defaultdict
