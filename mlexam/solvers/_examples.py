@@ -10,10 +10,12 @@ from mlexam.solvers.exact import Scalar, Vec, Vector, rows, vector
 Example: TypeAlias = Scalar | Vector
 Examples: TypeAlias = Iterable[Example] | Matrix
 
+_MANY = (list, tuple, Matrix, Iterable)  # the abstract class is the slowest to test for
+
 
 def example(x: Example, size: int | None = None) -> Vec:
     """The features of one example. A lone number is one feature."""
-    entries = vector(x if isinstance(x, Iterable | Matrix) and not isinstance(x, str) else [x])
+    entries = vector(x if isinstance(x, _MANY) and not isinstance(x, str) else [x])
     if size is not None and len(entries) != size:
         raise ValueError(f"an example has {len(entries)} features where {size} are expected")
     return entries

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from sympy import Expr
 
+from mlexam.solvers._quick import are_rational, sum_of_ratios
 from mlexam.solvers.exact import Vec, Vector, divide, total, vector
 from mlexam.solvers.linalg import dot, norm, squared_norm, subtract
 
@@ -25,7 +26,11 @@ def squared_euclidean(u: Vector, v: Vector) -> Expr:
     >>> squared_euclidean([0, 0], [3, -4])
     25
     """
-    return squared_norm(subtract(*_pair(u, v)))
+    a, b = _pair(u, v)
+    if are_rational(a) and are_rational(b):
+        pairs = zip(a, b, strict=True)
+        return sum_of_ratios([((x.p * y.q - y.p * x.q) ** 2, (x.q * y.q) ** 2) for x, y in pairs])
+    return squared_norm(subtract(a, b))
 
 
 def euclidean(u: Vector, v: Vector) -> Expr:

@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache, reduce
-from math import lcm
 from numbers import Integral
 from operator import add
 from typing import TypeAlias
 
-from sympy import Add, Expr, Integer, Matrix, Mul, Rational
+from sympy import Add, Expr, Matrix, Mul, Rational
+
+from mlexam.solvers._quick import are_rational, comparable, integer, ratio, sum_of_ratios
 
 DIGITS = 50
 
@@ -30,7 +31,7 @@ def exact(x: Scalar) -> Expr:
     """
     if isinstance(x, Expr):
         return x
-    return _integer(int(x)) if isinstance(x, (int, Integral)) else _parsed(str(x))
+    return integer(int(x)) if isinstance(x, (int, Integral)) else _parsed(str(x))
 
 
 def vector(xs: Vector) -> Vec:
@@ -39,7 +40,7 @@ def vector(xs: Vector) -> Vec:
     >>> vector([1, 0.5])
     [1, 1/2]
     """
-    return [x if isinstance(x, Expr) else exact(x) for x in xs]
+    return [x if isinstance(x, Expr) else integer(x) if type(x) is int else exact(x) for x in xs]
 
 
 def rows(table: Rows) -> list[Vec]:
@@ -77,10 +78,8 @@ def total(xs: Vector) -> Expr:
     3/2
     """
     terms = vector(xs)
-    fractions = [x for x in terms if isinstance(x, Rational)]
-    if len(fractions) == len(terms):
-        common = lcm(*[x.q for x in fractions])  # several times quicker than SymPy's general sum
-        return _ratio(sum([x.p * (common // x.q) for x in fractions]), common)
+    if are_rational(terms):
+        return sum_of_ratios([(x.p, x.q) for x in terms])
     return reduce(add, terms) if all(x.is_Number for x in terms) else Add(*terms)
 
 
@@ -101,7 +100,7 @@ def divide(a: Scalar, b: Scalar) -> Expr:
     """
     top, bottom = exact(a), exact(b)
     if isinstance(top, Rational) and isinstance(bottom, Rational) and bottom.p:
-        return _ratio(top.p * bottom.q, top.q * bottom.p)
+        return ratio(top.p * bottom.q, top.q * bottom.p)
     if not bottom if bottom.is_Number else bottom.is_zero:  # is_zero is slow on a new number
         raise Undefined("division by zero")
     return top / bottom
@@ -116,7 +115,7 @@ def smallest(values: Vector, k: int) -> list[int]:
     sizes = [precise(x) for x in vector(values)]
     if not 0 < k <= len(sizes):
         raise Undefined(f"cannot pick {k} of {len(sizes)} values")
-    order = sorted(range(len(sizes)), key=sizes.__getitem__)
+    order = sorted(range(len(sizes)), key=comparable(sizes).__getitem__)
     if k < len(order) and _tied(sizes[order[k - 1]], sizes[order[k]]):
         raise Undefined("a tie")
     return order[:k]
@@ -140,16 +139,9 @@ def argmax(values: Vector) -> int:
     return argmin(-x for x in vector(values))
 
 
-_integer = lru_cache(maxsize=1024)(Integer)
-
-
 @lru_cache(maxsize=1024)
 def _parsed(text: str) -> Expr:
     return Rational(Fraction({"True": "1", "False": "0"}.get(text, text)))  # NumPy's booleans
-
-
-def _ratio(p: int, q: int) -> Expr:
-    return _integer(p) if q == 1 else Rational(p, q)
 
 
 @lru_cache(maxsize=1024, typed=True)  # a problem is posed again for each replay

@@ -1,11 +1,12 @@
 """Vector and matrix arithmetic."""
 
-from collections.abc import Iterator
+import operator
 from itertools import pairwise
 from math import lcm
 
 from sympy import Expr, Matrix, Rational, eye, sqrt
 
+from mlexam.solvers._quick import are_rational, squared, sum_of_ratios
 from mlexam.solvers.exact import (
     Rows,
     Scalar,
@@ -27,7 +28,7 @@ def add(u: Vector, v: Vector) -> Vec:
     >>> add([1, 2], [3, 5])
     [4, 7]
     """
-    return [a + b for a, b in _pairs(u, v)]
+    return [*map(operator.add, *_pair(u, v))]
 
 
 def subtract(u: Vector, v: Vector) -> Vec:
@@ -36,7 +37,7 @@ def subtract(u: Vector, v: Vector) -> Vec:
     >>> subtract([1, 2], [3, 5])
     [-2, -3]
     """
-    return [a - b for a, b in _pairs(u, v)]
+    return [*map(operator.sub, *_pair(u, v))]
 
 
 def scale(c: Scalar, v: Vector) -> Vec:
@@ -55,7 +56,7 @@ def elementwise(u: Vector, v: Vector) -> Vec:
     >>> elementwise([1, 2], [3, 5])
     [3, 10]
     """
-    return [a * b for a, b in _pairs(u, v)]
+    return [*map(operator.mul, *_pair(u, v))]
 
 
 def dot(u: Vector, v: Vector) -> Expr:
@@ -64,7 +65,10 @@ def dot(u: Vector, v: Vector) -> Expr:
     >>> dot([1, 2], [3, 5])
     13
     """
-    return total(elementwise(u, v))
+    a, b = _pair(u, v)
+    if are_rational(a) and are_rational(b):
+        return sum_of_ratios([(x.p * y.p, x.q * y.q) for x, y in zip(a, b, strict=True)])
+    return total(map(operator.mul, a, b))
 
 
 def squared_norm(v: Vector) -> Expr:
@@ -73,7 +77,10 @@ def squared_norm(v: Vector) -> Expr:
     >>> squared_norm([3, 4])
     25
     """
-    return total(a * a if a.is_Rational else a**2 for a in vector(v))
+    entries = vector(v)
+    if are_rational(entries):
+        return sum_of_ratios([(a.p**2, a.q**2) for a in entries])
+    return total(map(squared, entries))
 
 
 def norm(v: Vector) -> Expr:
@@ -194,11 +201,11 @@ def _first_nonzero(entries: Vec) -> Expr:
     return next((a for a in entries if a != 0), exact(0))
 
 
-def _pairs(u: Vector, v: Vector) -> Iterator[tuple[Expr, Expr]]:
+def _pair(u: Vector, v: Vector) -> tuple[Vec, Vec]:
     a, b = vector(u), vector(v)
     if len(a) != len(b):
         raise ValueError(f"the lengths differ: {len(a)} and {len(b)}")
-    return zip(a, b, strict=True)
+    return a, b
 
 
 def _rectangle(A: Rows) -> list[Vec]:

@@ -4,6 +4,7 @@ theta[0] is the intercept, and examples are given without a leading 1. Labels ar
 and +1. Logarithms are natural. Irrational results are good to 50 digits, except those of `fit`.
 """
 
+from functools import lru_cache
 from typing import TYPE_CHECKING, TypeAlias
 
 from sympy import Expr, Float, exp, log
@@ -72,7 +73,7 @@ def sigmoid(z: Scalar) -> Expr:
     >>> sigmoid(0), round(float(sigmoid(1)), 4)
     (1/2, 0.7311)
     """
-    return precise(1 / (1 + exp(-exact(z))))
+    return _sigmoid(exact(z))
 
 
 def odds(p: Scalar) -> Expr:
@@ -239,6 +240,11 @@ def _newton(signed: _Array, curvature: _Array, tolerance: float, max_steps: int)
             move /= 2
         theta = theta + move
     raise Undefined(f"the fit has not converged after {max_steps} steps")
+
+
+@lru_cache(maxsize=256, typed=True)  # a class's sheets share a few scores
+def _sigmoid(z: Expr) -> Expr:
+    return precise(1 / (1 + exp(-z)))
 
 
 def _log(x: Expr) -> Expr:

@@ -1,5 +1,7 @@
 """Joint tables, Bayes' rule over a finite list of hypotheses, and the Gaussian density."""
 
+from functools import lru_cache
+
 from sympy import Expr, Matrix, exp, pi, sqrt
 
 from mlexam.solvers.exact import (
@@ -106,7 +108,11 @@ def gaussian(x: Scalar, mean: Scalar, variance: Scalar) -> Expr:
     >>> round(float(gaussian(1, mean=0, variance=4)), 4)
     0.176
     """
-    spread = exact(variance)
-    if spread <= 0:
+    return _gaussian(exact(x) - exact(mean), exact(variance))
+
+
+@lru_cache(maxsize=256, typed=True)  # a class's sheets share a few
+def _gaussian(offset: Expr, variance: Expr) -> Expr:
+    if variance <= 0:
         raise Undefined("a variance that is not positive")
-    return exp(-((exact(x) - exact(mean)) ** 2) / (2 * spread)) / sqrt(2 * pi * spread)
+    return exp(-(offset**2) / (2 * variance)) / sqrt(2 * pi * variance)

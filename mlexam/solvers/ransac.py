@@ -7,7 +7,18 @@ from typing import NamedTuple
 from sympy import Expr, log
 
 from mlexam.solvers import regression
-from mlexam.solvers.exact import DIGITS, Rows, Scalar, Undefined, Vec, Vector, exact, rows, vector
+from mlexam.solvers.exact import (
+    DIGITS,
+    Rows,
+    Scalar,
+    Undefined,
+    Vec,
+    Vector,
+    exact,
+    precise,
+    rows,
+    vector,
+)
 
 
 class Consensus(NamedTuple):
@@ -106,7 +117,7 @@ def trials_needed(inlier_share: Scalar, sample_size: int, confidence: Scalar) ->
         return 1
     if clean == 0 or wanted == 1:
         raise Undefined("no number of trials is enough")
-    ratio = log(1 - wanted).evalf(DIGITS) / log(1 - clean).evalf(DIGITS)
+    ratio = precise(log(1 - wanted)) / precise(log(1 - clean))
     nearest = int(ratio + exact("1/2"))
     # Rounded logarithms cannot tell which side of a whole number the ratio is on. Powers can.
     if nearest < 10**5 and abs(ratio - nearest) * 10 ** (DIGITS - 10) < 1:

@@ -2,6 +2,7 @@
 
 from sympy import Expr, ceiling, floor
 
+from mlexam.solvers._quick import squared
 from mlexam.solvers.exact import Rows, Scalar, Undefined, Vec, Vector, divide, exact, total, vector
 from mlexam.solvers.linalg import columns, dot
 
@@ -74,7 +75,8 @@ def weighted_variance(xs: Vector, weights: Vector, about: Scalar) -> Expr:
     >>> weighted_variance([0, 4], [1, 3], about=3)
     3
     """
-    return weighted_mean([(x - exact(about)) ** 2 for x in vector(xs)], weights)
+    centre = exact(about)
+    return weighted_mean([squared(x - centre) for x in vector(xs)], weights)
 
 
 def median(xs: Vector) -> Expr:
