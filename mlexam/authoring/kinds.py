@@ -210,7 +210,9 @@ def _with_minus(text: str) -> str:
 
 def entries_of(value: Any) -> list[Expr]:
     """The numbers in a scalar, a vector or a matrix."""
-    return list(map(exact, value)) if isinstance(value, (list, tuple, Matrix)) else [exact(value)]
+    if isinstance(value, Matrix):
+        return [x for row in value.tolist() for x in row]  # much quicker than entry by entry
+    return list(map(exact, value)) if isinstance(value, (list, tuple)) else [exact(value)]
 
 
 def infer(key: object) -> Kind[Any]:

@@ -7,7 +7,8 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import cache, lru_cache
 from typing import TypeAlias
 
-from sympy import Expr, Matrix, Rational
+from mpmath.libmp import dps_to_prec, mpf_pos, to_float, to_str
+from sympy import Expr, Float, Matrix, Rational
 
 from mlexam import answers
 from mlexam.answers.symbolic import to_sympy
@@ -20,6 +21,9 @@ LONGEST_FRACTION = 10**STORED_DIGITS
 LARGEST_SHOWN_DENOMINATOR = 1000
 PLACES = 6  # that a given may have
 
+_WORKING_DIGITS = STORED_DIGITS + 5
+_STORED = Context(prec=STORED_DIGITS)
+_OUT_OF_RANGE = "a value that is not a real number of ordinary size"
 _DECIMAL_DATA = ContextVar("decimal data", default=False)
 
 
@@ -72,15 +76,16 @@ def full(value: Expr) -> str:
     """
     if isinstance(value, Rational) and max(abs(value.p), value.q) < LONGEST_FRACTION:
         return str(value.p) if value.q == 1 else f"{value.p}/{value.q}"
-    return _long(value)
+    if not value.is_Number and (closed := _closed_form(value)):
+        return closed
+    digits = _digits(value)
+    return f"{digits:.{STORED_DIGITS - 1}e}" if digits else "0"
 
 
 @lru_cache(maxsize=4096, typed=True)
-def _long(value: Expr) -> str:
-    if not value.is_Number and (value.free_symbols or _is_surd(value)):
-        return str(value).replace("**", "^").replace("E", "e")
-    digits = _digits(value)
-    return f"{digits:.{STORED_DIGITS - 1}e}" if digits else "0"
+def _closed_form(value: Expr) -> str:
+    is_written_out = value.free_symbols or _is_surd(value)
+    return str(value).replace("**", "^").replace("E", "e") if is_written_out else ""
 
 
 def brief(value: Expr, decimals: bool = False) -> str:
@@ -91,7 +96,11 @@ def brief(value: Expr, decimals: bool = False) -> str:
     """
     if value.is_Integer:
         return full(value)
-    return to_figures(value, STORED_DIGITS) if is_like_the_data(value) else _brief(value, decimals)
+    if is_like_the_data(value):
+        return to_figures(value, STORED_DIGITS)
+    if has_symbols(value) or (not decimals and is_short(value)):
+        return full(value)
+    return decimal(value)
 
 
 def decimal(value: Expr) -> str:
@@ -103,7 +112,6 @@ def decimal(value: Expr) -> str:
     return to_figures(value, 6 if ends(value) else 4)
 
 
-@lru_cache(maxsize=4096, typed=True)
 def to_figures(value: Expr, figures: int) -> str:
     """A decimal of some significant figures. No digit before the point is rounded away.
 
@@ -119,6 +127,10 @@ def to_figures(value: Expr, figures: int) -> str:
     return f"{shown:e}" if shown and not -5 < shown.adjusted() < 15 else f"{shown:f}"
 
 
+def has_symbols(value: Expr) -> bool:
+    return not value.is_Number and bool(value.free_symbols)
+
+
 def ends(value: Expr) -> bool:
     """Whether `decimal` loses nothing."""
     return value.is_Integer or _round(digits := _digits(value), 6) == digits
@@ -128,7 +140,7 @@ def is_short(value: Expr) -> bool:
     """Whether a number is a small fraction, or a small fraction times a square root."""
     if isinstance(value, Rational):
         return value.q <= LARGEST_SHOWN_DENOMINATOR
-    return _is_surd(value)
+    return not value.is_Number and _is_surd(value)
 
 
 def tex(value: Value, decimals: bool = False) -> str:
@@ -203,7 +215,7 @@ def stated(value: Expr | list[Expr] | Matrix, decimals: bool = False) -> tuple[s
     ('=', '\\frac{1}{3} \\approx 0.3333')
     """
     entries = [value] if isinstance(value, Expr) else list(value)
-    if any(x.free_symbols for x in entries):
+    if any(map(has_symbols, entries)):
         return "=", tex(value)
     decimals = decimals or _DECIMAL_DATA.get()
     relation = "=" if all(ends(x) or is_like_the_data(x) for x in entries) else r"\approx"
@@ -221,13 +233,6 @@ def listed(words: Sequence[str]) -> str:
     'A, B and C'
     """
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
-
-
-@lru_cache(maxsize=4096, typed=True)
-def _brief(value: Expr, decimals: bool) -> str:
-    if value.free_symbols or (is_short(value) and not decimals):
-        return full(value)
-    return decimal(value)
 
 
 def _has_few_places(value: Expr) -> bool:
@@ -254,12 +259,26 @@ def _is_surd(value: Expr) -> bool:
     return bool(root.args[0].is_Integer and root.args[0] < 1000 and factor.q <= 100)
 
 
-@lru_cache(maxsize=4096, typed=True)
 def _digits(value: Expr) -> Decimal:
-    context = Context(prec=STORED_DIGITS)
     if isinstance(value, Rational):
-        return context.divide(value.p, value.q)
-    number = value.evalf(STORED_DIGITS + 5, chop=not value.is_Float)
-    if not (number.is_Float or number.is_zero) or (size := abs(float(number))) > 1e300:
-        raise Undefined("a value that is not a real number of ordinary size")
-    return context.create_decimal(str(number)) if size > 1e-300 else Decimal(0)
+        return _STORED.divide(value.p, value.q)
+    # SymPy's floats are slow to hash and to print, and mpmath's tuples are not.
+    return _decimal_of(value._mpf_) if isinstance(value, Float) else _evaluated(value)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _evaluated(value: Expr) -> Decimal:
+    number = value.evalf(_WORKING_DIGITS, chop=True)
+    if not (isinstance(number, Float) or number.is_zero):
+        raise Undefined(_OUT_OF_RANGE)
+    return _decimal_of(number._mpf_) if isinstance(number, Float) else Decimal(0)
+
+
+@lru_cache(maxsize=4096)
+def _decimal_of(binary: tuple[int, int, int, int]) -> Decimal:
+    binary = mpf_pos(binary, dps_to_prec(_WORKING_DIGITS), "n")
+    if (size := abs(to_float(binary, rnd="n"))) > 1e300:
+        raise Undefined(_OUT_OF_RANGE)
+    if size <= 1e-300:
+        return Decimal(0)
+    return _STORED.create_decimal(to_str(binary, _WORKING_DIGITS, strip_zeros=False))

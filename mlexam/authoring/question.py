@@ -77,15 +77,13 @@ class Step(Generic[T]):
     slips: dict[Slip, T | Callable[[], T | None] | None] = field(default_factory=dict)
     work: list[Piece] = field(default_factory=list)
     last_line: Callable[[], str] | None = None
+    form: Form = field(init=False)
+    right: list[tuple[T, Reading]] = field(init=False)  # the key, and then the other right answers
 
-    @cached_property
-    def form(self) -> Form:
-        return self.kind.form(self.key)
-
-    @cached_property
-    def right(self) -> list[tuple[T, Reading]]:
-        """The key, and then the other right answers."""
-        return [(value, self.reading(value)) for value in (self.key, *self.also)]
+    def __post_init__(self) -> None:
+        """Raises `Undefined` within `ask`, so that a replay knows which step failed."""
+        self.form = self.kind.form(self.key)
+        self.right = [(value, self.reading(value)) for value in (self.key, *self.also)]
 
     @cached_property
     def wrong(self) -> dict[Slip, tuple[T, Reading]]:
@@ -212,7 +210,6 @@ class Question:
         step.slips.update(slips or {})
         step.work += [lambda: work(key)] if work else []
         step.last_line = line
-        _ = step.right  # raises Undefined here, so that a replay knows which step failed
         self.steps.append(step)
         self.pending = []
         return step.passed_on(self._respond(step))

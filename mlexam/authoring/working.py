@@ -1,7 +1,6 @@
 """Arithmetic for worked solutions, printed as written and checked against the key."""
 
 from collections.abc import Callable, Iterable, Sequence
-from fractions import Fraction
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
@@ -172,27 +171,23 @@ def _line(key: Expr | Matrix, entries: Sequence[Terms], decimals: bool) -> tuple
 
 def _shown(value: Expr, decimals: bool) -> str:
     """Asking for decimals never turns an exact third into 0.3333."""
-    return notation.brief(value, decimals and _ends(value))
+    is_decimal = decimals and not notation.has_symbols(value) and notation.ends(value)
+    return notation.brief(value, is_decimal)
 
 
-@lru_cache(maxsize=4096, typed=True)
-def _ends(value: Expr) -> bool:
-    return not value.free_symbols and notation.ends(value)
-
-
-@lru_cache(maxsize=4096, typed=True)
 def _lossless(value: Expr) -> bool:
-    return bool(value.free_symbols) or notation.is_short(value) or notation.ends(value)
+    return notation.is_short(value) or notation.has_symbols(value) or notation.ends(value)
 
 
 def _verify(terms: Terms, key: Expr) -> None:
     wanted = notation.full(key)
-    if key.free_symbols or any(x.free_symbols for x in terms.leaves()):
+    if any(map(notation.has_symbols, (key, *terms.leaves()))):
         typed = answers.read("expression", terms.text(notation.full))
         agrees = answers.compare(typed, answers.read_key("expression", wanted)).accepted
     else:
         a, b = map(answers.evaluate, (terms.tree(notation.full), notation.tree(wanted)))
-        agrees = a == b or abs(a - b) <= abs(b) / 10**25 + Fraction(1, 10**35)
+        (p, q), (r, s) = a.as_integer_ratio(), b.as_integer_ratio()
+        agrees = abs(p * s - r * q) * 10**35 <= abs(r * q) * 10**10 + q * s  # 25 digits, 35 places
     if not agrees:
         shown = terms.text(notation.brief)
         raise FamilyError(f"the working {shown} does not equal {notation.brief(key)}")

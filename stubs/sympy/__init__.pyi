@@ -58,6 +58,7 @@ class Integer(Rational):
     def __init__(self, i: int) -> None: ...
 
 class Float(Expr):
+    _mpf_: tuple[int, int, int, int]
     def __init__(self, value: _Number | float | str, dps: int = 15) -> None: ...
 
 class Poly:
