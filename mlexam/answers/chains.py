@@ -159,8 +159,13 @@ def _disagreement(first: Node, second: Node) -> Unreadable:
 
 def scalar(tokens: Tokens, *, whole: bool = False) -> Quantity:
     """Read one number, with any names, working and units."""
+    return _scalar(tuple(tokens), whole)
+
+
+@lru_cache(maxsize=4096)  # many entries of vectors recur
+def _scalar(tokens: tuple[Token, ...], whole: bool) -> Quantity:
     if all(token.kind == "number" or token.is_symbol("-", "/") for token in tokens):
-        return _bare_number(tuple(tokens), whole)
+        return _number(tokens, whole)
     members = [_number(member, whole) for member in values(tokens, names_a_value)]
     return members[0] if len(members) == 1 else settle(members, lambda member: [member])
 
@@ -168,12 +173,6 @@ def scalar(tokens: Tokens, *, whole: bool = False) -> Quantity:
 def entry(tokens: Tokens) -> Quantity | None:
     """One entry of an array, or None if it is a gap."""
     return None if len(tokens) == 1 and tokens[0].is_symbol(GAP) else scalar(tokens)
-
-
-@lru_cache(maxsize=4096)
-def _bare_number(tokens: tuple[Token, ...], whole: bool) -> Quantity:
-    """Nearly every entry of a vector is such a number, and many recur."""
-    return _number(tokens, whole)
 
 
 def _number(tokens: Tokens, whole: bool) -> Quantity:

@@ -56,7 +56,7 @@ _DIGIT = re.compile(r"(?![0-9])\d")
 
 def is_blank(text: str) -> bool:
     """Whether nothing visible was typed."""
-    return not text.translate(_PLAIN).strip()
+    return not (text if text.isascii() else text.translate(_PLAIN)).strip()
 
 
 def normalise(text: str) -> str:

@@ -46,7 +46,7 @@ def read(
     if is_blank(text):
         raise Blank("Nothing was typed.")
     limits.check(len(text), max(limits.MAX_CHARACTERS, KINDS[kind].longest), "characters")
-    typed = Typed(text, tuple(options), entries, shape=shape)
+    typed = Typed(text, tuple(options), tuple(entries), shape=shape)
     found = _on_its_sheet(KINDS[kind], typed, printed)
     fits = isinstance(found, Reading) and found.shape == shape
     may_have_gaps = shape and KINDS[kind].has_entries and not fits
@@ -71,7 +71,7 @@ def _on_its_sheet(
 ) -> Reading | Unreadable:
     """As it stands, or else reworded, or else without its remarks, or else why it does not read."""
     try:
-        return _as_it_stands(kind, typed)
+        return (_as_picked if kind.is_picked else _as_it_stands)(kind, typed)
     except Unreadable as fault:
         if not printed or len(typed.text) > limits.MAX_EXPRESSION_CHARACTERS:
             return fault
@@ -110,6 +110,9 @@ def _as_it_stands(kind: Kind[Any, Any], typed: Typed) -> Reading:
     if reading.gaps and not typed.gaps:
         raise Unreadable(f"An entry is missing in {quote(typed.text)}. Give every entry.")
     return reading
+
+
+_as_picked = lru_cache(maxsize=1024)(_as_it_stands)  # a class picks the same few options
 
 
 def read_key(kind: str, text: str, options: Sequence[str] = ()) -> Reading:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 from math import hypot
 
+from msgspec.structs import replace
+
 from mlexam.answers.quantities import Quantity
 
 ONE_PERCENT = Fraction(1, 100)
@@ -37,6 +39,14 @@ def passes(typed: Quantity, key: Quantity, *, approximate: bool = False) -> bool
     if not approximate and must_be_exact(typed, key):
         return False
     return 100 * error <= size or abs(typed.value - key.value) <= _rounding(typed)
+
+
+def passes_scaled(typed: Quantity, key: Quantity, factor: Fraction | int) -> bool:
+    """The rule for the key times a factor. Few come near, and the product is slow to make."""
+    (p, q), (r, s) = typed.value.as_integer_ratio(), key.value.as_integer_ratio()
+    m, n = factor.as_integer_ratio()
+    is_far = r and 5 * abs(p * s * n - r * q * m) > abs(r * q * m)
+    return not is_far and passes(typed, replace(key, value=key.value * factor))
 
 
 def _error(a: Fraction, k: Fraction) -> tuple[int, int]:

@@ -7,17 +7,17 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from mlexam.answers import KINDS, Node, Reading, sampling
-from mlexam.answers.kinds.number import scaled
 from mlexam.answers.quantities import Quantity
-from mlexam.answers.tolerance import FLOAT_NOISE, ONE_PERCENT, multiple, passes
+from mlexam.answers.tolerance import FLOAT_NOISE, ONE_PERCENT, multiple, passes, passes_scaled
 from mlexam.answers.tree import Binary
 
-NEAR = Fraction(1, 5)
-WIDELY = Fraction(3)
+NEAR = 5  # within one part in this many
+WIDELY = 3  # within this factor
 FACTORS = tuple(map(Fraction, ("-1", "2", "1/2", "10", "1/10", "100", "1/100")))
 GUESSABLE = 20  # the largest numerator or denominator of a number that a guess might hit
 MANY = 3  # entries
 NEAR_COSINE = Fraction(97, 100)  # of about 14 degrees
+_RATIOS = [factor.as_integer_ratio() for factor in FACTORS]
 
 
 @dataclass
@@ -93,7 +93,7 @@ def is_scaled(answer: Reading, key: Reading) -> bool:
     if len(key.numbers) == 1:
         (typed,), (true,) = answer.quantities, key.quantities
         is_rare = max(map(abs, true.value.as_integer_ratio())) > GUESSABLE
-        return is_rare and any(passes(typed, scaled(true, factor)) for factor in FACTORS)
+        return is_rare and any(passes_scaled(typed, true, factor) for factor in FACTORS)
     if len({abs(k) for k in key.numbers if k}) < 2:
         return False
     a, k = max(zip(answer.numbers, key.numbers, strict=True), key=lambda pair: abs(pair[1]))
@@ -104,14 +104,15 @@ def is_scaled(answer: Reading, key: Reading) -> bool:
 
 def _is_near(typed: Quantity, key: Quantity, widely: bool) -> bool:
     """Off by a little or by one, only before the point, or by a sign, a two or a power of ten."""
-    a, k = typed.value, key.value
-    are_shares = 0 <= a <= 1 and 0 <= k <= 1
+    (p, q), (r, s) = typed.value.as_integer_ratio(), key.value.as_integer_ratio()
+    a, k, one = p * s, r * q, q * s  # over one denominator, since whole numbers are much quicker
+    are_shares = 0 <= a <= one and 0 <= k <= one
     return (
-        abs(a - k) <= NEAR * abs(k)
-        or (widely and a * k > 0 and 1 / WIDELY <= a / k <= WIDELY)
-        or (abs(a - k) <= 1 and not are_shares)
-        or (k.denominator > 2 and (a - k).denominator == 1)
-        or any(abs(a - factor * k) <= ONE_PERCENT * abs(a) for factor in FACTORS)
+        NEAR * abs(a - k) <= abs(k)
+        or (widely and a * k > 0 and abs(k) <= WIDELY * abs(a) and abs(a) <= WIDELY * abs(k))
+        or (abs(a - k) <= one and not are_shares)
+        or (s > 2 and (a - k) % one == 0)
+        or any(100 * abs(a * n - k * m) <= abs(a * n) for m, n in _RATIOS)  # to 1%
     )
 
 

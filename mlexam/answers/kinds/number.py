@@ -1,9 +1,6 @@
 """A number, held to the tolerance rule."""
 
 from collections.abc import Iterator
-from fractions import Fraction
-
-from msgspec.structs import replace
 
 from mlexam.answers import bare, chains
 from mlexam.answers.conventions import check_not_a_range
@@ -12,7 +9,7 @@ from mlexam.answers.kinds.base import Kind, Reading, Typed
 from mlexam.answers.quantities import Quantity
 from mlexam.answers.spoken import with_counting_functions
 from mlexam.answers.tokens import Token, Tokens, spell, tokenise
-from mlexam.answers.tolerance import MIN_FIGURES, must_be_exact, passes
+from mlexam.answers.tolerance import MIN_FIGURES, ONE_PERCENT, must_be_exact, passes, passes_scaled
 from mlexam.records.exam import Form
 
 WRONG_SIGN = "The sign is wrong."
@@ -54,19 +51,15 @@ class Number(Kind[Token, bare.Entry]):
 def on_number(typed: Quantity, key: Quantity, is_whole: bool = False) -> str:
     if is_whole and typed.value.denominator != 1:
         return "The answer is a whole number."
-    if passes(typed, scaled(key, -1)):
+    if passes_scaled(typed, key, -1):
         return WRONG_SIGN
     if passes(typed, key, approximate=True):
         if is_whole or (typed.whole and must_be_exact(typed, key)):
             return "Close, but a whole-number result must be exact."
         return "Close, but a fraction or closed form must be exact. Otherwise give a decimal."
-    is_rounding = abs(typed.value - key.value) <= typed.unit / 2
-    if typed.figures < MIN_FIGURES and is_rounding and not is_whole:
+    is_coarse = typed.figures < MIN_FIGURES and not is_whole
+    if is_coarse and abs(typed.value - key.value) <= typed.unit / 2:
         return "Give more digits: at least two significant figures."
-    if any(passes(typed, scaled(key, factor)) for factor in (100, Fraction(1, 100))):
+    if any(passes_scaled(typed, key, factor) for factor in (100, ONE_PERCENT)):
         return "This is off by a factor of 100. A percentage needs its % sign, and only then."
     return ""
-
-
-def scaled(key: Quantity, factor: Fraction | int) -> Quantity:
-    return replace(key, value=key.value * factor)

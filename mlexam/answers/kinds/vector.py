@@ -7,11 +7,11 @@ from mlexam.answers import bare
 from mlexam.answers.arrays import array
 from mlexam.answers.kinds import descriptions, paraphrases, rewordings
 from mlexam.answers.kinds.base import Input, Kind, Reading, Typed
-from mlexam.answers.kinds.number import on_number, scaled
+from mlexam.answers.kinds.number import on_number
 from mlexam.answers.lines import slope_and_intercept
 from mlexam.answers.sizes import as_sizes
 from mlexam.answers.tokens import Token, Tokens, tokenise
-from mlexam.answers.tolerance import multiple, passes
+from mlexam.answers.tolerance import multiple, passes, passes_scaled
 from mlexam.answers.typeset import latex_matrix
 from mlexam.records.exam import Form
 
@@ -65,7 +65,7 @@ class Vector(Kind[Token, Rows]):
 
     def advice(self, answer: Reading, key: Reading, right: list[bool]) -> str:
         typed, wanted = answer.quantities, key.quantities
-        if all(passes(a, scaled(k, -1)) for a, k in zip(typed, wanted, strict=True)):
+        if all(passes_scaled(a, k, -1) for a, k in zip(typed, wanted, strict=True)):
             return "Every sign is reversed."
         if right.count(False) > 1 and multiple(typed, wanted):
             return "This is a multiple of the answer. Check the factor in front."
