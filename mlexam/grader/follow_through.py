@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from enum import Enum, auto
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -24,8 +24,9 @@ from mlexam.grader.nudging import nudged
 from mlexam.records.exam import Part, Problem
 
 if TYPE_CHECKING:
-    from mlexam.authoring import Family, Givens, Slip
+    from mlexam.authoring import Family, Slip
     from mlexam.authoring.question import Step
+    from mlexam.grader.poses import Poses
 
 
 MAX_NUDGES = 200  # givens to try, each of which takes a replay
@@ -59,10 +60,6 @@ class Followed(msgspec.Struct, frozen=True):
     refused: Mapping[str, Refusal]
 
 
-class _FarEnough(Exception):
-    """Ends a replay once the part that it is for is complete."""
-
-
 Loader = Callable[[str], "Family[Any] | None"]
 
 
@@ -73,6 +70,7 @@ class FollowThrough:
         self._problem = problem
         self._parts = {part.name: part for part in as_posed(problem).parts if not part.is_written}
         self._load = load
+        self._later: dict[str, set[str]] = {}
 
     def replay(
         self, typed: Mapping[str, Reading], trust: Trust, wanted: set[str]
@@ -81,31 +79,31 @@ class FollowThrough:
 
         A step that has no answer, or is not on the sheet, passes on what those answers lead to.
         """
-        from mlexam.authoring import Question
         from mlexam.families.faults import blamed_on
         from mlexam.solvers import Undefined
 
-        if self._family is None or self._truth is None:
+        if self._poses is None:
             return {}
-        given, true_steps = self._truth
+        true_steps = self._poses.true
         followed: dict[str, Followed] = {}
         reset: set[str] = set()
         history: dict[str, Any] = {}
         refused: dict[str, Refusal] = {}
         approximate = False
 
+        def is_done() -> bool:
+            return wanted <= followed.keys()
+
         def respond(step: Step[Any]) -> Any:
             nonlocal approximate
-            if wanted <= followed.keys():
-                raise _FarEnough
-            before, is_last = dict(history), wanted <= {*followed, step.name}
-            slips = cache(partial(self._slips, step.name, before, step if is_last else None))
+            before = dict(history)
+            slips = partial(self._slips, step.name, before)
             followed.setdefault(step.name, Followed(step, approximate, slips, before, {**refused}))
-            if is_last:
-                return step.key  # so that its slips need no replay of their own
+            if is_done():
+                return step.key  # so that its slips need no pose of their own
             value, true = step.key, true_steps[step.name]
             if step.name in typed and step.name not in reset and step.name != [*true_steps][-1]:
-                all_slips = partial(self._known_slips, step.name, slips)
+                all_slips = partial(self._known_slips, step, true, slips)
                 value, how = _go_on_from(typed[step.name], step, true, all_slips, trust)
                 approximate |= how == "typed" and not typed[step.name].exact
                 if how not in ("typed", "known") and not step.standalone:
@@ -113,11 +111,10 @@ class FollowThrough:
             history[step.name] = value
             return value
 
-        with blamed_on(self._family, "to follow these answers"):
+        with blamed_on(self._poses.family, "to follow these answers"):
             while True:
                 try:
-                    with suppress(_FarEnough):
-                        self._family.pose(Question(respond), given)
+                    self._poses.follow(respond, is_done)
                     return followed
                 except Undefined:
                     # Their values lead nowhere from here, so start again with the keys so far.
@@ -139,66 +136,49 @@ class FollowThrough:
         """Empty where these givens make no problem, which is no fault of the family's."""
         from mlexam.families.faults import blamed_on
 
-        assert self._family is not None
-        with suppress(FamilyError), blamed_on(self._family, "on other givens"):
-            given = self._family.restore(stored)
-            step = self._step_after(followed.history, followed.step.name, given)
+        assert self._poses is not None
+        family = self._poses.family
+        with suppress(FamilyError), blamed_on(family, "on other givens"):
+            step = self._poses.on(family.restore(stored), followed.step.name, followed.history)
             return [reading for _, reading in step.right if step.form == followed.step.form]
         return []
 
-    def _slips(self, name: str, history: Mapping[str, Any], step: Step[Any] | None = None) -> Slips:
-        """A step's slips, given the values before it.
-
-        They come after its `ask`, which must return the key for them, so they take a replay,
-        unless the `step` is from one in which it did.
-        """
+    def _slips(self, name: str, history: Mapping[str, Any] | None) -> Slips:
+        """A step's slips, given the values before it, or else the keys."""
         from mlexam.families.faults import blamed_on
 
-        assert self._family is not None and self._truth is not None
-        given, true_steps = self._truth
-        is_true = all(value == true_steps[earlier].key for earlier, value in history.items())
-        with blamed_on(self._family, "to follow these answers"):
-            step = true_steps[name] if is_true else step or self._step_after(history, name, given)
-            later = self._later_slips(name)
-            return {slip: value for slip, value in step.wrong.items() if slip.id not in later}
+        poses = self._poses
+        assert poses is not None
+        with blamed_on(poses.family, "to follow these answers"):
+            step = poses.true[name] if history is None else poses.with_slips(name, history)
+            if name not in self._later:
+                self._later[name] = self._later_slips(poses.true[name])
+            return {s: value for s, value in step.wrong.items() if s.id not in self._later[name]}
 
-    def _known_slips(self, name: str, own: Callable[[], Slips]) -> list[tuple[Any, Reading]]:
-        return [*own().values(), *self._slips(name, {}).values()]
+    def _known_slips(
+        self, step: Step[Any], true: Step[Any], own: Callable[[], Slips]
+    ) -> list[tuple[Any, Reading]]:
+        from_keys = {} if step is true else self._slips(true.name, None)
+        return [*own().values(), *from_keys.values()]
 
-    def _later_slips(self, name: str) -> set[str]:
+    def _later_slips(self, true: Step[Any]) -> set[str]:
         """Those that the family has learnt since this draw. They must not change its marks."""
         from mlexam.families.drawing import distinct_slips
 
-        assert self._truth is not None
-        step = self._truth[1][name]
-        part = self._parts.get(name)
-        absent = {slip.id for slip in step.wrong} - {s.id for s in part.slips} if part else set()
-        return absent and absent & {slip.id for slip in distinct_slips(step, redraw=False)}
-
-    def _step_after(self, history: Mapping[str, Any], name: str, given: Givens) -> Step[Any]:
-        from mlexam.authoring import Question
-        from mlexam.solvers import Undefined
-
-        def respond(step: Step[Any]) -> Any:
-            if step.name not in (*history, name):
-                raise _FarEnough
-            return history.get(step.name, step.key)
-
-        assert self._family is not None
-        q = Question(respond)
-        with suppress(_FarEnough, Undefined):
-            self._family.pose(q, given)
-        return q.steps[len(history)]
+        part = self._parts.get(true.name)
+        absent = {slip.id for slip in true.slips} - {s.id for s in part.slips} if part else set()
+        absent = absent and absent & {slip.id for slip in true.wrong}
+        return absent and absent & {slip.id for slip in distinct_slips(true, redraw=False)}
 
     def posed_again(self) -> Problem | None:
         """The problem as its family would store it now, with the same keys."""
         from mlexam.families import drawing
         from mlexam.families.faults import blamed_on
 
-        if self._family is None or self._truth is None:
+        if self._poses is None:
             return None
-        with blamed_on(self._family, "to pose its stored givens"):
-            return drawing.pin(self._family, self._truth[0]).problem
+        with blamed_on(self._poses.family, "to pose its stored givens"):
+            return drawing.pin(self._poses.family, self._poses.given).problem
 
     @cached_property
     def is_of_use(self) -> bool:
@@ -207,39 +187,34 @@ class FollowThrough:
 
     @property
     def is_available(self) -> bool:
-        return self._family is not None and self._truth is not None
+        return self._poses is not None
 
     @cached_property
-    def _family(self) -> Family[Any] | None:
-        return self._load(self._problem.family)
-
-    @cached_property
-    def _truth(self) -> tuple[Givens, dict[str, Step[Any]]] | None:
-        """The givens and the true steps, provided that they still give the stored keys."""
-        from mlexam.authoring import Question
+    def _poses(self) -> Poses | None:
+        """None unless the family is there, and still gives the stored keys."""
+        if (family := self._load(self._problem.family)) is None:
+            return None
         from mlexam.families.faults import blamed_on
+        from mlexam.grader.poses import Poses
 
-        assert self._family is not None
-        q = Question()
         try:
-            given = self._family.restore(self._problem.given)
-            with blamed_on(self._family, "to pose its stored givens"):
-                self._family.pose(q, given)
+            given = family.restore(self._problem.given)
+            with blamed_on(family, "to pose its stored givens"):
+                poses = Poses(family, given)
         except (msgspec.ValidationError, FamilyError):
             return None
-        steps = {step.name: step for step in q.steps}
-        parts = self._parts.values()
+        steps, parts = poses.true, self._parts.values()
         if all(part.name in steps and _reproduces(steps[part.name], part) for part in parts):
-            return given, steps
+            return poses
         return None
 
 
 def same(a: Reading, b: Reading) -> bool:
     """Whether two readings are one value, with no allowance for rounding."""
-    if a.gaps or not a.numbers:
+    if a.gaps or not a.quantities:
         return answers.compare(a, b).accepted
-    pairs = zip(a.numbers, b.numbers, strict=True)
-    return a.shape == b.shape and all(equal(x, y, rational=False) for x, y in pairs)
+    pairs = zip(a.quantities, b.quantities, strict=True)
+    return a.shape == b.shape and all(equal(x.value, y.value, rational=False) for x, y in pairs)
 
 
 def _reproduces(step: Step[Any], part: Part) -> bool:
@@ -260,12 +235,11 @@ def _go_on_from(
     if typed.gaps and answers.KINDS[typed.kind].any_scale:
         return step.key, "known"  # the key's entries are at another scale
     typed = typed.filled_from(step.right[0][1])  # as a blank part counts as its key
-    known = [*step.right, *true.right]
-    if trust is not Trust.ROUNDING and not any(exactly for _, exactly in _matches(typed, known)):
-        known += slips()
-    matches = sorted(_matches(typed, known), key=lambda match: not match[1])
+    matches = _matches(typed, step.right if step is true else [*step.right, *true.right])
+    if trust is not Trust.ROUNDING and not any(exactly for _, exactly in matches):
+        matches += _matches(typed, slips())
     if matches:
-        value, exactly = matches[0]
+        value, exactly = max(matches, key=lambda match: match[1])
         if not step.allows(value):
             return step.key, "impossible"
         if exactly or trust in (Trust.SLIPS, Trust.UNROUNDED):
@@ -280,8 +254,10 @@ def _go_on_from(
     return (value, "typed") if step.allows(value) else (step.key, "impossible")
 
 
-def _matches(typed: Reading, known: list[tuple[Any, Reading]]) -> Iterator[tuple[Any, bool]]:
+def _matches(typed: Reading, known: list[tuple[Any, Reading]]) -> list[tuple[Any, bool]]:
     """The known values that the typed answer passes for, and whether it does so exactly."""
-    for value, reading in known:
-        if answers.compare(typed, reading).accepted:
-            yield value, same(typed, reading)
+    return [
+        (value, same(typed, reading))
+        for value, reading in known
+        if answers.compare(typed, reading).accepted
+    ]
