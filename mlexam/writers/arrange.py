@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -106,11 +107,15 @@ def as_printed(part: Part) -> Part:
     return replace(part.as_asked(), rubric=part.rubric, computed=part.computed)
 
 
-def working_minutes(problem: Problem, part: Part) -> float:
-    """The share of a problem's time that goes into written working for one part."""
-    if not is_worked(problem) or part.is_written or (points := problem.points) <= 0:
-        return 0
-    return min(max(float(part.points * problem.minutes / points), 0.0), _MOST_MINUTES)
+def working_minutes(problem: Problem) -> list[float]:
+    """The share of a problem's time that goes into written working for each part."""
+    if not is_worked(problem) or (points := problem.points) <= 0:
+        return [0] * len(problem.parts)
+    rate = problem.minutes / points
+    return [
+        0 if part.is_written else min(max(float(part.points * rate), 0.0), _MOST_MINUTES)
+        for part in problem.parts
+    ]
 
 
 def has_long_captions(form: Form) -> bool:
@@ -126,17 +131,21 @@ def lists_entries(form: Form) -> bool:
 def rectangular(table: Table) -> Table:
     """The table with its short rows filled out."""
     width = max(1, len(table.header), *map(len, table.rows))
+    if {len(table.header) or width, *map(len, table.rows)} == {width}:
+        return table
     header, *rows = ((*row, *[""] * (width - len(row))) for row in (table.header, *table.rows))
     return Table(header if table.header else (), tuple(rows), table.stub)
 
 
-def prose_columns(table: Table) -> list[bool]:
+def prose_columns(table: Table) -> tuple[bool, ...]:
     """For each column of a rectangular table, whether it holds sentences, which may wrap."""
     columns = zip(*(table.rows or [table.header]), strict=True)
-    return [
-        any(not cell.startswith("$") and len(plain(cell)) > _SHORT_CELL for cell in column)
-        for column in columns
-    ]
+    return tuple([any(map(_is_prose, column)) for column in columns])
+
+
+@lru_cache(maxsize=4096)
+def _is_prose(cell: str) -> bool:
+    return not cell.startswith("$") and len(plain(cell)) > _SHORT_CELL
 
 
 def tall_rows(table: Table) -> list[bool]:

@@ -1,37 +1,48 @@
-"""A PDF from Typst as its numbered objects, which can be changed and written out again.
+"""A PDF from Typst as its numbered objects, whose changes are appended as an incremental update.
 
 PDFium could do this, but it walks the whole document for each page that changes, which takes longer
-than the typesetting. This reads only what Typst writes: one plain table of objects, each of
+than the typesetting. This reads only what it and Typst write: plain tables of objects, each of
 generation 0.
 """
 
 import re
-from itertools import accumulate, pairwise
+from collections.abc import Iterator
 
 _REFERENCE = re.compile(rb"(\d+) 0 R")
-_IN_USE = re.compile(rb"(\d{10}) 00000 n")
+_SUBSECTION = re.compile(rb"(\d+) (\d+)\n")
+_SIZE = re.compile(rb"/Size (\d+)(?:/Prev (\d+))?")
+_ROW = b"%010d 00000 n\r\n"
+_ROW_LENGTH = len(_ROW % 0)
 
 
 class Objects:
-    """Objects are found by the file's table, so no text within one can pass for another."""
+    """Objects are found by the file's tables, so no text within one can pass for another."""
 
     def __init__(self, pdf: bytes) -> None:
-        table_at = int(pdf[pdf.rindex(b"startxref") :].split()[1])
-        table, self._trailer = pdf[table_at : pdf.rindex(b"startxref")].split(b"trailer")
-        starts = sorted(map(int, _IN_USE.findall(table)))
-        self._head = pdf[: starts[0]]
-        found = (pdf[a:b].partition(b" 0 obj\n") for a, b in pairwise([*starts, table_at]))
-        self._bodies = {int(number): rest[: rest.rindex(b"\nendobj")] for number, _, rest in found}
+        self._pdf = pdf
+        end = pdf.rindex(b"startxref")
+        self._table_at = int(pdf[end:].split()[1])
+        self._trailer = pdf[pdf.index(b"trailer", self._table_at) : end]
+        self._subsections = list(_subsections(pdf, self._table_at))
+        self._size = max(numbers.stop for numbers, _ in self._subsections)
+        self._changed: dict[int, bytes] = {}
 
     def __getitem__(self, number: int) -> bytes:
-        return self._bodies[number]
+        """An object that is not a stream, since one of those could hold any bytes."""
+        if number in self._changed:
+            return self._changed[number]
+        listed, rows_at = next(one for one in self._subsections if number in one[0])
+        row = rows_at + _ROW_LENGTH * (number - listed.start)
+        start = self._pdf.index(b"\n", int(self._pdf[row : row + 10])) + 1
+        return self._pdf[start : self._pdf.index(b"\nendobj", start)]
 
     def __setitem__(self, number: int, body: bytes) -> None:
-        self._bodies[number] = body
+        self._changed[number] = body
 
     def add(self, body: bytes) -> int:
-        self._bodies[number := len(self._bodies) + 1] = body
-        return number
+        self._changed[self._size] = body
+        self._size += 1
+        return self._size - 1
 
     def pages(self) -> list[int]:
         [catalog] = references(self._trailer, b"Root")
@@ -39,15 +50,28 @@ class Objects:
         return references(self[tree], b"Kids")
 
     def __bytes__(self) -> bytes:
-        size = len(self._bodies) + 1
-        objects = [b"%d 0 obj\n%b\nendobj\n" % (n, self[n]) for n in range(1, size)]
-        *starts, table_at = accumulate(map(len, objects), initial=len(self._head))
-        rows = b"".join(b"%010d 00000 n\r\n" % start for start in starts)
-        table = b"xref\n0 %d\n0000000000 65535 f\r\n%b" % (size, rows)
-        trailer = b"trailer" + re.sub(rb"/Size \d+", b"/Size %d" % size, self._trailer, count=1)
+        objects, table = [], [b"xref\n0 1\n0000000000 65535 f\r\n"]
+        at = len(self._pdf) + 1
+        for number, body in sorted(self._changed.items()):
+            table.append(b"%d 1\n%b" % (number, _ROW % at))
+            objects.append(b"%d 0 obj\n%b\nendobj\n" % (number, body))
+            at += len(objects[-1])
+        trailer = _SIZE.sub(b"/Size %d/Prev %d" % (self._size, self._table_at), self._trailer, 1)
         return b"".join(
-            [self._head, *objects, table, trailer, b"startxref\n%d\n%%%%EOF" % table_at]
+            [self._pdf, b"\n", *objects, *table, trailer, b"startxref\n%d\n%%%%EOF" % at]
         )
+
+
+def _subsections(pdf: bytes, table_at: int) -> Iterator[tuple[range, int]]:
+    """The numbers in each part of a table and of those before it, and where their rows start."""
+    at = table_at + len(b"xref\n")
+    while found := _SUBSECTION.match(pdf, at):
+        first, count = map(int, found.groups())
+        yield range(first, first + count), found.end()
+        at = found.end() + _ROW_LENGTH * count
+    size = _SIZE.search(pdf, at)
+    if size and size[2]:
+        yield from _subsections(pdf, int(size[2]))
 
 
 def references(body: bytes, key: bytes) -> list[int]:

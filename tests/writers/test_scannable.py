@@ -4,7 +4,7 @@ import pypdfium2
 import pytest
 import segno
 from msgspec.structs import replace
-from pypdfium2.raw import FPDFPage_GetAnnotCount
+from pypdfium2.raw import FPDF_DocumentHasValidCrossReferenceTable, FPDFPage_GetAnnotCount
 
 from mlexam import answers
 from mlexam.exam.blueprint import Blueprint
@@ -98,6 +98,12 @@ def test_a_copy_differs_only_in_its_number():
     copy = numbered_copy(layout, 4321)
     assert tags(copy) == [Tag(EXAM.code, layout.id, 4321, n + 1) for n in range(layout.pages)]
     assert page_texts(copy) == [f"Copy 4321 {text}" for text in page_texts(layout.pdf)]
+
+
+def test_a_reader_need_not_repair_a_sheet_or_its_copy():
+    layout = exam_layout(EXAM)
+    for pdf in (layout.pdf, numbered_copy(layout, 1)):
+        assert FPDF_DocumentHasValidCrossReferenceTable(pypdfium2.PdfDocument(pdf))
 
 
 def test_text_that_looks_like_part_of_a_pdf_is_only_text():

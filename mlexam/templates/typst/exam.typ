@@ -126,20 +126,8 @@
   }
 }
 
-// Typst lays a document out again until nothing changes, and reuses what it can. `measure` reuses
-// nothing, and would treble the time. So the first pass only sets the pieces one after another,
-// and the second finds their heights from it, and keeps them for later passes.
-#let paper(..groups) = context {
-  let groups = groups.pos()
-  let kept = query(<heights>)
-  if kept == () and query(<edge>) == () {
-    return for piece in groups.join() { set-piece(piece, 0pt) }
-  }
-
-  let width = page.width - 2 * margin.x
-  let height = page.height - margin.top - scanned-foot - 1mm
-  let heights = if kept == () { heights-of(groups, width, height) } else { kept.first().value }
-  [#metadata(heights)<heights>]
+// It reads nothing from the document, so a later pass reuses what it gave.
+#let set-pages(groups, heights, height) = {
   let sized((group, heights)) = group.zip(heights).map(((piece, h)) => piece + (height: h))
   // The first piece of a page has no gap above it.
   let pages = paginate(groups.zip(heights).map(sized), height + part-gap)
@@ -159,3 +147,22 @@
     }
   }
 }
+
+// Typst lays a document out again until nothing changes, and reuses what it can. `measure` reuses
+// nothing, and would treble the time. So the first pass only sets the pieces one after another,
+// and the second finds their heights from it, and keeps them for later passes.
+#let paper(..groups) = context {
+  let groups = groups.pos()
+  let kept = query(<heights>)
+  if kept == () and query(<edge>) == () {
+    return for piece in groups.join() { set-piece(piece, 0pt) }
+  }
+
+  let width = page.width - 2 * margin.x
+  let height = page.height - margin.top - scanned-foot - 1mm
+  let heights = if kept == () { heights-of(groups, width, height) } else { kept.first().value }
+  [#metadata(heights)<heights>]
+  set-pages(groups, heights, height)
+}
+
+#let scanned-sheet = sheet.with(is-scanned: true, has-its-pages: () => query(<heights>) != ())

@@ -14,7 +14,8 @@
 
 #let exam-code = state("exam-code")
 
-#let sheet(title: "", code: "", paper: "a4", is-scanned: false, body) = {
+// A footer is not worth setting in a pass of layout before the document `has-its-pages`.
+#let sheet(title: "", code: "", paper: "a4", is-scanned: false, has-its-pages: () => true, body) = {
   set document(title: title, date: none)
   set text(font: ("New Computer Modern", "Libertinus Serif"), size: 10.5pt, lang: "en", region: "gb")
   set par(leading: 0.62em, spacing: 0.9em)
@@ -23,9 +24,9 @@
     margin: margin + if is-scanned { (bottom: scanned-foot) },
     footer-descent: if is-scanned { scanned-foot - 16mm } else { 40% },
     // With the code itself in a style, no sheet could reuse the layout of the one before.
-    footer: context aside[
+    footer: context if has-its-pages() { aside[
       #if is-scanned { h(21mm) }Exam code #exam-code.final() #h(1fr) Page #counter(page).display("1 of 1", both: true)
-    ],
+    ] },
   )
   show heading: set text(size: 12pt)
   show heading: set block(above: 0pt, below: 0pt)
