@@ -1,7 +1,9 @@
 """The marks of one attempt at an exam."""
 
 from fractions import Fraction
-from typing import Literal, get_args
+from functools import lru_cache
+from itertools import groupby
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -72,8 +74,10 @@ class PartMark(Record, frozen=True):
 
     @property
     def state(self) -> State:
-        found = {STATES.get(cause) for cause in self.causes}
-        return next((state for state in get_args(State) if state in found), "final")
+        found = [*map(STATES.get, self.causes)]
+        if "pending" in found:
+            return "pending"
+        return "provisional" if "provisional" in found else "final"
 
     def with_cause(self, cause: Decided | Doubt) -> "PartMark":
         return replace(self, causes=(*self.causes, cause))
@@ -81,7 +85,7 @@ class PartMark(Record, frozen=True):
     def settled(self) -> "PartMark":
         """The same once a person has looked at it. An unmarked part still needs its mark."""
         left = (cause for cause in self.causes if cause not in STATES or cause in _UNMARKED)
-        return replace(self, causes=tuple(left))
+        return replace(self, causes=tuple(left)) if self.causes else self
 
     @property
     def problem(self) -> int:
@@ -148,10 +152,13 @@ class Marks(Record, frozen=True):
 
     def out_of(self, most: Fraction) -> Fraction:
         """The same share of another maximum. A dropped item leaves some sheets a smaller one."""
-        return self.score * most / self.max_score if self.max_score else Fraction(0)
+        own = self.max_score
+        return self.score * most / own if own else Fraction(0)
 
-    def of_problem(self, number: int) -> Fraction:
-        return total(part.score for part in self.parts if part.problem == number)
+    def by_problem(self) -> dict[int, Fraction]:
+        """The score in each problem, by its number."""
+        problems = groupby(self.parts, key=lambda part: part.problem)
+        return {number: total(part.score for part in parts) for number, parts in problems}
 
     def by_topic(self) -> dict[str, tuple[Fraction, Fraction]]:
         """The score and the maximum in each topic, in the exam's order."""
@@ -170,7 +177,12 @@ def format_points(points: Fraction) -> str:
     >>> format_points(Fraction(3)), format_points(Fraction(5, 3))
     ('3', '1.67')
     """
-    return f"{float(points):.2f}".rstrip("0").rstrip(".")
+    return _to_two_places(*points.as_integer_ratio())
+
+
+@lru_cache(maxsize=1024)
+def _to_two_places(top: int, bottom: int) -> str:
+    return f"{top / bottom:.2f}".rstrip("0").rstrip(".")
 
 
 def format_total(marks: Marks) -> str:

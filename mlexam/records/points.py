@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from math import lcm
+from functools import lru_cache
+
+_fraction = lru_cache(maxsize=1024)(Fraction)
 
 
 def total(points: Iterable[Fraction]) -> Fraction:
@@ -11,6 +13,10 @@ def total(points: Iterable[Fraction]) -> Fraction:
     >>> total([Fraction(1, 2), Fraction(2, 3)]), total([])
     (Fraction(7, 6), Fraction(0, 1))
     """
-    ratios = [one.as_integer_ratio() for one in points]
-    common = lcm(*{q for _, q in ratios})
-    return Fraction(sum([p * (common // q) for p, q in ratios]), common)
+    top, bottom = 0, 1
+    for one in points:
+        p, q = one.as_integer_ratio()
+        if bottom % q:
+            top, bottom = top * q, bottom * q
+        top += p * (bottom // q)
+    return _fraction(top, bottom)

@@ -1,6 +1,8 @@
 """The text file that a student types answers into."""
 
 import re
+from collections.abc import Hashable
+from functools import lru_cache
 
 from markupsafe import Markup
 
@@ -15,8 +17,13 @@ def _fence_length(text: str) -> int:
     return max([2, *map(len, re.findall("<+|>+", text))]) + 1
 
 
-# A value that stays on its line cannot escape a comment or pose as another part's answer.
-_ENV = environment(finalize=lambda value: Markup(one_line(str(value))))
+@lru_cache(maxsize=4096, typed=True)
+def _on_its_line(value: Hashable) -> Markup:
+    """So that it cannot escape a comment or pose as another part's answer."""
+    return Markup(one_line(str(value)))
+
+
+_ENV = environment(finalize=_on_its_line)
 _ENV.globals["fence_length"] = _fence_length
 
 

@@ -198,7 +198,8 @@ def _gradebook(results: Results, problems: int) -> Iterator[list[Cell]]:
         marks = None if row.status == "excused" else row.marks
         waiting = {part.problem for part in row.parts if part.is_unmarked}
         score, most = None if waiting else _score(marks), marks.max_score if marks else results.most
-        cells = [marks.of_problem(n) if marks and n not in waiting else None for n in numbers]
+        scores = marks.by_problem() if marks else {}
+        cells = [None if n in waiting else scores.get(n) for n in numbers]
         if is_scaled:
             cells.append(marks.out_of(results.most) if marks and not waiting else None)
         if is_unfinished:

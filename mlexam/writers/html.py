@@ -139,10 +139,16 @@ def _math(term: Term, display: bool) -> str:
 
 def _xml(element: Element) -> str:
     """What `tostring` gives, more quickly."""
-    attributes = "".join([f' {name}="{escape_xml(value)}"' for name, value in element.items()])
-    inside = escape_xml(element.text or "", quote=False) + "".join(map(_xml, element))
-    tail = escape_xml(element.tail, quote=False) if element.tail else ""
-    return f"<{element.tag}{attributes}>{inside}</{element.tag}>{tail}"
+    start, end = _tags(element.tag, element.text, element.tail, *element.items())
+    return f"{start}{''.join(map(_xml, element))}{end}" if len(element) else start + end
+
+
+@lru_cache(maxsize=1024)
+def _tags(tag: str, text: str | None, tail: str | None, *items: tuple[str, str]) -> tuple[str, str]:
+    """What is written before an element's children, and after them."""
+    attributes = "".join([f' {name}="{escape_xml(value)}"' for name, value in items])
+    inside, after = (escape_xml(each or "", quote=False) for each in (text, tail))
+    return f"<{tag}{attributes}>{inside}", f"</{tag}>{after}"
 
 
 def _reading(mark: PartMark) -> Markup:

@@ -21,6 +21,7 @@ from mlexam.records.marks import format_points
 from mlexam.records.topics import topic_title
 from mlexam.version import __version__
 from mlexam.writers import arrange, wording
+from mlexam.writers.compiling import Compiler
 from mlexam.writers.plain import plain
 
 TEMPLATES = files("mlexam") / "templates"
@@ -39,8 +40,14 @@ def environment(finalize: Callable[[Any], Any] | None = None, **filters: Any) ->
         auto_reload=False,
         bytecode_cache=_cache(finalize, filters),
     )
+    env.code_generator_class = Compiler
     env.globals.update(
-        arrange=arrange, kinds=KINDS, wording=wording, part_id=part_id, topic_title=topic_title
+        arrange=arrange,
+        kinds=KINDS,
+        wording=wording,
+        part_id=part_id,
+        topic_title=topic_title,
+        zip=zip,
     )
     env.filters.update(
         filters, kept=_kept, plain=plain, number=format_points, points=wording.points

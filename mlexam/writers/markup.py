@@ -38,19 +38,18 @@ def spans(markup: str) -> tuple[Words | Formula, ...]:
     >>> spans("**Find** $x$")[::2]
     (Words(text='Find', bold=True), Formula(latex='x', display=False))
     """
-    tokens = list(_TOKEN.finditer(one_line(markup)))
-    toggles = sum(token.lastgroup == "bold" for token in tokens) // 2 * 2
+    tokens = _TOKEN.findall(one_line(markup))
+    toggles = sum(bool(token[3]) for token in tokens) // 2 * 2 if "**" in markup else 0
     found: list[Words | Formula] = []
-    for token in tokens:
-        kind = token.lastgroup or "words"
-        if kind == "unbalanced":
+    for display, inline, unbalanced, bold, dollar, words in tokens:
+        if unbalanced:
             raise MlexamError(f"A $ is never closed in {excerpt(markup)}. Write \\$ for a dollar.")
-        if kind in ("display", "inline"):
-            found.append(Formula(token[kind], display=kind == "display"))
-        elif kind == "bold" and toggles:
+        if display or inline:
+            found.append(Formula(display or inline, bool(display)))
+        elif bold and toggles:
             toggles -= 1
         else:
-            found.append(Words(token[kind], bold=toggles % 2 == 1))
+            found.append(Words(bold or dollar or words, toggles % 2 == 1))
     return tuple(found)
 
 

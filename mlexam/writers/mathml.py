@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from copy import deepcopy
 from functools import lru_cache
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
@@ -99,8 +100,11 @@ def _with_blanks(between: tuple[str, ...], lengths: tuple[int, ...]) -> Element 
     """None if the formula has characters of its own that look like blanks."""
     if any(map(_BLANK.search, between)):
         return None
-    blanks = (f"<mn>{chr(_FIRST_BLANK + i) * length}</mn>" for i, length in enumerate(lengths))
-    return _tree("".join(map(str.__add__, between, [*blanks, ""])))
+    math = deepcopy(_tree("<mn>0</mn>".join(between)))  # much quicker than a tree for each
+    places = [mn for mn in math.iter("mn") if mn.text == "0"]
+    for index, (mn, length) in enumerate(zip(places, lengths, strict=True)):
+        mn.text = chr(_FIRST_BLANK + index) * length
+    return math
 
 
 def filled(written: str, numbers: Sequence[str]) -> str:

@@ -48,14 +48,18 @@ class Outcome(NamedTuple):
     words: str
 
 
+_AS_JUDGED = {verdict: Outcome(verdict, *said) for verdict, said in VERDICTS.items()}
+_CHANGED = frozenset({"credited", "marked", "set", "full", "kept"})
+
+
 def outcome(mark: PartMark) -> Outcome:
     """What to call a mark. Once a person has changed it, the grader's verdict no longer fits."""
     if "dropped" in mark.causes:
         return Outcome("blank", "–", "Dropped")
     if "not-handed-in" in mark.causes or mark.is_unmarked:
         return Outcome("blank", "…", "Not marked yet")
-    if {"credited", "marked", "set", "full", "kept"}.isdisjoint(mark.causes):
-        return Outcome(mark.verdict, *VERDICTS[mark.verdict])
+    if _CHANGED.isdisjoint(mark.causes):
+        return _AS_JUDGED[mark.verdict]
     if mark.score >= mark.max_score:
         return Outcome("correct", "✓", "Full marks given")
     if mark.score > 0:
