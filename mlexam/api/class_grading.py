@@ -26,6 +26,7 @@ from mlexam.system import files, parallel
 from mlexam.writers import gradebooks, marking_sheet
 
 FEWEST_TYPED, FEWEST_SCANNED = 40, 6  # students who repay starting worker processes
+BATCH = 5  # scripts marked in a row, which keeps the marking in the processor's caches
 
 
 @parallel.sharing_workers()
@@ -113,21 +114,23 @@ def _with_pages(
 ) -> Iterator[Outcome]:
     """Each scanned script's feedback is added to `on_paper`."""
     is_scanned = any(one.paper for job in jobs for one in job.case.own)
-    least = FEWEST_SCANNED if is_scanned else FEWEST_TYPED
-    with_page = partial(_with_page, store, run.overrides, run.out)
-    for one, theirs in parallel.each(with_page, jobs, doing, least):
-        if theirs:
-            on_paper[theirs.student] = theirs
-        yield one
+    least, size = (FEWEST_SCANNED, 1) if is_scanned else (FEWEST_TYPED, BATCH)
+    batches = [jobs[start : start + size] for start in range(0, len(jobs), size)]
+    marked = partial(_batch_with_pages, store, run.overrides, run.out)
+    for outcomes, scanned in parallel.each(marked, batches, doing, least // size):
+        on_paper |= {theirs.student: theirs for theirs in scanned}
+        yield from outcomes
 
 
-def _with_page(
-    store: Store, overrides: Overrides, out: Path, job: Job
-) -> tuple[Outcome, Feedback | None]:
-    one, exam = mark_one(store, overrides, job)
-    if theirs := feedback_for(store, exam, one):
+def _batch_with_pages(
+    store: Store, overrides: Overrides, out: Path, jobs: list[Job]
+) -> tuple[list[Outcome], list[Feedback]]:
+    """Their outcomes, and the feedback of those whose scripts were scanned."""
+    marked = [mark_one(store, overrides, job) for job in jobs]
+    everyone = [theirs for one, exam in marked if (theirs := feedback_for(store, exam, one))]
+    for theirs in everyone:
         feedback.write_page(out, theirs)
-    return one, theirs if one.paper else None
+    return [one for one, _ in marked], [theirs for theirs in everyone if theirs.paper]
 
 
 def feedback_for(store: Store, exam: Exam, one: Outcome) -> Feedback | None:

@@ -6,9 +6,10 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
-from contextvars import ContextVar
+from contextvars import Context, ContextVar
 from functools import partial
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from mlexam.errors import caught, warn
@@ -55,7 +56,8 @@ def inherited(setting: Setting) -> Iterator[None]:
 class _Workers:
     """Processes that start when they are first wanted."""
 
-    def __init__(self) -> None:
+    def __init__(self, may_fork: bool) -> None:
+        self._may_fork = may_fork
         self._pool: ProcessPoolExecutor | None = None
 
     def pool(self) -> "ProcessPoolExecutor":
@@ -63,9 +65,10 @@ class _Workers:
         from concurrent.futures import ProcessPoolExecutor
 
         if self._pool is None:
-            # Forking a process in which Typst has started threads can hang.
-            spawn = multiprocessing.get_context("spawn")
-            self._pool = ProcessPoolExecutor(_processes(), spawn, initializer=_follow_parent)
+            # A fork has its imports already, but can hang if anything, such as Typst, has a thread.
+            forks = self._may_fork and _has_one_thread()
+            start = multiprocessing.get_context("fork" if forks else "spawn")
+            self._pool = ProcessPoolExecutor(_processes(), start, initializer=_follow_parent)
         return self._pool
 
     def stop(self) -> None:
@@ -76,8 +79,11 @@ class _Workers:
 
 @contextmanager
 def sharing_workers() -> Iterator[None]:
-    """Within this, the workers that one job starts are kept for the next."""
-    workers = _Workers()
+    """Within this, the workers that one job starts are kept for the next.
+
+    They may be forks, so this is not for a process that has a database open.
+    """
+    workers = _Workers(may_fork=True)
     token = _shared.set(workers)
     try:
         yield
@@ -99,7 +105,7 @@ def each(job: Callable[[T], R], items: Sequence[T], doing: str, least: int = 12)
         yield from track(map(job, items), len(items), doing)
         return
     shared = _shared.get()
-    workers, is_done = shared or _Workers(), False
+    workers, is_done = shared or _Workers(may_fork=False), False
     try:
         results = workers.pool().map(partial(_in_worker, _settings.get(), job), items)
         for result, messages in track(results, len(items), doing):
@@ -114,6 +120,11 @@ def each(job: Callable[[T], R], items: Sequence[T], doing: str, least: int = 12)
 
 def _processes() -> int:
     return min(os.cpu_count() or 1, MAX_PROCESSES) if _in_command.get() else 1
+
+
+def _has_one_thread() -> bool:
+    """False except on Linux, which lists even the threads that Python did not start."""
+    return len([*Path("/proc/self/task").glob("*")]) == 1
 
 
 def _load(modules: Sequence[str]) -> None:
@@ -134,10 +145,13 @@ def track(items: Iterable[T], total: int | None, doing: str) -> Iterator[T]:
 
 
 def _in_worker(settings: Sequence[Setting], job: Callable[[T], R], item: T) -> tuple[R, list[str]]:
-    with caught() as said, ExitStack() as stack:
-        for setting in settings:
-            stack.enter_context(setting())
-        return on_a_roomy_stack(partial(job, item)), said
+    def run() -> tuple[R, list[str]]:
+        with caught() as said, ExitStack() as stack:
+            for setting in settings:
+                stack.enter_context(setting())
+            return on_a_roomy_stack(partial(job, item)), said
+
+    return Context().run(run)  # in the context that a fork inherits, it would start workers too
 
 
 def _follow_parent() -> None:
