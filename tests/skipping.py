@@ -7,6 +7,7 @@ import pytest
 
 from mlexam.system import extras
 
+NO_SCAN = "the extra `scan` is not installed"
 NEED_SCAN = (
     "mlexam/paper/intake.py",
     "mlexam/paper/samples.py",
@@ -19,7 +20,7 @@ NEED_SCAN = (
 def pytest_make_collect_report(collector):
     """These could not even be imported."""
     if collector.nodeid in NEED_SCAN and not extras.is_installed("scan"):
-        why = (collector.nodeid, 0, "the extra `scan` is not installed")
+        why = (collector.nodeid, 0, NO_SCAN)
         return pytest.CollectReport(collector.nodeid, "skipped", why, [])
     return None
 

@@ -16,6 +16,7 @@ from mlexam.system import desktop, extras
 from mlexam.web.host import serving
 from tests.long.scripts import SMALL
 from tests.running import load_blueprint, read_csv, run
+from tests.skipping import NO_SCAN
 from tools import catalogue
 
 ROOT = Path(__file__).parent.parent
@@ -67,7 +68,7 @@ def test_every_link_leads_somewhere():
 @pytest.mark.parametrize("page", list(filter(commands, PAGES)), ids=lambda page: page.name)
 def test_the_commands_run(page, monkeypatch):
     if any("scan" in command for command in commands(page)) and not extras.is_installed("scan"):
-        pytest.skip("the extra `scan` is not installed")
+        pytest.skip(NO_SCAN)
     opened = []
     monkeypatch.setattr(desktop, "open_page", opened.append)
     monkeypatch.setattr(BaseWSGIServer, "run", BaseWSGIServer.close)  # as if by Ctrl-C

@@ -59,7 +59,7 @@ def export(
     if format in PACKAGES:
         return folders.write_all(target, package(request, [exam], None))
     if not document:
-        documents, printed = render(exam, format, solutions)
+        documents, printed = render(exam, [format], solutions)
         if printed:
             layout.save(_layout_path(key, exam.code, target), printed)
         return folders.write_all(target, documents)

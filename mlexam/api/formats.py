@@ -1,6 +1,7 @@
 """The formats that an exam is written in, and what writes each."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -74,10 +75,15 @@ def _marker_key(exams: Sequence[Exam], store: "Store | None") -> Files:
     return {writer.WORKBOOK: writer.workbook(exams, students)}
 
 
-def render(exam: Exam, format: str, solutions: bool) -> tuple[Files, Layout | None]:
-    """The documents of one format by file name, and the layout that must be stored before them."""
-    printed = pdf.exam_layout(exam) if format == "pdf" else None
-    documents: Files = {f"exam.{format}": printed.pdf if printed else html.exam_html(exam)}
-    if solutions:
-        documents[f"solutions.{format}"] = SOLUTIONS[format](exam)
-    return documents, printed
+def render(exam: Exam, formats: Sequence[str], solutions: bool) -> tuple[Files, Layout | None]:
+    """The documents by file name, and the layout that must be stored before them."""
+    others: Writers = {"solutions.pdf": pdf.solutions_pdf} if "pdf" in formats and solutions else {}
+    if "html" in formats:
+        others["exam.html"] = html.exam_html
+        others |= {"solutions.html": html.solutions_html} if solutions else {}
+    with ThreadPoolExecutor(2) as pool:  # Typst lets another thread run
+        paper = pool.submit(pdf.exam_layout, exam) if "pdf" in formats else None
+        written = {name: pool.submit(write, exam) for name, write in others.items()}
+    printed = paper.result() if paper else None
+    documents: Files = {"exam.pdf": printed.pdf} if printed else {}
+    return documents | {name: one.result() for name, one in written.items()}, printed

@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
 from os import PathLike
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import Any
 import msgspec
 
 from mlexam.api import folders
-from mlexam.api.formats import SHEETS, Files, render
+from mlexam.api.formats import SHEETS, render
 from mlexam.errors import InputError, unknown, warn
 from mlexam.exam.blueprint import MAX_MINUTES, Blueprint, course_blueprint
 from mlexam.exam.blueprint_file import open_blueprint
@@ -20,10 +19,8 @@ from mlexam.exam.entries import MAX_TITLE
 from mlexam.exam.rules import faults
 from mlexam.records import key_file, layout
 from mlexam.records.exam import MAX_PROBLEMS, Exam
-from mlexam.records.layout import Layout
 from mlexam.system import files
 from mlexam.writers.answer_file import blank_answers
-from mlexam.writers.pdf import exam_layout, solutions_pdf
 
 ENCODINGS = ("utf-8", "gbk", "big5", "shift_jis", "euc-kr", "cp1250", "cp1251")  # to suggest
 
@@ -143,22 +140,9 @@ def _narrowed(
     return blueprint
 
 
-def _documents(exam: Exam, formats: Sequence[str]) -> tuple[Files, Layout | None]:
-    def pages() -> Files:
-        return render(exam, "html", True)[0] if "html" in formats else {}
-
-    if "pdf" not in formats:
-        return pages(), None
-    with ThreadPoolExecutor(2) as pool:  # Typst lets another thread run
-        paper, solutions = pool.submit(exam_layout, exam), pool.submit(solutions_pdf, exam)
-        others = pool.submit(pages)
-    printed = paper.result()
-    return {"exam.pdf": printed.pdf, "solutions.pdf": solutions.result()} | others.result(), printed
-
-
 def write_exam(exam: Exam, folder: Path, formats: Sequence[str]) -> None:
     folders.refuse_file(folder)
-    (documents, printed), key = _documents(exam, formats), key_file.dumps(exam)
+    (documents, printed), key = render(exam, formats, solutions=True), key_file.dumps(exam)
     once: dict[str, bytes | str] = {folders.KEY: key, folders.ANSWERS: blank_answers(exam)}
     with files.locked(folder):
         is_ours = folders.refuse_other_exam(folder, exam)
