@@ -10,6 +10,7 @@ docs/performance.md gives the method. The exit status is 1 if a target is missed
 
 import os
 import platform
+import shutil
 import subprocess
 import sys
 import time
@@ -39,6 +40,7 @@ from mlexam.writers.jinja import TEMPLATES
 PROBLEMS = ("-n", "10")
 STUDENTS = 300  # the size that the targets are for
 REPEATS = 5  # of a command that takes about a second
+TURNS = 3  # at a class of that size
 SLOWEST = 8
 
 
@@ -84,12 +86,11 @@ class Bench:
         self._folder = folder
         self._seeds = [str(seed) for seed in range(1, seeds + 1)]
         self._students = students
+        self._turns = TURNS if students == STUDENTS else 1
         self._draws = draws
         self._old = baseline(folder)
         self._turn = [self._old, CHECKOUT]
         self._families = cache(self._choose_families)
-        self._class = cache(self._make_class)
-        self._marking = cache(self._mark_class)
         for release in self._turn:
             compile_bytecode(release)
 
@@ -108,7 +109,7 @@ class Bench:
 
     def handouts(self) -> Iterator[Figure]:
         size, at_full_size = self._students, self._at_full_size
-        pairs = [self._by_turns(partial(self._class, seed, size)) for seed in self._seeds]
+        pairs = self._classes_by_turns(self._class)
         yield from compared(f"{size} PDF handouts", pairs, at_full_size(30), at_full_size(0.85))
         store = self._store(self._seeds[0], size, CHECKOUT)
         floor = bare([pdf.typst_source("exam", *sheet) for sheet in sheets(store)])
@@ -119,7 +120,7 @@ class Bench:
 
     def marking(self) -> Iterator[Figure]:
         size, at_full_size = self._students, self._at_full_size
-        pairs = [self._by_turns(partial(self._marking, seed, size)) for seed in self._seeds]
+        pairs = self._classes_by_turns(self._marking)
         name = f"grading {size} submissions, with reports"
         yield from compared(name, pairs, at_full_size(15), at_full_size(0.65))
 
@@ -146,21 +147,24 @@ class Bench:
             yield Figure(f"  median, {name}", [median(times[name])], "ms", 50, note)
 
     def large(self) -> Iterator[Figure]:
-        seed, sizes = self._seeds[0], (self._students, 10 * self._students)
-        jobs = {
-            "PDF handouts": [self._class(seed, size, CHECKOUT) for size in sizes],
-            "submissions graded": [self._marking(seed, size, CHECKOUT) for size in sizes],
-        }
-        for name, (small, large) in jobs.items():
-            yield timed(f"{sizes[1]:,} {name}", [large])
-            yield Figure(f"  as a multiple of {sizes[0]}", [large.wall / small.wall], "x", 11)
+        """The usual class is timed before the large one and after it, since the speed drifts."""
+        seed, size = self._seeds[0], self._students
+        for name, job in (("PDF handouts", self._class), ("submissions graded", self._marking)):
+            before, large, after = (job(seed, times * size, CHECKOUT) for times in (1, 10, 1))
+            yield timed(f"{10 * size:,} {name}", [large])
+            multiple = large.wall / mean([before.wall, after.wall])
+            yield Figure(f"  as a multiple of {size}", [multiple], "x", 11)
             if large.memory:
                 yield Figure("  peak memory, all processes", [large.memory / 1000], "GB", 1)
 
     def _at_full_size(self, target: float) -> float | None:
         return target if self._students == STUDENTS else None
 
-    def _by_turns(self, job: Callable[[Path], Run], repeats: int = 1) -> Pair:
+    def _classes_by_turns(self, job: Callable[[str, int, Path], Run]) -> list[Pair]:
+        jobs = (partial(job, seed, self._students) for seed in self._seeds)
+        return [self._by_turns(one, self._turns) for one in jobs]
+
+    def _by_turns(self, job: Callable[[Path], Run], repeats: int) -> Pair:
         """A machine's speed drifts, so the releases alternate, and so does which goes first."""
         runs = defaultdict(list)
         for _ in range(repeats):
@@ -199,19 +203,22 @@ class Bench:
             (out / "answers.txt").write_text(text, encoding="utf-8")
         return run_command(self._folder, "grade", out, release=release)
 
-    def _make_class(self, seed: str, size: int, release: Path) -> Run:
+    def _class(self, seed: str, size: int, release: Path) -> Run:
         roster, out = self._folder / f"roster-{size}.csv", self._store(seed, size, release).root
+        shutil.rmtree(out, ignore_errors=True)
         rows = (f"s{number:04},Student {number}\n" for number in range(size))
         roster.write_text("id,name\n" + "".join(rows), encoding="utf-8")
         return self._generate(seed, release, out, "--roster", roster, "--format", "pdf", watch=True)
 
-    def _mark_class(self, seed: str, size: int, release: Path) -> Run:
-        self._class(seed, size, release)
+    def _marking(self, seed: str, size: int, release: Path) -> Run:
         store = self._store(seed, size, release)
-        inbox = store.root / "inbox"
-        inbox.mkdir()
-        for exam, student in sheets(store):
-            (inbox / f"{student.id}.txt").write_text(attempt(exam), encoding="utf-8")
+        if not store.root.exists():
+            self._class(seed, size, release)
+        shutil.rmtree(store.root / "results", ignore_errors=True)
+        if not (inbox := store.root / "inbox").exists():
+            inbox.mkdir()
+            for exam, student in sheets(store):
+                (inbox / f"{student.id}.txt").write_text(attempt(exam), encoding="utf-8")
         command = ("grade", inbox, "--key", store.private)
         run = run_command(self._folder, *command, release=release, watch=True)
         if (reports := len(list(store.root.glob("results/feedback/*.html")))) != size:
@@ -334,11 +341,10 @@ def main(rows: tuple[str, ...], large: bool, seeds: int, students: int, draws: i
         f"{'':<44}{'median':>9}{'worst':>9}{'target':>9}"
     )
     missed = False
-    # A machine's speed drifts, so the large class is compared with a small one run just before it.
-    for group in (rows or ROWS, ["large"] * large):
-        with TemporaryDirectory() as folder:
-            bench = Bench(Path(folder), seeds, students, draws)
-            for figure in (figure for row in group for figure in getattr(bench, row)()):
+    with TemporaryDirectory() as folder:
+        bench = Bench(Path(folder), seeds, students, draws)
+        for row in [*(rows or ROWS), *["large"] * large]:
+            for figure in getattr(bench, row)():
                 click.echo(figure)
                 missed |= figure.is_missed
     sys.exit(missed)
