@@ -3,8 +3,10 @@
 from sympy import Rational
 
 from mlexam.authoring import label
-from mlexam.checker.students import Sitting
+from mlexam.checker.students import FULL_CREDIT, Sitting
 from mlexam.families import drawing
+from mlexam.grader.answer_files import Answer
+from mlexam.grader.marking import mark_problem
 from tests.toy import EXPLAINED, TOY, Given, pose, spoilt
 
 
@@ -53,5 +55,6 @@ def test_an_option_that_each_pose_makes_anew_is_that_poses_own():
         picked = q.ask("pick", "Name the smallest.", next(iter(sizes)), kind=kind, **EXPLAINED)
         q.ask("scaled", "Multiply it by 10.", Rational(10 * sizes[picked]), **EXPLAINED)
 
-    marks = sitting(spoilt(pose=picking)).mark(["triple", "30"])
+    sat, typed = sitting(spoilt(pose=picking)), [Answer("triple", ""), Answer("30", "")]
+    marks = mark_problem(1, sat.problem, typed, FULL_CREDIT, sat.follow_through, "any")
     assert [mark.verdict for mark in marks] == ["wrong", "carried"]
