@@ -47,3 +47,8 @@ def comparable(xs: Sequence[Expr]) -> Sequence[Expr | int]:
 def squared(x: Expr) -> Expr:
     """Before SymPy takes a power, it works out everything that it could say of the base."""
     return x * x if x.is_Number else x**2
+
+
+def reciprocal(x: Expr) -> Expr:
+    """Of a float, which `1 / x` would take as a power. `x / x` is 1 at its precision."""
+    return x / x / x

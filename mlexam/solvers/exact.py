@@ -9,7 +9,14 @@ from typing import TypeAlias
 
 from sympy import Add, Expr, Matrix, Mul, Rational
 
-from mlexam.solvers._quick import are_rational, comparable, integer, ratio, sum_of_ratios
+from mlexam.solvers._quick import (
+    are_rational,
+    comparable,
+    integer,
+    ratio,
+    reciprocal,
+    sum_of_ratios,
+)
 
 DIGITS = 50
 
@@ -103,7 +110,7 @@ def divide(a: Scalar, b: Scalar) -> Expr:
         return ratio(top.p * bottom.q, top.q * bottom.p)
     if not bottom if bottom.is_Number else bottom.is_zero:  # is_zero is slow on a new number
         raise Undefined("division by zero")
-    return top / bottom
+    return top * reciprocal(bottom) if top.is_Rational and bottom.is_Float else top / bottom
 
 
 def smallest(values: Vector, k: int) -> list[int]:

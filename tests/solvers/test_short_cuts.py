@@ -6,7 +6,7 @@ import pytest
 from sympy import Add, Float, Rational, Symbol, sqrt
 
 from mlexam.solvers import distances, linalg
-from mlexam.solvers.exact import smallest, total
+from mlexam.solvers.exact import divide, smallest, total
 
 
 def numbers(rng, count):
@@ -35,3 +35,10 @@ def test_fractions_sort_as_sympy_sorts_them():
     for _ in range(50):
         values = [Rational(rng.randint(-30, 30), rng.randint(1, 9)) for _ in range(6)]
         assert smallest(values, 6) == sorted(range(6), key=values.__getitem__)
+
+
+def test_a_fraction_over_a_float_is_sympys():
+    rng = random.Random(0)
+    for digits in [15, 50] * 100:
+        top, bottom = Rational(rng.randint(-9, 9), 7), sqrt(rng.uniform(0, 9)).evalf(digits) / 3
+        assert divide(top, bottom) == top / bottom

@@ -9,4 +9,4 @@ HARD = ml.Slip("hard-assignment", "You rounded each posterior to 0 or 1. EM uses
 
 
 def hardened(posteriors: Vec) -> Vec:
-    return [exact(1 if 2 * p > 1 else 0) for p in posteriors]
+    return [exact(1 if p * 2 > 1 else 0) for p in posteriors]

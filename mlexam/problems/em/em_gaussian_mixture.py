@@ -99,9 +99,10 @@ def pose(q: ml.Question, given: Given) -> None:
 
     variance, old = (weighted_variance(x, r, about=mu) for mu in (centre, given.means[0]))
     # The mean square less the squared mean is as good a route, but magnifies rounding errors.
-    by_moments = weighted_variance(x, r, about=0) - centre**2
-    q.require(10 * variance > centre**2, "a variance that survives the subtraction of squares")
-    q.require(25 * old > 26 * variance, "a slip that those errors cannot reach")
+    square = centre * centre
+    by_moments = weighted_variance(x, r, about=0) - square
+    q.require(variance * 10 > square, "a variance that survives the subtraction of squares")
+    q.require(old * 25 > variance * 26, "a slip that those errors cannot reach")
     also = [by_moments] if ml.positive(by_moments) else []
     q.ask("variance", r"Find the new variance $\sigma_1^2$.", variance, points=2, also=also)
     q.hint("Average the squared distances from the mean, with the same weights.")

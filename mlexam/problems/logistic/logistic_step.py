@@ -65,12 +65,13 @@ def pose(q: ml.Question, given: Given) -> None:
     template = "{1} - {0}" if averaged else "{0} * ({1} - 1)"
     q.work(chaining(averaged), lambda: by_example({"$dc/dz$": ml.cells(slopes, template, y, p)}))
 
-    summed = regression.moment(regression.design(batch.points), slopes)
+    summed = regression.moment([(1, *x) for x in batch.points], slopes)
     mean, shrink = linalg.scale(exact(1) / m, summed), linalg.scale(2 * penalty, theta)
     free, kind = [exact(0), *shrink[1:]], ml.vector(notation.entries)
     gradient = mean if averaged else linalg.add(summed, free)
-    q.require(all(abs(g) > 0.04 for g in gradient), "no entry of the gradient nearly cancels")
-    is_varied = all(abs(abs(g) - abs(h)) > 0.04 for g, h in combinations(gradient, 2))
+    sizes = [abs(float(g)) for g in gradient]
+    q.require(min(sizes) > 0.04, "no entry of the gradient nearly cancels")
+    is_varied = all(abs(g - h) > 0.04 for g, h in combinations(sizes, 2))
     q.require(is_varied, "entries of the gradient that differ in size")
     prompt = f"Find the gradient of $J$ with respect to ${notation.together}$."
     gradient = q.ask("gradient", prompt, gradient, kind=kind, points=3)
