@@ -39,7 +39,7 @@ from mlexam.writers.jinja import TEMPLATES
 
 PROBLEMS = ("-n", "10")
 STUDENTS = 300  # the size that the targets are for
-REPEATS = 5  # of a command that takes about a second
+REPEATS = 11  # of a command that takes about a second
 TURNS = 3  # at a class of that size
 SLOWEST = 8
 
@@ -96,7 +96,7 @@ class Bench:
 
     def start(self) -> Iterator[Figure]:
         for command, target in (("--help", 0.2), ("list", 0.6)):
-            pair = self._by_turns(partial(self._run, command), 4 * REPEATS + 1)
+            pair = self._by_turns(partial(self._run, command), 2 * REPEATS - 1)
             yield from compared(command, [pair], target, 1)
 
     def exam(self) -> Iterator[Figure]:
