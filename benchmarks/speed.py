@@ -40,7 +40,7 @@ from mlexam.writers.jinja import TEMPLATES
 PROBLEMS = ("-n", "10")
 STUDENTS = 300  # the size that the targets are for
 REPEATS = 11  # of a command that takes about a second
-TURNS = 3  # at a class of that size
+CLASS_REPEATS = 3  # of a job for so many STUDENTS
 SLOWEST = 8
 
 
@@ -86,7 +86,6 @@ class Bench:
         self._folder = folder
         self._seeds = [str(seed) for seed in range(1, seeds + 1)]
         self._students = students
-        self._turns = TURNS if students == STUDENTS else 1
         self._draws = draws
         self._old = baseline(folder)
         self._turn = [self._old, CHECKOUT]
@@ -162,7 +161,8 @@ class Bench:
 
     def _classes_by_turns(self, job: Callable[[str, int, Path], Run]) -> list[Pair]:
         jobs = (partial(job, seed, self._students) for seed in self._seeds)
-        return [self._by_turns(one, self._turns) for one in jobs]
+        repeats = CLASS_REPEATS if self._students == STUDENTS else 1
+        return [self._by_turns(one, repeats) for one in jobs]
 
     def _by_turns(self, job: Callable[[Path], Run], repeats: int) -> Pair:
         """A machine's speed drifts, so the releases alternate, and so does which goes first."""

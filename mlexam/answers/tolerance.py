@@ -11,6 +11,7 @@ from mlexam.answers.quantities import Quantity
 ONE_PERCENT = Fraction(1, 100)
 FLOAT_NOISE = Fraction(1, 10**9)
 MIN_FIGURES = 2
+_FAR = 5  # off by one part in this many; rounding to two figures moves a nineteenth at most
 _REAL_SCALE = 10**30
 _REAL_PRECISION = Fraction(1, _REAL_SCALE)
 
@@ -32,7 +33,7 @@ def passes(typed: Quantity, key: Quantity, *, approximate: bool = False) -> bool
         return True
     if not size:
         return (typed.decimal or approximate) and abs(typed.value) < FLOAT_NOISE
-    if 5 * error > size:  # rounding to two figures moves a value by a nineteenth at most
+    if _FAR * error > size:
         return False
     if same(typed, key):
         return True
@@ -45,7 +46,7 @@ def passes_scaled(typed: Quantity, key: Quantity, factor: Fraction | int) -> boo
     """The rule for the key times a factor. Few come near, and the product is slow to make."""
     (p, q), (r, s) = typed.value.as_integer_ratio(), key.value.as_integer_ratio()
     m, n = factor.as_integer_ratio()
-    is_far = r and 5 * abs(p * s * n - r * q * m) > abs(r * q * m)
+    is_far = r and _FAR * abs(p * s * n - r * q * m) > abs(r * q * m)
     return not is_far and passes(typed, replace(key, value=key.value * factor))
 
 

@@ -77,10 +77,12 @@ def _marker_key(exams: Sequence[Exam], store: "Store | None") -> Files:
 
 def render(exam: Exam, formats: Sequence[str], solutions: bool) -> tuple[Files, Layout | None]:
     """The documents by file name, and the layout that must be stored before them."""
-    others: Writers = {"solutions.pdf": pdf.solutions_pdf} if "pdf" in formats and solutions else {}
-    if "html" in formats:
-        others["exam.html"] = html.exam_html
-        others |= {"solutions.html": html.solutions_html} if solutions else {}
+    others: Writers = {}
+    for format in (one for one in SHEETS if one in formats):
+        if format == "html":
+            others["exam.html"] = html.exam_html
+        if solutions:
+            others[f"solutions.{format}"] = SOLUTIONS[format]
     with ThreadPoolExecutor(2) as pool:  # Typst lets another thread run
         paper = pool.submit(pdf.exam_layout, exam) if "pdf" in formats else None
         written = {name: pool.submit(write, exam) for name, write in others.items()}

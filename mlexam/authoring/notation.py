@@ -269,9 +269,11 @@ def _digits(value: Expr) -> Decimal:
 @lru_cache(maxsize=4096, typed=True)
 def _evaluated(value: Expr) -> Decimal:
     number = value.evalf(_WORKING_DIGITS, chop=True)
-    if not (isinstance(number, Float) or number.is_zero):
+    if isinstance(number, Float):
+        return _decimal_of(number._mpf_)
+    if not number.is_zero:
         raise Undefined(_OUT_OF_RANGE)
-    return _decimal_of(number._mpf_) if isinstance(number, Float) else Decimal(0)
+    return Decimal(0)
 
 
 @lru_cache(maxsize=4096)

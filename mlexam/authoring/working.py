@@ -1,6 +1,7 @@
 """Arithmetic for worked solutions, printed as written and checked against the key."""
 
 from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
@@ -186,8 +187,7 @@ def _verify(terms: Terms, key: Expr) -> None:
         agrees = answers.compare(typed, answers.read_key("expression", wanted)).accepted
     else:
         a, b = map(answers.evaluate, (terms.tree(notation.full), notation.tree(wanted)))
-        (p, q), (r, s) = a.as_integer_ratio(), b.as_integer_ratio()
-        agrees = abs(p * s - r * q) * 10**35 <= abs(r * q) * 10**10 + q * s  # 25 digits, 35 places
+        agrees = a == b or abs(a - b) <= abs(b) / 10**25 + Fraction(1, 10**35)
     if not agrees:
         shown = terms.text(notation.brief)
         raise FamilyError(f"the working {shown} does not equal {notation.brief(key)}")

@@ -9,4 +9,5 @@ HARD = ml.Slip("hard-assignment", "You rounded each posterior to 0 or 1. EM uses
 
 
 def hardened(posteriors: Vec) -> Vec:
+    # SymPy is slow to put a plain number before one of its floats, as in 2 * p.
     return [exact(1 if p * 2 > 1 else 0) for p in posteriors]
