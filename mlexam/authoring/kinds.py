@@ -19,6 +19,7 @@ from mlexam.records.exam import Form, KindName
 from mlexam.records.figures import Figure
 from mlexam.solvers import linalg
 from mlexam.solvers.exact import exact
+from mlexam.solvers.exact import vector as exact_vector
 
 T = TypeVar("T")
 Offered = TypeVar("Offered", str, Figure)
@@ -210,9 +211,7 @@ def _with_minus(text: str) -> str:
 
 def entries_of(value: Any) -> list[Expr]:
     """The numbers in a scalar, a vector or a matrix."""
-    if isinstance(value, Matrix):
-        return [x for row in value.tolist() for x in row]  # much quicker than entry by entry
-    return list(map(exact, value)) if isinstance(value, (list, tuple)) else [exact(value)]
+    return exact_vector(value) if isinstance(value, (list, tuple, Matrix)) else [exact(value)]
 
 
 def infer(key: object) -> Kind[Any]:

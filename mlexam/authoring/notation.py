@@ -12,7 +12,7 @@ from sympy import Expr, Float, Matrix, Rational
 
 from mlexam import answers
 from mlexam.answers.symbolic import to_sympy
-from mlexam.solvers.exact import Scalar, Undefined, exact
+from mlexam.solvers.exact import Scalar, Undefined, exact, vector
 
 Value: TypeAlias = Scalar | Sequence[Scalar] | Matrix
 
@@ -40,6 +40,10 @@ def decimal_data(typed_so: bool) -> Iterator[None]:
         yield
     finally:
         _DECIMAL_DATA.reset(token)
+
+
+def has_decimal_data() -> bool:
+    return _DECIMAL_DATA.get()
 
 
 def is_like_the_data(value: Expr) -> bool:
@@ -214,7 +218,7 @@ def stated(value: Expr | list[Expr] | Matrix, decimals: bool = False) -> tuple[s
     >>> stated(Rational(1, 3))
     ('=', '\\frac{1}{3} \\approx 0.3333')
     """
-    entries = [value] if isinstance(value, Expr) else list(value)
+    entries = [value] if isinstance(value, Expr) else vector(value)
     if any(map(has_symbols, entries)):
         return "=", tex(value)
     decimals = decimals or _DECIMAL_DATA.get()

@@ -26,6 +26,16 @@ class Terms:
     def values(self) -> "list[Expr | Terms]":
         return [v if isinstance(v, Terms) else exact(v) for v in self._values]
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Terms) and self._content == other._content
+
+    def __hash__(self) -> int:
+        return hash(self._content)
+
+    @cached_property
+    def _content(self) -> tuple[object, ...]:
+        return (self.template, *[v._content if isinstance(v, Terms) else v for v in self.values])
+
     def text(self, write: Callable[[Expr], str]) -> str:
         filled = (v.text(write) if isinstance(v, Terms) else write(v) for v in self.values)
         return self.template.format(*(f"({text})" for text in filled))
@@ -154,7 +164,19 @@ def _outline(template: str, count: int) -> answers.Node | None:
 
 def _line(key: Expr | Matrix, entries: Sequence[Terms], decimals: bool) -> tuple[str, str]:
     """The opening relation, and what follows it."""
-    for terms, value in zip(entries, key if isinstance(key, Matrix) else [key], strict=True):
+    if isinstance(key, Matrix):
+        return _written(key, entries, decimals)
+    (terms,) = entries
+    return _remembered(key, terms, decimals, notation.has_decimal_data())
+
+
+@lru_cache(maxsize=8192, typed=True)  # a class's sheets have many lines in common
+def _remembered(key: Expr, terms: Terms, decimals: bool, _: bool) -> tuple[str, str]:
+    return _written(key, [terms], decimals)
+
+
+def _written(key: Expr | Matrix, entries: Sequence[Terms], decimals: bool) -> tuple[str, str]:
+    for terms, value in zip(entries, key.flat() if isinstance(key, Matrix) else [key], strict=True):
         _verify(terms, value)
     cells = [answers.latex(t.tree(lambda x: _shown(x, decimals))) for t in entries]
     if isinstance(key, Matrix):

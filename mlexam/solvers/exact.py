@@ -47,6 +47,8 @@ def vector(xs: Vector) -> Vec:
     >>> vector([1, 0.5])
     [1, 1/2]
     """
+    if isinstance(xs, Matrix):
+        return xs.flat()  # much quicker than entry by entry
     return [x if isinstance(x, Expr) else integer(x) if type(x) is int else exact(x) for x in xs]
 
 
