@@ -207,7 +207,7 @@ def _span(span: Words | Formula) -> str:
 @lru_cache(maxsize=4096)
 def _formula(formula: Formula) -> str:
     math, numbers = shape(formula)
-    return filled(_shape(math, formula.display), numbers)
+    return f"#formula({string(filled(_shape(math, formula.display), numbers))})"
 
 
 @lru_cache(maxsize=4096)
@@ -217,9 +217,9 @@ def _shape(math: Element, display: bool) -> str:
     most = _length(shape_width(math))
     if not display:
         terms = (f"${row(term)}$" for term in inline_terms(math))
-        return f"#inline-formula({most},{','.join(terms)})"
+        return f"inline-formula({most},{','.join(terms)})"
     arrays = ("".join(f"${row(term, DISPLAY)}$," for term in step) for step in steps(math))
-    return f"#display-formula({most},{','.join(f'({array})' for array in arrays)})"
+    return f"display-formula({most},{','.join(f'({array})' for array in arrays)})"
 
 
 def _reading(mark: PartMark) -> Markup:
@@ -280,6 +280,7 @@ _ENV = environment(
     column_widths=_column_widths,
     drawing_width=_drawing_width,
     markup_width=lambda markups: _length(sum(map(markup_width, markups))),
+    widest=lambda markups: _length(max(map(markup_width, markups))),
     text_width=lambda text: _length(text_width(text)),
 )
 _ENV.globals.update(bubbles=bubbles)

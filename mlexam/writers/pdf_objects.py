@@ -6,6 +6,7 @@ generation 0.
 """
 
 import re
+import zlib
 from collections.abc import Iterator
 
 _REFERENCE = re.compile(rb"(\d+) 0 R")
@@ -90,4 +91,6 @@ def numbers(body: bytes, key: bytes) -> list[float]:
 
 
 def stream(content: bytes) -> bytes:
-    return b"<</Length %d>>\nstream\n%b\nendstream" % (len(content), content)
+    """Packed quickly here, or else PDFium would pack it slowly when it joins the sheets."""
+    packed = zlib.compress(content, level=1, wbits=11)
+    return b"<</Length %d/Filter/FlateDecode>>\nstream\n%b\nendstream" % (len(packed), packed)

@@ -1,8 +1,7 @@
 """The corner marks and the QR code, which are drawn on a page once it has been typeset."""
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from mlexam.records.layout import Rect, Tag
 
@@ -12,6 +11,7 @@ FONT = b"/Stamp<</Type/Font/Subtype/Type1/BaseFont/Times-Roman>>"  # for a copy'
 _MARK = 5 * MM
 _SIDE, _TOP, _FOOT = 11 * MM, 11 * MM, 13 * MM  # an inkjet cannot reach the last half inch
 _VERSION, _MODULES = 2, 25  # which holds the longest tag at error level M
+_ROW = _MODULES + 1  # a light module ends each row, so no dark run goes on to the next
 _QR = _MODULES * 0.64 * MM
 _QR_LEFT = 20 * MM  # answer boxes are on the right
 _MASK = 2  # choosing the best of the eight would take most of the time
@@ -45,23 +45,19 @@ def drawing(tag: Tag, width: float, height: float) -> bytes:
         place = f"{width / 2:.2f} {_FOOT + 0.8 * MM:.2f}"
         commands.append(f"q 0.27 g BT /Stamp 9 Tf {place} Td (Copy {tag.copy}) Tj ET Q")
     commands.append(f"{module:.4f} 0 0 {-module:.4f} {_QR_LEFT:.2f} {_FOOT + _QR:.2f} cm")
+    runs = _DARK_RUN.finditer(modules(tag).to_bytes(_MODULES * _ROW))
     # The modules are filled as one path, so that no hairline shows between two rows.
-    return "\n".join([*commands, *_modules(tag), "f Q EMC\n"]).encode()
+    return "\n".join([*commands, *map(_run, map(re.Match.span, runs)), "f Q EMC\n"]).encode()
 
 
 def _square(left: float, top: float, side: float) -> Rect:
     return (round(left, 2), round(top, 2), round(left + side, 2), round(top + side, 2))
 
 
-def _modules(tag: Tag) -> Iterator[str]:
-    code = modules(tag).to_bytes(_MODULES**2)
-    for y in range(_MODULES):
-        yield _row(y, code[y * _MODULES : (y + 1) * _MODULES])
-
-
-@lru_cache(maxsize=1024)  # many rows are the same on every page
-def _row(y: int, row: bytes) -> str:
-    return " ".join([f"{run.start()} {y} {len(run[0])} 1 re" for run in _DARK_RUN.finditer(row)])
+@cache
+def _run(span: tuple[int, int]) -> str:
+    y, x = divmod(span[0], _ROW)
+    return f"{x} {y} {span[1] - span[0]} 1 re"
 
 
 def modules(tag: Tag) -> int:
@@ -81,4 +77,4 @@ def _encoded(tag: Tag) -> int:
     import segno  # slow to load, and only the question paper wants it
 
     code = segno.make_qr(str(tag), error="M", version=_VERSION, mask=_MASK)
-    return int.from_bytes(b"".join(code.matrix))
+    return int.from_bytes(b"".join(row + b"\0" for row in code.matrix))

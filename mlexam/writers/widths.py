@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import zip_longest
 from math import inf
-from string import ascii_uppercase, digits
+from string import digits
 from xml.etree.ElementTree import Element
 
 from mlexam.records.blocks import Table
@@ -19,7 +19,9 @@ from mlexam.writers.operators import INVISIBLE, em, stretches
 _CHARACTERS = {
     char: width
     for width, chars in {
-        1.1: ascii_uppercase + "m%" + "".join(map(chr, range(ord("Α"), ord("ω") + 1))),
+        1.1: "MWm%" + "".join(map(chr, range(ord("Α"), ord("ω") + 1))),
+        0.93: "DHKNX",
+        0.81: "ABCEFGIJLOPQRSTUVYZ",
         0.8: "w+−=<>≈≤≥×⊤∂?",
         0.62: "abdfghknopquvxy",
         0.52: digits + "cejrstz()[]{}-/‖′",

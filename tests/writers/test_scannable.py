@@ -123,4 +123,4 @@ def test_a_pages_code_is_what_the_encoder_gives(copy):
         for page in (1, 2, 9, 10, 11, 37, 100, 254, 1999):
             tag = Tag(code, layout, copy, page)
             matrix = segno.make_qr(str(tag), error="M", version=2, mask=2).matrix
-            assert stamps.modules(tag).to_bytes(625) == b"".join(matrix)
+            assert stamps.modules(tag).to_bytes(25 * 26) == b"\0".join(matrix) + b"\0"

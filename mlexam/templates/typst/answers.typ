@@ -5,6 +5,7 @@
 #let cell-width = 25mm
 #let cell-height = 14mm
 #let cell-gap = 2mm
+#let caption-size = 9.5pt
 #let bubble-size = 4.4mm
 #let tick-width = 1.35em
 #let label-width = 27mm
@@ -36,13 +37,12 @@
 // A bubble in a line of text.
 #let tick(part, option) = box(baseline: 1mm, inset: (right: 0.6mm), bubble(part, option))
 
-// A frame keeps the working away from the boxes.
+// A frame keeps the working away from the boxes. Round corners would be slow to dash.
 #let working(height) = block(
   width: 100%,
   height: height,
   spacing: 0pt,
   inset: 1.8mm,
-  radius: 2mm,
   stroke: (paint: luma(150), thickness: 0.5pt, dash: "dashed"),
   align(top, text(size: 8pt, fill: luma(110))[Working]),
 )
@@ -50,16 +50,15 @@
 // The words go before boxes of this width, or above them if there is no room. What is left of the
 // row is framed for working, which a page hides if it has room for a tall frame above.
 #let labelled(words, width, room, boxes, height: cell-height) = {
-  let label(between) = aside(strong[Answer:] + between + words)
+  let label(between) = aside(bolded[Answer:] + between + words)
   let spare = room - width - label-width - label-gap
   align(right, if spare >= 0pt {
-    grid(
-      columns: (1fr, label-width, width),
-      column-gutter: (0pt, label-gap),
-      align: (left + bottom, right + bottom, left),
-      if spare > 40mm [#working(height)<beside>],
-      block(inset: (left: 3mm, bottom: 2mm), label(linebreak())),
-      boxes,
+    stack(
+      dir: ltr,
+      align(left + bottom, block(width: spare, if spare > 40mm [#working(height)<beside>])),
+      align(right + bottom, block(width: label-width, inset: (left: 3mm, bottom: 2mm), label(linebreak()))),
+      label-gap,
+      align(left, block(width: width, boxes)),
     )
   } else {
     block(below: 3mm, sticky: true, label[ ])
@@ -69,38 +68,39 @@
 
 #let span(count, each) = count * (each + cell-gap) - cell-gap
 
+// Cells of one width, standing in rows.
+#let tiled(cells, columns, row-gap) = stack(spacing: row-gap, ..for row in cells.chunks(columns) {
+  (align(left, stack(dir: ltr, spacing: cell-gap, ..row.map(align.with(bottom)))),)
+})
+
 #let one-box(part, words, width: 48mm) = layout(size => {
   labelled(words, width, size.width, answer-box(part, width: width))
 })
 
 #let answer-grid(part, words, rows, columns) = layout(size => {
   let cell(entry) = answer-box(part, entry: entry, width: cell-width)
-  let cells = grid(columns: columns, gutter: cell-gap, ..range(rows * columns).map(cell))
+  let cells = tiled(range(rows * columns).map(cell), columns, cell-gap)
   labelled(words, span(columns, cell-width), size.width, cells, height: span(rows, cell-height))
 })
 
 // A row of cells, each under its caption. If it must wrap, its lines are of about equal length.
-#let answer-cells(part, words, captions) = layout(size => {
-  let captions = captions.map(caption => if caption != [] { text(size: 9.5pt, caption) })
-  let width = calc.max(cell-width, ..captions.map(caption => measure(caption).width + 1mm))
+// `widest` is a width that no caption exceeds.
+#let answer-cells(part, words, captions, widest) = layout(size => {
+  let captions = for caption in captions { (if caption != [] { text(size: caption-size, caption) },) }
+  let doubted = if widest.em * caption-size + 1mm > cell-width { captions } else { () }
+  let width = calc.max(cell-width, ..doubted.map(caption => measure(caption).width + 1mm))
   let most = calc.max(1, calc.floor((size.width + cell-gap) / (width + cell-gap)))
   let columns = calc.ceil(captions.len() / calc.ceil(captions.len() / most))
-  let cell((entry, caption)) = block(breakable: false, stack(
+  let cell((entry, caption)) = block(width: width, breakable: false, align(center, stack(
     spacing: 2.8mm,
     ..if caption != none { (caption,) },
     answer-box(part, entry: entry, width: width),
-  ))
-  labelled(words, span(columns, width), size.width, grid(
-    columns: (width,) * columns,
-    column-gutter: cell-gap,
-    row-gutter: 3mm,
-    align: center + bottom,
-    ..captions.enumerate().map(cell),
-  ))
+  )))
+  labelled(words, span(columns, width), size.width, tiled(captions.enumerate().map(cell), columns, 3mm))
 })
 
 #let answer-rows(part, words, captions) = {
-  block(below: 3mm, sticky: true, align(right, aside[*Answer:* #words]))
+  block(below: 3mm, sticky: true, align(right, aside[#bolded[Answer:] #words]))
   grid(
     columns: (1fr, auto),
     column-gutter: label-gap,
@@ -123,7 +123,7 @@
     row-gutter: 3mm,
     align: (x, _) => horizon + if x == 0 { left } else { center },
     none,
-    ..options.map(option => strong(box(option))),
+    ..options.map(option => bolded(box(option))),
     ..for (entry, caption) in captions.enumerate() {
       (if caption == [] [Entry #(entry + 1)] else { caption },)
       range(options.len()).map(option => bubble(part, option, entry: entry))

@@ -20,17 +20,17 @@
 
 // Each step is an array of terms. A formula that is too wide breaks between steps where it can,
 // and between terms where a step is itself too wide. A term that is still too wide shrinks.
-#let display-formula(most, ..steps) = block(width: 100%, spacing: 0.9em, layout(size => {
+#let displayed-in(most, steps, size) = {
   let equation(terms, ..more) = math.equation(block: true, ..more, terms.map(t => t.body).join())
   // Typst measures again in its next pass whatever equals something on the page, so this differs.
   let fits(terms, width) = measure(equation(terms, alt: "")).width <= width
-  let whole = steps.pos().flatten()
+  let whole = steps.flatten()
   if most.to-absolute() <= size.width or fits(whole, size.width) { return equation(whole) }
 
   let indent = 2em.to-absolute()
   let width = size.width - indent
   let lines = ((),)
-  for step in steps.pos() {
+  for step in steps {
     let is-whole = fits(step, width)
     if not is-whole { lines.push(()) }
     for piece in if is-whole { (step,) } else { step.chunks(1) } {
@@ -48,7 +48,11 @@
       pad(left: if index > 0 { indent } else { 0pt }, line)
     }),
   ))))
-}))
+}
+
+#let display-formula(most, ..steps) = {
+  block(width: 100%, spacing: 0.9em, layout(displayed-in.with(most, steps.pos())))
+}
 
 // Exponents, subscripts and the halves of a fraction in a line. The font's script size is 70%, so
 // these are 7.7 pt and 7 pt, whatever the size of the text around them.

@@ -1,32 +1,52 @@
 // The look of the exam paper and its solutions.
 
-#import "maths.typ": *
+#import "maths.typ"
+#import maths: *
 
 #let grey = luma(70)
 #let indent = 2em
 #let letter-width = 1.25em // of an option's "A."
 #let margin = (x: 20mm, top: 20mm, bottom: 22mm)
 #let scanned-foot = 33mm // holds the QR code that writers/stamps.py adds
+#let scanned-footer = (x: 21mm, y: 16mm) // from the margin, and from the bottom of the page
 
 #let tall = 12cm // anything shorter is kept on one page
 
 #let aside(body) = text(size: 9pt, fill: grey, body)
 
+// For a label. `strong` would add a tag to the PDF, as if it were stressed.
+#let bolded = text.with(weight: "bold")
+
+// Typst remembers what a function gave, so a formula that comes again is not parsed again.
+#let formula(code) = eval(code, scope: dictionary(maths))
+
 #let exam-code = state("exam-code")
 
-// A footer is not worth setting in a pass of layout before the document `has-its-pages`.
-#let sheet(title: "", code: "", paper: "a4", is-scanned: false, has-its-pages: () => true, body) = {
+#let code-line(code) = aside[Exam code #code]
+#let page-line(number, count) = aside[Page #number of #count]
+
+// A scanned sheet's footer, set from within its page.
+#let placed-footer(code, number, count) = pdf.artifact(kind: "footer", {
+  let down = page.height - margin.top - scanned-footer.y
+  place(top + left, dx: scanned-footer.x, dy: down, code-line(code))
+  place(top + right, dy: down, page-line(number, count))
+})
+
+#let sheet(title: "", code: "", paper: "a4", is-scanned: false, needs-footers: () => true, body) = {
   set document(title: title, date: none)
   set text(font: ("New Computer Modern", "Libertinus Serif"), size: 10.5pt, lang: "en", region: "gb")
   set par(leading: 0.62em, spacing: 0.9em)
   set page(
     paper: if paper == "letter" { "us-letter" } else { paper },
     margin: margin + if is-scanned { (bottom: scanned-foot) },
-    footer-descent: if is-scanned { scanned-foot - 16mm } else { 40% },
+    footer-descent: if is-scanned { scanned-foot - scanned-footer.y } else { 40% },
     // With the code itself in a style, no sheet could reuse the layout of the one before.
-    footer: context if has-its-pages() { aside[
-      #if is-scanned { h(21mm) }Exam code #exam-code.final() #h(1fr) Page #counter(page).display("1 of 1", both: true)
-    ] },
+    footer: context if needs-footers() {
+      if is-scanned { h(scanned-footer.x) }
+      code-line(exam-code.final())
+      h(1fr)
+      page-line(counter(page).get().first(), counter(page).final().first())
+    },
   )
   show heading: set text(size: 12pt)
   show heading: set block(above: 0pt, below: 0pt)
@@ -92,50 +112,63 @@
 #let hanging(mark, width, body) = pad(left: width)[#h(-width)#box(width: width, mark)#body]
 
 #let prompt(letter, points, body) = {
-  hanging(strong[(#letter)], indent)[#aside[[#points]]#h(0.5em)#body]
+  hanging(bolded[(#letter)], indent)[#aside[[#points]]#h(0.5em)#body]
 }
 
 #let indented(body) = pad(left: indent, body)
 
 #let passage = block.with(width: 100%)
 
+// Below, what `layout` calls is a named function: Typst reads through and hashes the whole text of
+// an unnamed one each time that it is made. A grid sets each cell up to three times, and a stack once.
+
+#let centred-as-measured(items, width, gap) = {
+  let sizes = items.map(measure)
+  if items.len() == 2 and sizes.at(0).width + gap + sizes.at(1).width <= width {
+    let is-tall = sizes.at(0).height > tall
+    return block(breakable: is-tall, grid(columns: 2, column-gutter: gap, align: horizon, ..items))
+  }
+  for (item, size) in items.zip(sizes) {
+    block(breakable: size.height > tall, if size.width > width { shrink(item, width) } else { item })
+  }
+}
+
+#let centred-in(makers, size) = {
+  let gap = 3em.to-absolute()
+  let (items, widths) = array.zip(..for item in makers { (item(size.width, is-known: true),) })
+  set align(center)
+  if none in widths or calc.max(..widths.map(length.to-absolute)) > size.width {
+    centred-as-measured(makers.map(item => item(size.width).first()), size.width, gap)
+  } else if items.len() == 2 and widths.sum().to-absolute() + gap <= size.width {
+    block(breakable: false, stack(dir: ltr, spacing: gap, ..items.map(align.with(horizon))))
+  } else {
+    items.map(block.with(breakable: false)).join()
+  }
+}
+
 // A table and a plot share a row where there is room for both. Only a tall one splits over pages.
 // An item takes the width that there is, and gives its content. Asked if it `is-known`, it gives
 // its width too, unless that has to be measured.
-#let centred(sticky: false, ..items) = passage(sticky: sticky, spacing: 1.1em, layout(size => {
-  let makers = items.pos()
-  let gap = 3em.to-absolute()
-  let fit-a-row(sizes) = sizes.map(each => each.width + gap).sum() - gap <= size.width
-  let (items, widths) = array.zip(..makers.map(item => item(size.width, is-known: true)))
-  let sizes = if none not in widths { widths.map(width => (width: width.to-absolute(), height: 0pt)) }
-  if sizes == none or not fit-a-row(sizes) {
-    items = makers.map(item => item(size.width).first())
-    sizes = items.map(measure)
-  }
-  set align(center)
-  if items.len() == 2 and fit-a-row(sizes) {
-    let is-tall = sizes.at(0).height > tall
-    block(breakable: is-tall, grid(columns: 2, column-gutter: gap, align: horizon, ..items))
-  } else {
-    for (item, (width, height)) in items.zip(sizes) {
-      block(breakable: height > tall, if width > size.width { shrink(item, size.width) } else { item })
-    }
-  }
-}))
+#let centred(sticky: false, ..items) = {
+  passage(sticky: sticky, spacing: 1.1em, layout(centred-in.with(items.pos())))
+}
+
+#let cell-inset(is-tall) = (x: 0.7em, y: if is-tall { 0.68em } else { 0.42em })
+
+// A table with these rules and insets, which still wants its columns and cells.
+#let ruled-table(stub, prose, is-tall) = table.with(
+  align: for (x, wraps) in prose.enumerate() {
+    (horizon + if wraps or (stub and x == 0) { left } else { center },)
+  },
+  // A function would be called for every cell, so there is one only where the rows differ.
+  inset: if true in is-tall { (_, y) => cell-inset(is-tall.at(y, default: false)) } else { cell-inset(false) },
+  stroke: for x in range(prose.len()) { (if stub and x == 1 { (left: 0.4pt) },) },
+)
 
 // `prose` says of each column whether it holds sentences, which wrap if the table is too wide.
 // `widths` are enough for the columns, or are none. With them each cell is set once, and not thrice.
-#let data-table(widths, header, rows, stub, prose, is-tall) = (width, is-known: false) => {
-  // A function would be called for every cell, so there is one only where the rows differ.
-  let inset(is-tall) = (x: 0.7em, y: if is-tall { 0.68em } else { 0.42em })
-  let with-columns(columns, heights: ()) = table(
-    columns: columns,
-    rows: heights,
-    align: prose.enumerate().map(((x, wraps)) => {
-      horizon + if wraps or (stub and x == 0) { left } else { center }
-    }),
-    inset: if true in is-tall { (_, y) => inset(is-tall.at(y, default: false)) } else { inset(false) },
-    stroke: range(prose.len()).map(x => if stub and x == 1 { (left: 0.4pt) }),
+#let table-in(widths, header, rows, stub, prose, is-tall, width, is-known: false) = {
+  let filled = ruled-table(stub, prose, is-tall).with(
     table.hline(stroke: 0.8pt),
     ..if header != () { (table.header(..header), table.hline(stroke: 0.4pt)) },
     ..rows.flatten(),
@@ -144,24 +177,28 @@
   if is-known {
     if widths == none { return (none, none) }
     let heights = for is-tall in is-tall { (if is-tall { auto } else { 1.523em },) }
-    return (with-columns(widths, heights: heights), widths.sum())
+    return (filled(columns: widths, rows: heights), widths.sum())
   }
-  let natural = with-columns(prose.len())
+  let natural = filled(columns: prose.len())
   if true not in prose or measure(natural).width <= width { return (natural, none) }
   let share = calc.max(width * 0.75 / prose.filter(wraps => wraps).len(), 4cm)
-  (with-columns(prose.map(wraps => if wraps { share } else { auto })), none)
+  (filled(columns: prose.map(wraps => if wraps { share } else { auto })), none)
 }
 
+#let data-table(..given) = table-in.with(..given)
+
 // `most` is a width that it does not exceed, or none if it may be tall.
-#let drawing(most, alt, columns, panels, legend) = (_, is-known: false) => {
-  let picture(svg) = image(bytes(svg), format: "svg")
+#let drawing-in(most, alt, columns, panels, legend, _, is-known: false) = {
+  let pictures = for svg in panels { (image(bytes(svg), format: "svg"),) }
   let body = stack(
     spacing: 0.3em,
-    grid(columns: columns, gutter: 0.5em, align: top, ..panels.map(picture)),
-    ..if legend != none { (picture(legend),) },
+    if panels.len() == 1 { pictures.first() } else { grid(columns: columns, gutter: 0.5em, align: top, ..pictures) },
+    ..if legend != none { (image(bytes(legend), format: "svg"),) },
   )
   (figure(alt: alt, body), most)
 }
+
+#let drawing(..given) = drawing-in.with(..given)
 
 // Each is a mark and a drawing. Any options in words come `after` them.
 #let picture-options(columns, items, after) = {
