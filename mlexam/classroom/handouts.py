@@ -1,6 +1,7 @@
 """Writes what students are given: a folder each, and every sheet in one PDF for the printer."""
 
 import io
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
@@ -92,17 +93,27 @@ def wanted(store: Store, formats: Sequence[str]) -> set[str]:
 
 
 def write_missing(store: Store, group: Class, names: set[str]) -> None:
-    jobs = [
-        (handout, missing)
-        for handout in handed_out(group)
-        for folder in [store.handout(handout.sheet.student)]
-        if (missing := sorted(name for name in names if not (folder / name).exists()))
-    ]
-    for documents in parallel.each(partial(_render, store), jobs, "Typesetting"):
-        for path, content in documents.items():
-            files.write(path, content)
+    folders = _completed(store, handed_out(group), names)
+    if "exam.pdf" in names and not group.copies:
+        # Each sheet is joined while the workers are at the later ones.
+        _join((_opened(folder / "exam.pdf") for folder in folders), store.handouts)
+        return
+    deque(folders, maxlen=0)
     if "exam.pdf" in names:
         write_volumes(store, group, store.handouts)
+
+
+def _completed(store: Store, given: Sequence[Handout], names: set[str]) -> Iterator[Path]:
+    """Each student's folder in turn, once the files that it lacked are written."""
+    folders = [store.handout(handout.sheet.student) for handout in given]
+    lacking = [sorted(name for name in names if not (one / name).exists()) for one in folders]
+    jobs = [(handout, missing) for handout, missing in zip(given, lacking, strict=True) if missing]
+    rendered = parallel.each(partial(_render, store), jobs, "Typesetting")
+    for folder, missing in zip(folders, lacking, strict=True):
+        for path, content in next(rendered).items() if missing else ():
+            files.write(path, content)
+        yield folder
+    next(rendered, None)  # which ends its progress bar
 
 
 def write_volumes(store: Store, group: Class, folder: Path, name: str = "exam.pdf") -> list[Path]:
@@ -113,10 +124,14 @@ def write_volumes(store: Store, group: Class, folder: Path, name: str = "exam.pd
     else:
         paths = (folder / file_name(one.sheet.student.id) / name for one in given)
         count, sheets = len(given), map(_opened, paths)
-    volumes, left = [], iter(parallel.track(sheets, count, "Joining"))
-    for number, first in enumerate(left, 1):
+    return _join(parallel.track(sheets, count, "Joining"), folder)
+
+
+def _join(sheets: Iterator[pypdfium2.PdfDocument], folder: Path) -> list[Path]:
+    volumes = []
+    for number, first in enumerate(sheets, 1):
         volumes.append(folder / ("all.pdf" if number == 1 else f"all-{number}.pdf"))
-        files.write(volumes[-1], _joined_for_duplex(chain([first], islice(left, VOLUME - 1))))
+        files.write(volumes[-1], _joined_for_duplex(chain([first], islice(sheets, VOLUME - 1))))
     return volumes
 
 
