@@ -143,7 +143,7 @@ def family(
 def _text(value: object) -> str:
     if not isinstance(value, Rational):
         raise TypeError(f"givens cannot hold {value!r}, which is neither JSON nor a Rational")
-    return str(value)
+    return str(Fraction(value.p, value.q))  # SymPy's printer gives the same, but slowly
 
 
 def _rational(wanted: type, value: object) -> Number:

@@ -160,4 +160,4 @@ def _coordinates(points: Iterable[Vector]) -> tuple[XY, ...]:
 
 def _float(value: Scalar) -> float:
     """Rounded, so that a last bit that differs between machines does not reach the key file."""
-    return round(float(value if isinstance(value, float) else exact(value)), 4) + 0.0
+    return round(float(value if isinstance(value, (int, float)) else exact(value)), 4) + 0.0

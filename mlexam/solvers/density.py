@@ -7,6 +7,7 @@ from itertools import pairwise
 from sympy import Expr, exp
 
 from mlexam.solvers import linalg, probability
+from mlexam.solvers._quick import comparable
 from mlexam.solvers.exact import Scalar, Undefined, Vec, Vector, divide, exact, precise, vector
 from mlexam.solvers.statistics import mean
 
@@ -148,6 +149,7 @@ def _edges(edges: Vector) -> Vec:
 
 
 def _bin_of(x: Expr, cuts: Vec) -> int:
-    if not cuts[0] <= x <= cuts[-1]:
+    place, *edges = comparable([x, *cuts])
+    if not edges[0] <= place <= edges[-1]:
         raise Undefined(f"{x} is outside the bins, which run from {cuts[0]} to {cuts[-1]}")
-    return min(bisect_right(cuts, x), len(cuts) - 1) - 1
+    return min(bisect_right(edges, place), len(cuts) - 1) - 1

@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 
 from mlexam import answers
@@ -25,3 +27,16 @@ def test_a_template_that_was_right_once_is_still_checked():
     calc("s", 5, "{} + {}", 2, 3)
     with pytest.raises(FamilyError, match="does not equal 5"):
         calc("s", 5, "{} + {}", 2, 4)
+    with pytest.raises(FamilyError, match="does not equal 6"):
+        calc("s", 6, "{} + {}", 2, 3)
+
+
+def test_a_remembered_line_is_not_given_for_one_that_is_written_otherwise():
+    line = partial(calc, "s", "3/4", "{} + {}", "1/2", "1/4")
+    in_decimals = "$$s = 0.5 + 0.25 = 0.75$$"
+    assert line() == r"$$s = \frac{1}{2} + \frac{1}{4} = \frac{3}{4} = 0.75$$"
+    assert line(decimals=True) == in_decimals
+    with notation.decimal_data(True):
+        assert line() == in_decimals
+    assert calc("s", 3, "{}", Terms("{} + {}", 1, 2)) == "$$s = 1 + 2 = 3$$"
+    assert calc("s", 3, "{}", Terms("{} + {}", 2, 1)) == "$$s = 2 + 1 = 3$$"

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from mlexam.records.blocks import Table, Text
 from mlexam.records.exam import Form
 from mlexam.records.figures import Figure
+from mlexam.records.formulas import FormulaGroup, NamedFormula
 from mlexam.writers.pdf import exam_pdf, solutions_pdf
 from mlexam.writers.wording import MARKING_RULE
 from tests.layout import overflows, page_texts
@@ -44,6 +45,14 @@ def showing(*blocks):
     return exam(problem(stem=blocks))
 
 
+def box_of(words, page):
+    """The left, bottom, right and top of some words."""
+    text = page.get_textpage()
+    start, count = text.search(words).get_next()
+    left, bottom, right, top = zip(*map(text.get_charbox, range(start, start + count)), strict=True)
+    return min(left), min(bottom), max(right), max(top)
+
+
 def test_the_paper_states_its_conditions():
     first = page_texts(exam_pdf(EXAM))[0]
     for words in (EXAM.title, "Name", "50 minutes", "26 points", "Calculator allowed"):
@@ -58,6 +67,36 @@ def test_every_page_has_the_code_and_its_number(write):
     assert len(pages) > 1
     for number, page in enumerate(pages, 1):
         assert f"Exam code {EXAM.code} Page {number} of {len(pages)}" in page
+
+
+@pytest.mark.parametrize("paper", ["a4", "letter"])
+def test_footers_are_alike_where_only_typst_can_count_the_pages(paper):
+    formulas = (FormulaGroup("Sums", (NamedFormula("Sum", "$a + b$"),) * 150),)
+    table = Table(("a",), (("405.5",),) * 200)
+    sheets = [
+        exam(problem(), paper=paper),
+        exam(problem(), paper=paper, formulas=formulas),
+        exam(problem(), problem(stem=(table,)), *[problem()] * 4, paper=paper),
+    ]
+    places = set()
+    for pdf in map(exam_pdf, sheets):
+        pages = pypdfium2.PdfDocument(pdf)
+        for number, (page, text) in enumerate(zip(pages, page_texts(pdf), strict=True), 1):
+            assert re.findall(r"Page \d+ of \d+", text) == [f"Page {number} of {len(pages)}"]
+            places.add(tuple(round(edge, 1) for edge in box_of(EXAM.code, page)))
+    assert len(places) == 1
+
+
+@both
+@pytest.mark.parametrize("rows", [1, 15], ids=["known to fit", "measured"])
+def test_a_table_is_centred_unless_a_figure_shares_its_row(write, rows):
+    table, figure = Table(("HHH",), (("1",),) * rows), Figure((SCATTER,), "Some points.")
+    alone, shared = (
+        pypdfium2.PdfDocument(write(showing(*blocks)))[0] for blocks in ([table], [table, figure])
+    )
+    left, _, right, _ = box_of("HHH", alone)
+    assert left + right == pytest.approx(alone.get_width(), abs=1)
+    assert box_of("HHH", shared)[2] < left - 100
 
 
 def test_only_the_solutions_give_anything_away():
