@@ -2,7 +2,7 @@
 
 import io
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from itertools import chain, cycle, islice
@@ -93,12 +93,14 @@ def wanted(store: Store, formats: Sequence[str]) -> set[str]:
 
 
 def write_missing(store: Store, group: Class, names: set[str]) -> None:
-    folders = _completed(store, handed_out(group), names)
+    given = handed_out(group)
+    folders = _completed(store, given, names)
     if "exam.pdf" in names and not group.copies:
         # Each sheet is joined while the workers are at the later ones.
-        _join((_opened(folder / "exam.pdf") for folder in folders), store.handouts)
+        sheets = (_opened(folder / "exam.pdf") for folder in folders)
+        _join(parallel.track(sheets, len(given), "Typesetting"), store.handouts)
         return
-    deque(folders, maxlen=0)
+    deque(parallel.track(folders, len(given), "Typesetting"), maxlen=0)
     if "exam.pdf" in names:
         write_volumes(store, group, store.handouts)
 
@@ -108,12 +110,11 @@ def _completed(store: Store, given: Sequence[Handout], names: set[str]) -> Itera
     folders = [store.handout(handout.sheet.student) for handout in given]
     lacking = [sorted(name for name in names if not (one / name).exists()) for one in folders]
     jobs = [(handout, missing) for handout, missing in zip(given, lacking, strict=True) if missing]
-    rendered = parallel.each(partial(_render, store), jobs, "Typesetting")
-    for folder, missing in zip(folders, lacking, strict=True):
-        for path, content in next(rendered).items() if missing else ():
-            files.write(path, content)
-        yield folder
-    next(rendered, None)  # which ends its progress bar
+    with closing(parallel.each(partial(_render, store), jobs, doing="")) as rendered:
+        for folder, missing in zip(folders, lacking, strict=True):
+            for path, content in next(rendered).items() if missing else ():
+                files.write(path, content)
+            yield folder
 
 
 def write_volumes(store: Store, group: Class, folder: Path, name: str = "exam.pdf") -> list[Path]:
@@ -127,11 +128,12 @@ def write_volumes(store: Store, group: Class, folder: Path, name: str = "exam.pd
     return _join(parallel.track(sheets, count, "Joining"), folder)
 
 
-def _join(sheets: Iterator[pypdfium2.PdfDocument], folder: Path) -> list[Path]:
+def _join(sheets: Generator[pypdfium2.PdfDocument, None, None], folder: Path) -> list[Path]:
     volumes = []
-    for number, first in enumerate(sheets, 1):
-        volumes.append(folder / ("all.pdf" if number == 1 else f"all-{number}.pdf"))
-        files.write(volumes[-1], _joined_for_duplex(chain([first], islice(sheets, VOLUME - 1))))
+    with closing(sheets):  # or else an error would leave their progress bar on the screen
+        for number, first in enumerate(sheets, 1):
+            volumes.append(folder / ("all.pdf" if number == 1 else f"all-{number}.pdf"))
+            files.write(volumes[-1], _joined_for_duplex(chain([first], islice(sheets, VOLUME - 1))))
     return volumes
 
 

@@ -4,7 +4,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from contextvars import Context, ContextVar
 from functools import partial
@@ -99,7 +99,9 @@ def load_ahead(*modules: str) -> None:
             workers.pool().submit(_load, modules)
 
 
-def each(job: Callable[[T], R], items: Sequence[T], doing: str, least: int = 12) -> Iterator[R]:
+def each(
+    job: Callable[[T], R], items: Sequence[T], doing: str, least: int = 12
+) -> Generator[R, None, None]:
     """The results in order. Fewer than `least` items do not repay starting processes."""
     if _processes() == 1 or len(items) < least:
         yield from track(map(job, items), len(items), doing)
@@ -132,7 +134,7 @@ def _load(modules: Sequence[str]) -> None:
         on_a_roomy_stack(partial(import_module, name))
 
 
-def track(items: Iterable[T], total: int | None, doing: str) -> Iterator[T]:
+def track(items: Iterable[T], total: int | None, doing: str) -> Generator[T, None, None]:
     """The items, under a progress bar unless `doing` is empty."""
     if not (doing and _in_command.get() and sys.stderr.isatty()):
         yield from items

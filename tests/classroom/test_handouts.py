@@ -1,5 +1,7 @@
 import json
+import os
 import re
+import select
 import signal
 import subprocess
 import sys
@@ -190,3 +192,24 @@ def test_a_name_with_two_close_spellings_is_not_guessed_at():
     run(f"{MAKE} --format html")
     write_csv("roster.csv", [["name"], ["Anna Berg"], ["Anne Berger"]])
     assert "does not say whether" in refusal(f"{MAKE} --format html")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no pseudo-terminals")
+@pytest.mark.parametrize("blocked", ["b2", "all.pdf"])
+def test_a_failed_write_takes_the_progress_bar_off_the_screen(blocked):
+    run(f"{MAKE} --format pdf")
+    path = Path("class/handouts", blocked)
+    was_folder = path.is_dir()
+    path.rename("elsewhere")
+    (path.touch if was_folder else path.mkdir)()
+    screen, terminal = os.openpty()
+    command = [sys.executable, "-m", "mlexam", *f"{MAKE} --format pdf".split()]
+    shown = b""
+    with subprocess.Popen(command, stderr=terminal, env=os.environ | {"TERM": "xterm"}):
+        while b"Error:" not in shown:
+            assert select.select([screen], [], [], 60)[0]
+            shown += os.read(screen, 4096)
+    os.close(screen)
+    os.close(terminal)
+    hide_cursor, show_cursor = b"\x1b[?25l", b"\x1b[?25h"
+    assert shown.rindex(hide_cursor) < shown.rindex(show_cursor) < shown.index(b"Error:")

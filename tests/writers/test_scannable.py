@@ -37,6 +37,13 @@ def test_every_kind_of_answer_is_where_the_layout_says(sheet, paper):
     assert not any(FPDFPage_GetAnnotCount(page) for page in pypdfium2.PdfDocument(layout.pdf))
 
 
+@pytest.mark.parametrize(("rows", "pages"), [(3, 1), (4, 1), (16, 2), (70, 6)])
+def test_a_matrix_keeps_its_columns_where_it_runs_over_a_page(rows, pages):
+    layout = exam_layout(exam(problem(part(Form("matrix", (rows, 2))))))
+    assert len({box.rect[0] for box in layout.boxes}) == 2
+    assert layout.pages == pages
+
+
 def test_some_families_are_where_the_layout_says():
     sheet = draw_exam(Blueprint(families=("lsh", "dbscan", "attention")), "1")
     layout = exam_layout(sheet)

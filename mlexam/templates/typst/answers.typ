@@ -49,17 +49,17 @@
 
 // The words go before boxes of this width, or above them if there is no room. What is left of the
 // row is framed for working, which a page hides if it has room for a tall frame above.
-#let labelled(words, width, room, boxes, height: cell-height) = {
+#let labelled(words, width, room, boxes, rows: 1, height: cell-height) = {
   let label(between) = aside(bolded[Answer:] + between + words)
   let spare = room - width - label-width - label-gap
   align(right, if spare >= 0pt {
-    stack(
-      dir: ltr,
+    let cells = (
       align(left + bottom, block(width: spare, if spare > 40mm [#working(height)<beside>])),
       align(right + bottom, block(width: label-width, inset: (left: 3mm, bottom: 2mm), label(linebreak()))),
-      label-gap,
-      align(left, block(width: width, boxes)),
+      align(left, block(width: label-gap + width, inset: (left: label-gap), boxes)),
     )
+    // A stack is quicker, but only a grid keeps its columns where it runs over a page.
+    if rows <= 3 { stack(dir: ltr, ..cells) } else { grid(columns: (spare, label-width, 1fr), ..cells) }
   } else {
     block(below: 3mm, sticky: true, label[ ])
     shrink(block(width: width, boxes), room)
@@ -80,7 +80,7 @@
 #let answer-grid(part, words, rows, columns) = layout(size => {
   let cell(entry) = answer-box(part, entry: entry, width: cell-width)
   let cells = tiled(range(rows * columns).map(cell), columns, cell-gap)
-  labelled(words, span(columns, cell-width), size.width, cells, height: span(rows, cell-height))
+  labelled(words, span(columns, cell-width), size.width, cells, rows: rows, height: span(rows, cell-height))
 })
 
 // A row of cells, each under its caption. If it must wrap, its lines are of about equal length.
@@ -96,7 +96,8 @@
     ..if caption != none { (caption,) },
     answer-box(part, entry: entry, width: width),
   )))
-  labelled(words, span(columns, width), size.width, tiled(captions.enumerate().map(cell), columns, 3mm))
+  let cells = tiled(captions.enumerate().map(cell), columns, 3mm)
+  labelled(words, span(columns, width), size.width, cells, rows: calc.ceil(captions.len() / columns))
 })
 
 #let answer-rows(part, words, captions) = {
