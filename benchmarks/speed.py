@@ -40,7 +40,7 @@ from mlexam.writers.jinja import TEMPLATES
 PROBLEMS = ("-n", "10")
 STUDENTS = 300  # the size that the targets are for
 REPEATS = 11  # of a command that takes about a second
-CLASS_REPEATS = 3  # of a job for so many STUDENTS
+CLASS_REPEATS = 5  # of a job for so many STUDENTS
 SLOWEST = 8
 
 

@@ -56,7 +56,12 @@ class Each:
 def within(low: int, high: int | None = None) -> Each:
     """From `low` to `high`, or at least `low`."""
     wanted = f"at least {low}" if high is None else f"from {low} to {high}"
-    return Each(lambda x: low <= x and (high is None or x <= high), wanted)
+
+    def is_within(x: Any) -> Any:
+        top, bottom = (x.p, x.q) if isinstance(x, Rational) else (x, 1)  # SymPy compares slowly
+        return low * bottom <= top and (high is None or top <= high * bottom)
+
+    return Each(is_within, wanted)
 
 
 def among(*values: object) -> Each:

@@ -1,12 +1,14 @@
 """RANSAC for a line y = a + bx, held as [intercept, slope]. Distances are vertical."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
 from sympy import Expr, log
 
-from mlexam.solvers import regression
+from mlexam.solvers import linalg, regression
+from mlexam.solvers._quick import comparable
 from mlexam.solvers.exact import (
     DIGITS,
     Rows,
@@ -48,7 +50,8 @@ def residuals(points: Rows, line: Vector) -> Vec:
     [1, -2]
     """
     intercept, slope = vector(line)
-    return [y - intercept - slope * x for x, y in _plane(points)]
+    weights = vector([1, -intercept, -slope])
+    return [linalg.dot(weights, [y, 1, x]) for x, y in _plane(points)]
 
 
 def inliers(points: Rows, line: Vector, threshold: Scalar) -> list[int]:
@@ -60,7 +63,8 @@ def inliers(points: Rows, line: Vector, threshold: Scalar) -> list[int]:
     limit = exact(threshold)
     if limit < 0:
         raise ValueError(f"the threshold cannot be negative, and is {threshold}")
-    return [i for i, r in enumerate(residuals(points, line)) if abs(r) <= limit]
+    most, *found = comparable([limit, *residuals(points, line)])
+    return [i for i, residual in enumerate(found) if abs(residual) <= most]
 
 
 def fit(
@@ -117,12 +121,17 @@ def trials_needed(inlier_share: Scalar, sample_size: int, confidence: Scalar) ->
         return 1
     if clean == 0 or wanted == 1:
         raise Undefined("no number of trials is enough")
-    ratio = precise(log(1 - wanted)) / precise(log(1 - clean))
+    ratio = _log_of_rest(wanted) / _log_of_rest(clean)
     nearest = int(ratio + exact("1/2"))
     # Rounded logarithms cannot tell which side of a whole number the ratio is on. Powers can.
     if nearest < 10**5 and abs(ratio - nearest) * 10 ** (DIGITS - 10) < 1:
         return nearest + (not success_probability(inlier_share, sample_size, nearest) >= wanted)
     return int(ratio) + 1
+
+
+@lru_cache(maxsize=256, typed=True)
+def _log_of_rest(chance: Expr) -> Expr:
+    return precise(log(1 - chance))
 
 
 def _plane(points: Rows) -> list[Vec]:

@@ -60,7 +60,7 @@ def pose(q: ml.Question, given: Given) -> None:
     q.calc("z", score_terms(theta, x), decimals=True)
 
     p, ratio = logistic.sigmoid(z), precise(exp(z))
-    q.require(abs(p - threshold) > 0.02, "a probability clear of the threshold")
+    q.require(abs(p - threshold) * 50 > 1, "a probability clear of the threshold")
     prompt = r"Find $p = P(y = 1 \mid x)$."
     p = q.ask("probability", prompt, p, possible=ml.strictly_between_0_and_1)
     q.hint("Put the score into the sigmoid. Watch the sign of the exponent.")
@@ -84,7 +84,7 @@ def pose(q: ml.Question, given: Given) -> None:
     q.ask("class", prompt, decision, kind=ml.label([0, 1]), standalone=True)
     q.hint("The threshold is a probability.")
     # One slip for both wrong comparisons: with two classes, the answer cannot tell them apart.
-    differs = {bool(z > threshold), bool(p > 0.5)} != {decision}
+    differs = {bool(z > threshold), bool(p * 2 > 1)} != {decision}
     advice = "Compare $p$ with the given threshold. Do not use $z$, or 0.5."
     q.slip("miscompared", 1 - decision if differs else None, advice)
     q.work(
