@@ -64,7 +64,7 @@ def inliers(points: Rows, line: Vector, threshold: Scalar) -> list[int]:
     if limit < 0:
         raise ValueError(f"the threshold cannot be negative, and is {threshold}")
     most, *found = comparable([limit, *residuals(points, line)])
-    return [i for i, residual in enumerate(found) if abs(residual) <= most]
+    return [i for i, residual in enumerate(found) if -most <= residual <= most]
 
 
 def fit(
