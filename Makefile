@@ -25,7 +25,7 @@ axe:
 sweep: $(VENV)/.has-test $(VENV)/.has-scan
 	MLEXAM_SWEEP=1 MLEXAM_DRAWS=200 MLEXAM_DECIMAL_DRAWS=40 $(BIN)/pytest -q -n auto tests/problems
 	MLEXAM_SWEEP=1 $(BIN)/pytest -q -n auto --ignore tests/problems tests
-	$(BIN)/pytest -q tests/long/installs.py tests/long/scripts.py
+	$(BIN)/pytest -q tests/long/installs.py tests/long/scripts.py tests/long/server.py
 	$(BIN)/mlexam check --draws 1000
 	$(BIN)/python -m tests.exam.guessing
 	$(BIN)/python -m tests.writers.printed 3
