@@ -124,7 +124,7 @@ def posed(family: Family[Any], given: Givens, q: Question) -> Draw:
 
 def survives_rounding(family: Family[Any], given: Givens, exact: Question) -> bool:
     """Whether a student who rounds each answer to four figures, and goes on from it, is right."""
-    if all(s.kind.rounded(s.key, WORKING_FIGURES) == s.kind.text(s.key) for s in exact.steps[:-1]):
+    if not any(map(_is_changed_by_rounding, exact.steps[:-1])):
         return True
 
     def rounded(step: Step[Any]) -> Any:
@@ -137,6 +137,10 @@ def survives_rounding(family: Family[Any], given: Givens, exact: Question) -> bo
         answers.compare(_typed(step, step.key, WORKING_FIGURES), true.right[0][1]).accepted
         for step, true in zip(q.steps, exact.steps, strict=True)
     )
+
+
+def _is_changed_by_rounding(step: Step[Any]) -> bool:
+    return _typed(step, step.key, WORKING_FIGURES).numbers != step.right[0][1].numbers
 
 
 def _repeats(given: Givens, q: Question, other: Draw) -> bool:
