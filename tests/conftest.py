@@ -10,6 +10,8 @@ collect_ignore_glob = ["released/[0-9]*"]
 
 # The matrices here are tiny, so more threads would only spin. NumPy reads this as it loads.
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+# Container images often set this, and it would hide output that a user's program holds back.
+os.environ.pop("PYTHONUNBUFFERED", None)
 gc.set_threshold(300_000)  # as the commands do
 
 

@@ -89,7 +89,7 @@ def test_the_zip_gives_the_marks_that_grade_gives(sheets):
     script = Path(shutil.copy("autograder/source/run_autograder", "autograder"))
     script.chmod(modes["run_autograder"] & 0o777)
     with Path("autograder/source/mlexam/version.py").open("a", encoding="utf-8") as file:
-        file.write("print('the copy in the zip')\n")
+        file.write("print('the copy in the zip', flush=True)\n")
     done = subprocess.run([script.absolute()], cwd="autograder", capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
     assert done.stdout.startswith("the copy in the zip\nMarked as the sheet of Ada Okoye (1).\n")
